@@ -1,0 +1,53 @@
+//! What every file format is read into, ready for baking.
+
+use std::ops::Range;
+
+use raypick_core::glam::Affine3;
+
+/// The contents of a model file. Every index in it is in range and every number is finite.
+#[derive(Debug, Default)]
+pub(crate) struct Document {
+    /// For glTF, the file's nodes in the file's order, then one child for each GPU instance.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) skins: Vec<Vec<Joint>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Node {
+    pub(crate) name: String,
+    /// May come before or after this node.
+    pub(crate) parent: Option<u32>,
+    /// Relative to the parent.
+    pub(crate) transform: Affine3,
+    /// The meshes that this node places. Empty for a node outside the chosen scene.
+    pub(crate) meshes: Range<u32>,
+    pub(crate) skin: Option<u32>,
+    /// One for each morph target of the node's meshes.
+    pub(crate) morph_weights: Vec<f32>,
+}
+
+/// One list of triangles. A glTF primitive of points or lines is an empty mesh, so that the
+/// primitives after it keep their numbers.
+#[derive(Debug, Default)]
+pub(crate) struct Mesh {
+    pub(crate) positions: Vec<[f32; 3]>,
+    /// Three for each triangle, degenerate ones included. `None` takes the positions in threes.
+    pub(crate) indices: Option<Vec<u32>>,
+    /// The same number for each vertex, at most eight. Empty without a skin.
+    pub(crate) joints: Vec<u16>,
+    /// One for each entry of `joints`.
+    pub(crate) weights: Vec<f32>,
+    /// For each target, one offset for each vertex.
+    pub(crate) morph_targets: Vec<Vec<[f32; 3]>>,
+    /// Meshes that may share vertices have the same number, and follow each other.
+    pub(crate) grid: u32,
+    /// Base colour as sRGB and alpha.
+    pub(crate) color: Option<[u8; 4]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Joint {
+    pub(crate) node: u32,
+    pub(crate) inverse_bind: Affine3,
+}

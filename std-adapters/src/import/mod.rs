@@ -1,0 +1,3 @@
+//! Model files in, one [`Document`] out.
+
+pub mod document;

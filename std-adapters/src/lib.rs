@@ -1,0 +1,5 @@
+//! 3D picking for the desktop.
+
+pub use raypick_core::*;
+
+pub mod import;
