@@ -1,4 +1,79 @@
-//! 3D picking with no heap and no panic.
+//! What is under this cursor or finger? 3D picking with no heap and no panic, and the same answer
+//! to the bit on a microcontroller as on a workstation.
+//!
+//! A [`Camera`] turns a cursor into a [`Ray`]. A [`Scene`] of baked [`Model`]s turns that into a
+//! [`Hit`]. For model files and growable scenes, use the `raypick` crate, which re-exports this one.
+//!
+//! ```
+//! use raypick_core::{Camera, FixedScene, Model, Viewport, glam::Affine3, look_at};
+//! # let meshes = [raypick_core::MeshData::new(&[[-1., -1., 0.], [1., -1., 0.], [0., 1., 0.]])];
+//! # let (mut scratch, mut bytes) = ([0; 256], [0; 2048]);
+//! # raypick_core::Baker::new(&meshes).plan(&mut scratch)?.write(&mut bytes)?;
+//! # let flash = &bytes[..];
+//!
+//! let mut scene = FixedScene::<4>::new();
+//! let robot = scene.insert(Model::from_bytes(flash)?, Affine3::IDENTITY)?;
+//!
+//! let view = look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0])?;
+//! let camera = Camera::perspective(Viewport::new(320.0, 240.0), view, 1.0, 0.1, 100.0)?;
+//! let hit = scene.pick(camera.ray([160.0, 120.0]));
+//! assert_eq!(hit.map(|hit| hit.instance), Some(robot));
+//! # Ok::<(), raypick_core::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - The screen's origin is at the top left, y runs down, and pixel centres are at +0.5.
+//! - Vectors are glam's, or plain arrays. Matrices are anything that is a [`Matrix`].
+//! - Angles are in radians, and distances in world units.
+//! - A triangle's front is its anticlockwise side, and stays its front under a mirror.
+//! - Ties go to the lowest instance index, then node, primitive and triangle.
+//!
+//! # Features
+//!
+//! All are on by default. Firmware can leave out what it does not use; a model that needs a missing
+//! feature is refused by name.
+//!
+//! | Feature | What it brings |
+//! |---|---|
+//! | `fast` | Models in [`Layout::Fast`] |
+//! | `compact` | Models in [`Layout::Compact`] |
+//! | `deform` | Skins and morph targets |
+//! | `spheres` | Picking by bounding spheres, and models that have nothing else |
 #![no_std]
 
+// Each module uses only those above it.
+mod bytes;
+
+mod error;
+
+mod geometry;
+
+mod camera;
+
+mod tree;
+
+mod kernel;
+
+mod model;
+
+mod bake;
+
+mod scene;
+
+mod query;
+
+pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
+pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
+pub use error::{Error, Result};
+pub use geometry::{Aabb, Matrix, Plane, Ray, Sphere, Triangle};
 pub use glam;
+pub use kernel::Kernel;
+pub use model::{Model, Node, NodeId, Part, PartId, Pose};
+pub use query::screen::{Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, id_color};
+pub use query::{Hit, Hits, Query, Side};
+#[doc(hidden)]
+pub use scene::storage;
+pub use scene::{Edit, Fixed, FixedScene, Instance, InstanceId, Scene};
+pub use tree::Layout;
+pub use tree::build::Join;

@@ -1,0 +1,210 @@
+//! A mesh, borrowed from wherever its owner keeps it.
+
+use core::fmt;
+
+use glam::Vec3;
+
+use crate::bytes::chunk;
+
+/// One list of triangles to bake. Vertices that no triangle uses are not looked at.
+///
+/// ```
+/// # use raypick_core::MeshData;
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+/// let quad = MeshData::new(&corners).indices(&[0_u16, 1, 2, 0, 2, 3]);
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct MeshData<'a> {
+    positions: Positions<'a>,
+    indices: Indices<'a>,
+    pub(super) joints: &'a [u16],
+    pub(super) weights: &'a [f32],
+    pub(super) morph_targets: &'a [&'a [[f32; 3]]],
+    pub(super) color: [u8; 4],
+    pub(super) grid: u32,
+}
+
+mod sealed {
+    use super::Vec3;
+
+    #[derive(Clone, Copy)]
+    #[allow(missing_debug_implementations, reason = "out of users' reach")]
+    pub enum Positions<'a> {
+        Floats(&'a [f32]),
+        Vectors(&'a [Vec3]),
+        Interleaved { bytes: &'a [u8], stride: usize, offset: usize },
+        Function(usize, &'a (dyn Fn(usize) -> [f32; 3] + Sync)),
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Indices<'a> {
+        None,
+        Short(&'a [u16]),
+        Long(&'a [u32]),
+    }
+}
+use sealed::{Indices, Positions};
+
+/// What a slice of positions can hold: `[f32; 3]`, `Vec3`, or `f32`s in threes.
+pub trait Position: Sized {
+    #[doc(hidden)]
+    fn positions(slice: &[Self]) -> Positions<'_>;
+}
+
+/// What a slice of indices can hold: `u16` or `u32`, alone or in arrays of three.
+pub trait Index: Sized {
+    #[doc(hidden)]
+    fn indices(slice: &[Self]) -> Indices<'_>;
+}
+
+macro_rules! slices {
+    ($trait:ident::$method:ident -> $form:ident; $($element:ty: |$slice:ident| $value:expr;)*) => {$(
+        impl $trait for $element {
+            fn $method($slice: &[Self]) -> $form<'_> {
+                $value
+            }
+        }
+    )*};
+}
+slices! { Position::positions -> Positions;
+    f32: |slice| Positions::Floats(slice);
+    [f32; 3]: |slice| Positions::Floats(slice.as_flattened());
+    Vec3: |slice| Positions::Vectors(slice);
+}
+slices! { Index::indices -> Indices;
+    u16: |slice| Indices::Short(slice);
+    u32: |slice| Indices::Long(slice);
+    [u16; 3]: |slice| Indices::Short(slice.as_flattened());
+    [u32; 3]: |slice| Indices::Long(slice.as_flattened());
+}
+
+impl<'a> MeshData<'a> {
+    /// A mesh of these vertices. Until it is given indices, each three make a triangle.
+    pub fn new<P: Position>(positions: &'a [P]) -> Self {
+        Self::with_positions(P::positions(positions))
+    }
+
+    /// A mesh from a vertex buffer: three native-endian `f32`s at `offset` in every `stride` bytes.
+    pub fn interleaved(bytes: &'a [u8], stride: usize, offset: usize) -> Self {
+        Self::with_positions(Positions::Interleaved { bytes, stride, offset })
+    }
+
+    /// A mesh of `vertices` vertices of any type: `position` must always give the same answer for
+    /// an index.
+    pub fn from_fn(vertices: usize, position: &'a (dyn Fn(usize) -> [f32; 3] + Sync)) -> Self {
+        Self::with_positions(Positions::Function(vertices, position))
+    }
+
+    fn with_positions(positions: Positions<'a>) -> Self {
+        let indices = Indices::None;
+        Self { positions, indices, joints: &[], weights: &[], morph_targets: &[], color: [0; 4], grid: 0 }
+    }
+
+    /// Three vertex indices for each triangle.
+    pub fn indices<I: Index>(self, indices: &'a [I]) -> Self {
+        Self { indices: I::indices(indices), ..self }
+    }
+
+    /// From one to eight joints for each vertex, always as many, and a weight for each. The
+    /// weights are normalised. A joint is an index into the skin of the node that places the mesh.
+    pub fn skin(self, joints: &'a [u16], weights: &'a [f32]) -> Self {
+        Self { joints, weights, ..self }
+    }
+
+    /// For each morph target, an offset for each vertex.
+    pub fn morph_targets(self, morph_targets: &'a [&'a [[f32; 3]]]) -> Self {
+        Self { morph_targets, ..self }
+    }
+
+    /// A base colour for viewers, as sRGB and alpha. Picking ignores it.
+    pub fn color(self, color: [u8; 4]) -> Self {
+        Self { color, ..self }
+    }
+
+    /// In the compact layout, consecutive meshes with the same number are rounded to one grid, so
+    /// that no crack opens between them. All start with 0. Give meshes that do not share vertices
+    /// different numbers, and each is rounded more finely.
+    pub fn grid(self, grid: u32) -> Self {
+        Self { grid, ..self }
+    }
+
+    pub(super) fn vertex_count(&self) -> usize {
+        match self.positions {
+            Positions::Floats(floats) => floats.len() / 3,
+            Positions::Vectors(vectors) => vectors.len(),
+            Positions::Interleaved { bytes, stride, offset } => {
+                let spare = bytes.len().checked_sub(offset.saturating_add(12));
+                spare.and_then(|spare| spare.checked_div(stride)).map_or(0, |steps| steps + 1)
+            }
+            Positions::Function(count, _) => count,
+        }
+    }
+
+    fn index_count(&self) -> usize {
+        match self.indices {
+            Indices::None => self.vertex_count(),
+            Indices::Short(indices) => indices.len(),
+            Indices::Long(indices) => indices.len(),
+        }
+    }
+
+    pub(super) fn triangle_count(&self) -> usize {
+        self.index_count() / 3
+    }
+
+    /// What is wrong with the lengths of its arrays, if anything.
+    pub(super) fn misfit(&self) -> Option<&'static str> {
+        let (vertices, joints) = (self.vertex_count(), self.joints.len());
+        let ragged = joints.checked_rem(vertices).unwrap_or(joints) != 0;
+        Some(match self.positions {
+            Positions::Floats(floats) if floats.len() % 3 != 0 => "its floats do not come in threes",
+            Positions::Interleaved { stride, .. } if stride < 12 => "its stride is under 12 bytes",
+            _ if self.index_count() % 3 != 0 => "its corners do not come in threes",
+            _ if joints != self.weights.len() => "it has not as many skin weights as joints",
+            _ if ragged || joints > vertices.saturating_mul(8) => {
+                "each vertex must have as many joints as the others, and at most eight"
+            }
+            _ if self.morph_targets.iter().any(|target| target.len() != vertices) => {
+                "a morph target has not one offset for each vertex"
+            }
+            _ => return None,
+        })
+    }
+
+    /// For a vertex that the mesh has.
+    #[inline(always)]
+    pub(super) fn position(&self, vertex: u32) -> Vec3 {
+        let vertex = vertex as usize;
+        let position = match self.positions {
+            Positions::Floats(floats) => floats.as_chunks().0.get(vertex).copied().map(Vec3::from_array),
+            Positions::Vectors(vectors) => vectors.get(vertex).copied(),
+            Positions::Interleaved { bytes, stride, offset } => {
+                let float = |nth: usize| chunk(bytes, vertex * stride + offset + 4 * nth).copied();
+                Some([0, 1, 2].map(|nth| float(nth).map_or(0.0, f32::from_ne_bytes)).into())
+            }
+            Positions::Function(_, position) => Some(position(vertex).into()),
+        };
+        position.unwrap_or_default()
+    }
+
+    /// For a triangle that the mesh has.
+    #[inline(always)]
+    pub(super) fn corners(&self, triangle: u32) -> [u32; 3] {
+        let nth = triangle as usize;
+        let corners = match self.indices {
+            Indices::None => Some([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]),
+            Indices::Short(indices) => indices.as_chunks().0.get(nth).map(|three| three.map(u32::from)),
+            Indices::Long(indices) => indices.as_chunks().0.get(nth).copied(),
+        };
+        corners.unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for MeshData<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut mesh = f.debug_struct("MeshData");
+        mesh.field("vertices", &self.vertex_count()).field("triangles", &self.triangle_count());
+        mesh.finish_non_exhaustive()
+    }
+}

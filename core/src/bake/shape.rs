@@ -1,0 +1,100 @@
+//! The heavy work on each mesh: its tree and its spheres.
+
+use super::workbench::{Workbench, set_bits};
+use super::{Baker, Source, fit};
+use crate::geometry::float::{length, max};
+use crate::geometry::{Aabb, Sphere, enclose};
+use crate::model::format::{Span, mesh};
+use crate::tree::MAX_DEPTH;
+use crate::tree::build::{Builder, Workspace};
+
+/// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
+const TRIANGLES_PER_LEAF: u32 = 6;
+
+/// Builds the tree, and meanwhile finds the bounding sphere.
+pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
+    let source = bench.source(baker);
+    let (mut kept, mut outline) = (0, None);
+    let (tree, used) = (&mut *bench.tree, &*bench.used);
+    (baker.join)(&mut || kept = build_tree(baker, &source, tree), &mut || {
+        outline = Outline::of(&source, used);
+    });
+    *bench.kept = kept as u32;
+
+    let outline = outline.filter(|_| kept > 0);
+    bench.set(mesh::BOUNDS, outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
+    if let Some(Outline { bounds, sphere, rounding_error }) = outline {
+        bench.set(mesh::MAGNITUDE, bounds.magnitude());
+        bench.set(mesh::ROUNDING_ERROR, rounding_error);
+        bench.set(mesh::HULL, sphere);
+        bench.set(mesh::SPHERES, Span { start: 0, len: 4 });
+        bench.spheres.iter_mut().take(1).for_each(|words| *words = to_words(&sphere));
+    }
+}
+
+/// Returns the number of triangles in it.
+fn build_tree(baker: &Baker<'_>, source: &Source<'_>, words: &mut [u32]) -> usize {
+    let triangles = source.data.triangle_count();
+    let boxes = (0..triangles as u32).filter_map(|id| Some((id, source.bounds(id)?)));
+    let mut workspace = Workspace::new(words).fill(boxes);
+    let kept = workspace.items().len();
+    if baker.spheres_only {
+        (baker.progress)(triangles);
+        return kept;
+    }
+    let builder = Builder {
+        fit_in_leaf: &|items| source.weld(items).is_some(),
+        items_per_leaf: TRIANGLES_PER_LEAF,
+        join: baker.join,
+        progress: baker.progress,
+    };
+    builder.build(&mut workspace, MAX_DEPTH);
+    (baker.progress)(triangles - kept);
+    kept
+}
+
+#[derive(Clone, Copy)]
+struct Outline {
+    bounds: Aabb,
+    sphere: Sphere,
+    rounding_error: f32,
+}
+
+impl Outline {
+    fn of(source: &Source<'_>, used: &[u32]) -> Option<Self> {
+        let positions = set_bits(used).map(|vertex| source.position(vertex));
+        let error = |vertex| length(source.position(vertex) - source.data.position(vertex));
+        Some(Self {
+            bounds: Aabb::from_points(positions.clone()),
+            sphere: enclose(positions)?,
+            rounding_error: source.rounding.map_or(0.0, |_| set_bits(used).map(error).fold(0.0, max)),
+        })
+    }
+}
+
+/// Replaces the bounding sphere with a set of smaller ones.
+pub(super) fn fit_spheres(baker: &Baker<'_>, mut bench: Workbench<'_>, scratch: &mut [u32]) {
+    let (source, kept) = (bench.source(baker), *bench.kept as usize);
+    let workspace = Workspace::new(bench.tree).first(kept);
+    let Some(owners) = bench.owners.get_mut(..kept) else { return };
+    if kept < 2 {
+        return owners.fill(0);
+    }
+    let triangle = |nth: u32| {
+        let id = Workspace::ids(workspace.items().get(nth as usize..).unwrap_or_default()).next();
+        source.data.corners(id.unwrap_or(0)).map(|vertex| source.position(vertex))
+    };
+    let (most, mut count) = (bench.spheres.len(), 0);
+    let mut slots = bench.spheres.iter_mut();
+    fit::fit(&triangle, owners, most, scratch, &mut |sphere| {
+        if let Some(words) = slots.next() {
+            (*words, count) = (to_words(&sphere), count + 1);
+        }
+    });
+    bench.set(mesh::SPHERES, Span { start: 0, len: 4 * count });
+    bench.set(mesh::HULL, Sphere::hull(bench.get(mesh::HULL).center, bench.spheres()));
+}
+
+fn to_words(Sphere { center, radius }: &Sphere) -> [u32; 4] {
+    [center.x, center.y, center.z, *radius].map(f32::to_bits)
+}

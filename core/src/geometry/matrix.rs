@@ -1,0 +1,75 @@
+//! The forms in which a matrix can be given, and a checked inverse.
+
+use glam::{Affine3, Affine3A, Mat3, Mat4, Vec3};
+
+use super::float::magnitude;
+use crate::error::{Result, require};
+
+/// A matrix for column vectors, from glam or as plain numbers in column-major order.
+///
+/// That is the order in memory of OpenGL, glTF and three.js, and equally of the row-major,
+/// row-vector matrices of Direct3D and XNA: the translation is in elements 12, 13 and 14.
+/// Twelve numbers are the four columns without the bottom row.
+pub trait Matrix: Sized {
+    /// The same matrix, with all four rows.
+    fn into_mat4(self) -> Mat4;
+
+    /// The same matrix, if it is finite and its bottom row is (0, 0, 0, 1).
+    fn into_affine(self) -> Result<Affine3> {
+        let full = self.into_mat4();
+        let bottom = Vec3::new(full.x_axis.w, full.y_axis.w, full.z_axis.w);
+        // A general inverse leaves rounding noise in the bottom row.
+        require(
+            magnitude(bottom) <= 1e-6 && (full.w_axis.w - 1.0).abs() <= 1e-4,
+            "the bottom row of a transform is not (0, 0, 0, 1); is it transposed?",
+        )?;
+        Affine3::from_mat4(full).into_affine()
+    }
+}
+
+impl Matrix for Affine3 {
+    fn into_mat4(self) -> Mat4 {
+        self.into()
+    }
+
+    #[inline]
+    fn into_affine(self) -> Result<Affine3> {
+        let Mat3 { x_axis, y_axis, z_axis } = self.matrix3;
+        // Zero times infinity is NaN, so one sum checks all twelve without a branch.
+        let zero = x_axis * 0.0 + y_axis * 0.0 + z_axis * 0.0 + self.translation * 0.0;
+        require(zero.element_sum() == 0.0, "a transform holds a NaN or an infinity").map(|()| self)
+    }
+}
+
+macro_rules! matrices {
+    ($($form:ty => |$matrix:ident| $mat4:expr;)*) => {$(
+        impl Matrix for $form {
+            fn into_mat4(self) -> Mat4 {
+                let $matrix = self;
+                $mat4
+            }
+        }
+    )*};
+}
+matrices! {
+    Mat4 => |matrix| matrix;
+    Affine3A => |matrix| matrix.into();
+    [f32; 16] => |matrix| Mat4::from_cols_array(&matrix);
+    [[f32; 4]; 4] => |matrix| Mat4::from_cols_array_2d(&matrix);
+    [f32; 12] => |matrix| Affine3::from_cols_array(&matrix).into();
+    [[f32; 3]; 4] => |matrix| Affine3::from_cols_array_2d(&matrix).into();
+}
+
+/// The inverse, unless the columns are within `1 / max_skew` of lying in one plane.
+///
+/// Skew is the product of the columns' largest entries over the determinant. Scaling along the
+/// matrix's own axes does not change it, so it is at most 1 for any scale followed by a rotation.
+#[inline]
+pub(crate) fn inverse(matrix: &Mat3, max_skew: f32) -> Option<Mat3> {
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = *matrix;
+    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let determinant = x.dot(cofactors.x_axis);
+    let columns = magnitude(x) * magnitude(y) * magnitude(z);
+    let invertible = determinant.is_normal() && columns <= max_skew * determinant.abs();
+    invertible.then(|| (cofactors * (1.0 / determinant)).transpose())
+}

@@ -1,0 +1,99 @@
+//! A transform, prepared for taking rays through it backwards.
+
+use glam::{Affine3, Mat3, Vec3};
+
+use super::float::magnitude;
+use super::{Line, inverse};
+use crate::bytes::{Field, all_finite};
+
+const KIND: Field<u32> = Field::at(0);
+const FORWARD: Field<Affine3> = KIND.next();
+const INVERSE: Field<Mat3> = FORWARD.next();
+
+const IDENTITY: u32 = 0;
+const INVERTIBLE: u32 = 1;
+const FLAT: u32 = 2;
+
+/// Past this skew, an inverse would lose more than `TRANSFORM_ROUNDING` allows for.
+const MAX_SKEW: f32 = 32.0;
+
+/// A view of an encoded transform and its inverse. Parts keep theirs in flash, so it is bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement<'a>(pub(crate) &'a [u8; Placement::LEN]);
+
+impl Placement<'static> {
+    pub(crate) const LEN: usize = INVERSE.end();
+
+    /// The matrices of an identity placement are never read.
+    pub(crate) const IDENTITY: Self = Self(&[0; Self::LEN]);
+
+    #[inline]
+    pub(crate) fn encode(forward: &Affine3) -> [u8; Self::LEN] {
+        let mut bytes = [0; Self::LEN];
+        if *forward != Affine3::IDENTITY {
+            let inverse = inverse(&forward.matrix3, MAX_SKEW);
+            KIND.set(&mut bytes, if inverse.is_some() { INVERTIBLE } else { FLAT });
+            FORWARD.set(&mut bytes, *forward);
+            INVERSE.set(&mut bytes, inverse.unwrap_or(Mat3::ZERO));
+        }
+        bytes
+    }
+}
+
+impl Placement<'_> {
+    #[inline(always)]
+    pub(crate) fn is_identity(self) -> bool {
+        KIND.get(self.0) == IDENTITY
+    }
+
+    /// Whether there is no usable inverse, so that geometry must be moved forward to the ray.
+    #[inline(always)]
+    pub(crate) fn is_flat(self) -> bool {
+        KIND.get(self.0) == FLAT
+    }
+
+    pub(crate) fn is_valid(self) -> bool {
+        KIND.get(self.0) <= FLAT && all_finite(self.0)
+    }
+
+    /// Whether it turns space inside out. One that flattens space does not.
+    pub(crate) fn mirrors(self) -> bool {
+        let Mat3 { x_axis, y_axis, z_axis } = self.forward().matrix3;
+        let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / magnitude(axis));
+        x.dot(y.cross(z)) < -1e-6
+    }
+
+    #[inline]
+    pub(crate) fn forward(self) -> Affine3 {
+        if self.is_identity() { Affine3::IDENTITY } else { FORWARD.get(self.0) }
+    }
+
+    /// This transform, applied after `inner`.
+    #[inline]
+    pub(crate) fn after(self, inner: Placement<'_>) -> Affine3 {
+        match (self.is_identity(), inner.is_identity()) {
+            (true, _) => inner.forward(),
+            (_, true) => self.forward(),
+            _ => self.forward() * inner.forward(),
+        }
+    }
+
+    /// The same line in local space, for a placement that is neither the identity nor flat.
+    /// The direction is not renormalised, so distances along it stay in world units.
+    #[inline(always)]
+    pub(crate) fn localize(self, line: &Line) -> Line {
+        let inverse = INVERSE.get(self.0);
+        let origin = line.origin - FORWARD.get(self.0).translation;
+        Line { origin: inverse * origin, direction: inverse * line.direction }
+    }
+
+    /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.
+    #[inline(always)]
+    pub(crate) fn carry_normal(self, normal: Vec3) -> Vec3 {
+        if KIND.get(self.0) != INVERTIBLE {
+            return normal;
+        }
+        let Mat3 { x_axis, y_axis, z_axis } = INVERSE.get(self.0);
+        Vec3::new(x_axis.dot(normal), y_axis.dot(normal), z_axis.dot(normal))
+    }
+}

@@ -1,0 +1,49 @@
+//! Planes.
+
+use glam::Vec3;
+
+use super::Ray;
+use super::float::normalize;
+use crate::error::{Error, Result, require};
+
+/// A plane. Used for clipping, it keeps the side that its normal points to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Plane {
+    normal: Vec3,
+    point: Vec3,
+}
+
+impl Plane {
+    /// The plane through a point. The normal is normalised.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the normal is zero.
+    pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Result<Self> {
+        let point = point.into();
+        require(point.is_finite(), "the plane's point is not finite")?;
+        let normal = normalize(normal.into())
+            .ok_or(Error::InvalidArgument("the plane's normal is zero or not finite"))?;
+        Ok(Self { normal, point })
+    }
+
+    /// The normal, of unit length.
+    pub fn normal(&self) -> Vec3 {
+        self.normal
+    }
+
+    /// The point that the plane was made with.
+    pub fn point(&self) -> Vec3 {
+        self.point
+    }
+
+    /// The distance to a point: negative behind the plane.
+    pub fn distance_to(&self, point: impl Into<Vec3>) -> f32 {
+        self.normal.dot(point.into() - self.point)
+    }
+
+    /// The distance at which a ray crosses the plane, from either side. A parallel ray does not.
+    pub fn intersect(&self, ray: &Ray) -> Option<f32> {
+        ray.admit(-self.distance_to(ray.origin()) / self.normal.dot(ray.direction()) + 0.0)
+    }
+}

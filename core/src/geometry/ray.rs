@@ -1,0 +1,109 @@
+//! Rays.
+
+use glam::Vec3;
+
+use super::Plane;
+use super::float::{max, min, normalize};
+use crate::error::{Error, Result, require};
+
+/// A ray with a unit direction and a range of distances along it, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub(crate) line: Line,
+    /// Never negative, nor −0.0: kernels compare distances by their bits.
+    pub(crate) start: f32,
+    pub(crate) end: f32,
+}
+
+/// A ray in some local space, where its direction need not have unit length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) origin: Vec3,
+    pub(crate) direction: Vec3,
+}
+
+impl Ray {
+    /// A ray that meets nothing.
+    pub(crate) const EMPTY: Self =
+        Self { line: Line { origin: Vec3::ZERO, direction: Vec3::NEG_Z }, start: 0.0, end: -1.0 };
+
+    /// An endless ray. The direction is normalised.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the direction is zero.
+    #[inline]
+    pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Result<Self> {
+        let origin = origin.into();
+        require(origin.is_finite(), "the ray's origin is not finite")?;
+        let direction = normalize(direction.into())
+            .ok_or(Error::InvalidArgument("the ray's direction is zero or not finite"))?;
+        Ok(Self { line: Line { origin, direction }, start: 0.0, end: f32::INFINITY })
+    }
+
+    /// The part of this ray's range that lies from `start` to `end`. Empty if either is NaN.
+    #[must_use]
+    #[inline]
+    pub fn within(self, start: f32, end: f32) -> Self {
+        if start <= end {
+            Self { start: max(start, self.start), end: min(end, self.end) + 0.0, ..self }
+        } else {
+            Self { end: -1.0, ..self }
+        }
+    }
+
+    /// The part of this ray's range on the side that the plane's normal points to.
+    #[must_use]
+    pub(crate) fn in_front_of(self, plane: &Plane) -> Self {
+        let height = plane.distance_to(self.origin());
+        let climb = plane.normal().dot(self.direction());
+        if climb > 0.0 {
+            self.within(-height / climb, f32::INFINITY)
+        } else if climb < 0.0 {
+            self.within(0.0, -height / climb)
+        } else {
+            self.within(0.0, if height >= 0.0 { f32::INFINITY } else { -1.0 })
+        }
+    }
+
+    /// Where distances are measured from.
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        self.line.origin
+    }
+
+    /// The direction, of unit length.
+    #[inline]
+    pub fn direction(&self) -> Vec3 {
+        self.line.direction
+    }
+
+    /// The least distance that counts.
+    #[inline]
+    pub fn start(&self) -> f32 {
+        self.start
+    }
+
+    /// The greatest distance that counts.
+    #[inline]
+    pub fn end(&self) -> f32 {
+        self.end
+    }
+
+    /// Whether the range is empty, so that the ray meets nothing.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.start > self.end
+    }
+
+    /// The point at a distance along the ray.
+    #[inline]
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.line.origin + self.line.direction * distance
+    }
+
+    /// The distance, if it is finite and in range.
+    #[inline]
+    pub(crate) fn admit(&self, distance: f32) -> Option<f32> {
+        (self.start <= distance && distance <= self.end && distance.is_finite()).then_some(distance)
+    }
+}

@@ -1,0 +1,189 @@
+//! The ray-against-triangle test: Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection"
+//! (2013).
+//!
+//! Space is sheared so that the ray runs along an axis. A vertex lands on the same spot whichever
+//! triangle uses it, and the sign of an edge function is exact, so no ray slips between two
+//! triangles. Every kernel only narrows down the candidates and leaves the answer to this code,
+//! which is why all of them give the same bits.
+
+use glam::{Vec2, Vec3};
+
+use super::Line;
+use super::float::{clamp, is_moderate, max, min};
+
+/// The axis that a ray runs along most.
+#[derive(Clone, Copy)]
+pub(crate) enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    #[inline(always)]
+    fn longest(v: Vec3) -> Self {
+        let [x, y, z] = [v.x.abs().to_bits(), v.y.abs().to_bits(), v.z.abs().to_bits()];
+        let of_two = if y > x { Self::Y } else { Self::X };
+        if z > x.max(y) { Self::Z } else { of_two }
+    }
+
+    /// The coordinates in turned order: cyclic, which keeps the handedness, with this axis last.
+    #[inline(always)]
+    pub(crate) fn order(self) -> [usize; 3] {
+        match self {
+            Self::X => [1, 2, 0],
+            Self::Y => [2, 0, 1],
+            Self::Z => [0, 1, 2],
+        }
+    }
+
+    /// Puts three things in turned order, without a branch.
+    #[inline(always)]
+    pub(crate) fn pick<T: Copy>(self, [x, y, z]: [T; 3]) -> [T; 3] {
+        let (ring, first) = ([y, z, x, y, z], self as usize);
+        [ring[first], ring[first + 1], ring[first + 2]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn turn(self, v: Vec3) -> Vec3 {
+        self.pick(v.to_array()).into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn turn_all(self, [a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
+        [self.turn(*a), self.turn(*b), self.turn(*c)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn turn_back(self, v: Vec3) -> Vec3 {
+        let (ring, first) = ([v.x, v.y, v.z, v.x, v.y], 2 - self as usize);
+        Vec3::new(ring[first], ring[first + 1], ring[first + 2])
+    }
+}
+
+/// Where a line passes through a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    /// May be negative, but never −0.0.
+    pub(crate) distance: f32,
+    /// Of the three corners. On an edge, the opposite corner's is exactly zero.
+    pub(crate) weights: Vec3,
+    pub(crate) front: bool,
+}
+
+/// A line prepared for testing triangles. All its vectors, and the corners that it is given,
+/// are turned by `axis`.
+#[derive(Clone, Copy)]
+pub(crate) struct Shear {
+    pub(crate) axis: Axis,
+    pub(crate) origin: Vec3,
+    pub(crate) direction: Vec3,
+    /// The change of x and y for each unit of z.
+    pub(crate) slope: Vec2,
+    distance_per_z: f32,
+}
+
+/// A corner, relative to the line's origin, and as seen along the line.
+#[derive(Clone, Copy)]
+struct Corner {
+    offset: Vec3,
+    seen: Vec2,
+}
+
+impl Shear {
+    #[inline(always)]
+    pub(crate) fn new(line: &Line) -> Self {
+        let axis = Axis::longest(line.direction);
+        let (origin, direction) = (axis.turn(line.origin), axis.turn(line.direction));
+        let distance_per_z = 1.0 / direction.z;
+        Self { axis, origin, direction, slope: direction.truncate() * distance_per_z, distance_per_z }
+    }
+
+    #[inline(always)]
+    pub(crate) fn cross(&self, [a, b, c]: &[Vec3; 3]) -> Option<Crossing> {
+        let (a, b, c) = (self.corner(*a), self.corner(*b), self.corner(*c));
+        let edges = Vec3::new(b.seen.perp_dot(c.seen), c.seen.perp_dot(a.seen), a.seen.perp_dot(b.seen));
+        let area = edges.element_sum();
+        // Rounding can turn an edge function to zero, but never to the wrong sign.
+        let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
+        if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
+            return self.cross_exactly(&[a, b, c]);
+        }
+        if ((u ^ v) | (u ^ w)) >> 31 != 0 {
+            return None;
+        }
+        let weights = edges * (1.0 / area);
+        let distance = self.distance_at(weights, [a.offset, b.offset, c.offset]);
+        Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) })
+    }
+
+    #[inline(always)]
+    fn corner(&self, position: Vec3) -> Corner {
+        let offset = position - self.origin;
+        Corner { offset, seen: offset.truncate() - self.slope * offset.z }
+    }
+
+    #[inline(always)]
+    fn faces(&self, clockwise: bool) -> bool {
+        clockwise != self.direction.z.is_sign_negative()
+    }
+
+    /// The distance to the point with these weights.
+    ///
+    /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
+    /// triangle's box. The winner would then depend on the order in which boxes are visited, so
+    /// the distance is held to the box on each axis.
+    #[inline(always)]
+    fn distance_at(&self, weights: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+        let z = weights.dot(Vec3::new(a.z, b.z, c.z));
+        let z = clamp(z, min(min(a.z, b.z), c.z), max(max(a.z, b.z), c.z));
+        let hold = |distance: f32, speed: f32, [a, b, c]: [f32; 3]| {
+            let reached = distance * speed;
+            let held = clamp(reached, min(min(a, b), c), max(max(a, b), c));
+            if held == reached { distance } else { held / speed }
+        };
+        let distance = hold(z * self.distance_per_z, self.direction.x, [a.x, b.x, c.x]);
+        hold(distance, self.direction.y, [a.y, b.y, c.y]) + 0.0
+    }
+
+    /// The test with exact edge functions: for edges, vertices, slivers and extreme scales.
+    #[cold]
+    #[inline(never)]
+    fn cross_exactly(&self, [a, b, c]: &[Corner; 3]) -> Option<Crossing> {
+        let edge = |from: &Corner, to: &Corner| edge_exactly(from.seen, to.seen);
+        let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
+        let area = u + v + w;
+        let inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
+        (inside && area != 0.0).then_some(())?;
+        let share = |edge: f64| ((edge / area) as f32).abs();
+        let weights = Vec3::new(share(u), share(v), share(w));
+
+        // On a vertex or an edge, the distance comes from that alone. All the triangles around it
+        // then agree to the bit, and an all-hits query can merge them.
+        let (along, [p, q, r]) = match (u == 0.0, v == 0.0, w == 0.0) {
+            (_, true, true) => (Vec3::X, [a; 3]),
+            (true, _, true) => (Vec3::X, [b; 3]),
+            (true, true, _) => (Vec3::X, [c; 3]),
+            (true, _, _) => on_edge(b, c),
+            (_, true, _) => on_edge(c, a),
+            (_, _, true) => on_edge(a, b),
+            _ => (weights, [a, b, c]),
+        };
+        let distance = self.distance_at(along, [p.offset, q.offset, r.offset]);
+        Some(Crossing { distance, weights, front: self.faces(area < 0.0) })
+    }
+}
+
+/// Twice the area between the origin and an edge. The products are exact, and so is the sign.
+#[inline]
+pub(crate) fn edge_exactly(from: Vec2, to: Vec2) -> f64 {
+    f64::from(from.x) * f64::from(to.y) - f64::from(from.y) * f64::from(to.x)
+}
+
+/// The weights of the point where the line meets an edge, whichever way round the edge is given.
+fn on_edge<'a>(p: &'a Corner, q: &'a Corner) -> (Vec3, [&'a Corner; 3]) {
+    let (p, q) = if (p.seen.x, p.seen.y) < (q.seen.x, q.seen.y) { (p, q) } else { (q, p) };
+    let (to_p, to_q) = (p.seen.abs().element_sum(), q.seen.abs().element_sum());
+    let share = to_p / (to_p + to_q);
+    (Vec3::new(1.0 - share, share, 0.0), [p, q, q])
+}

@@ -1,0 +1,34 @@
+//! Lanes as plain arrays, for any processor.
+
+use super::Half;
+use crate::geometry::float;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plain;
+
+#[inline(always)]
+fn each(a: [f32; 4], b: [f32; 4], operation: impl Fn(f32, f32) -> f32) -> [f32; 4] {
+    core::array::from_fn(|lane| operation(a[lane], b[lane]))
+}
+
+#[inline(always)]
+fn mask(a: [f32; 4], b: [f32; 4], test: impl Fn(f32, f32) -> bool) -> u32 {
+    (0..4).fold(0, |mask, lane| mask | u32::from(test(a[lane], b[lane])) << lane)
+}
+
+impl Half for Plain {
+    const NAME: &'static str = "plain";
+    type Four = [f32; 4];
+
+    operations! {
+        fn splat(value: f32) -> [f32; 4] = [value; 4];
+        fn from_array(values: [f32; 4]) -> [f32; 4] = values;
+        fn to_array(four: [f32; 4]) -> [f32; 4] = four;
+        fn sub(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a - b);
+        fn mul(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a * b);
+        fn min(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::min);
+        fn max(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::max);
+        fn less(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a < b);
+        fn at_most(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a <= b);
+    }
+}

@@ -1,0 +1,28 @@
+//! SSE2, which every x86-64 processor has.
+#![allow(unsafe_code, reason = "intrinsics")]
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::Half;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sse2;
+
+impl Half for Sse2 {
+    const NAME: &'static str = "sse2";
+    type Four = __m128;
+
+    // SAFETY: this module is compiled only where SSE2 is, and any 16 bytes are four floats.
+    operations! { unsafe
+        fn splat(value: f32) -> __m128 = _mm_set1_ps(value);
+        fn from_array(values: [f32; 4]) -> __m128 = transmute::<[f32; 4], __m128>(values);
+        fn to_array(four: __m128) -> [f32; 4] = transmute::<__m128, [f32; 4]>(four);
+        fn sub(a: __m128, b: __m128) -> __m128 = _mm_sub_ps(a, b);
+        fn mul(a: __m128, b: __m128) -> __m128 = _mm_mul_ps(a, b);
+        fn min(a: __m128, b: __m128) -> __m128 = _mm_min_ps(a, b);
+        fn max(a: __m128, b: __m128) -> __m128 = _mm_max_ps(a, b);
+        fn less(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmplt_ps(a, b)) as u32;
+        fn at_most(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmple_ps(a, b)) as u32;
+    }
+}

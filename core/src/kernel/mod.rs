@@ -1,0 +1,136 @@
+//! Taking a ray through a tree, as fast as the processor allows.
+//!
+//! The kernels differ only in how they rule things out. What survives goes to the one watertight
+//! triangle test, so they all give the same answers.
+
+mod grid_ray;
+#[cfg(lanes)]
+mod lanes;
+mod small;
+#[cfg(lanes)]
+mod wide;
+
+use glam::Vec3;
+
+use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, magnitude};
+use crate::geometry::{Aabb, Crossing, Line, Shear, Slabs, Triangle};
+use crate::tree::{self, Layout, MeshTree};
+
+/// Knows how much of the ray still matters.
+pub(crate) trait Range {
+    fn start(&self) -> f32;
+    /// Shrinks as hits are found, and drops below the start when nothing more is wanted.
+    fn end(&self) -> f32;
+}
+
+/// Is given the leaves whose boxes a ray meets, roughly nearest first.
+pub(crate) trait Leaves: Range {
+    fn visit(&mut self, address: u32);
+}
+
+/// Is given the triangles that a ray meets within range.
+pub(crate) trait Triangles: Range {
+    /// `normal` is that of the front, at any length.
+    fn offer(&mut self, id: u32, crossing: Crossing, normal: Vec3);
+}
+
+/// One of the ways to run a ray query. All give identical results; the fastest is the default,
+/// and the choice is for tests and benchmarks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    /// One child at a time, on a small stack.
+    Small,
+    #[cfg(lanes)]
+    Wide(lanes::Backend),
+}
+
+impl Kernel {
+    /// The fastest kernel that this processor can run.
+    #[inline]
+    pub fn best() -> Self {
+        #[cfg(lanes)]
+        return Self(Level::Wide(lanes::Backend::best()));
+        #[cfg(not(lanes))]
+        Self(Level::Small)
+    }
+
+    /// Every kernel that this processor can run.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let levels = core::iter::once(Level::Small);
+        #[cfg(lanes)]
+        let levels = levels.chain(lanes::Backend::available().map(Level::Wide));
+        levels.map(Self)
+    }
+
+    /// Such as `small`, `plain`, `sse2`, `avx2`, `neon` or `simd128`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Level::Small => "small",
+            #[cfg(lanes)]
+            Level::Wide(backend) => backend.name(),
+        }
+    }
+
+    /// Walks a tree of instances or parts, which rays will enter through inverse transforms.
+    #[inline(always)]
+    pub(crate) fn walk_boxes(
+        self,
+        tree: tree::wide::Tree<'_>,
+        bounds: &Aabb,
+        line: &Line,
+        leaves: &mut impl Leaves,
+    ) {
+        let reach = magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
+        let margin = margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach;
+        match self.0 {
+            Level::Small => small::walk_boxes(&tree, &Slabs::new(line, margin), leaves),
+            #[cfg(lanes)]
+            Level::Wide(backend) => backend.run(wide::BoxWalk { tree, line, margin, leaves }),
+        }
+    }
+
+    /// Walks a rigid mesh, whose largest absolute coordinate is `size`.
+    #[inline(always)]
+    pub(crate) fn walk_mesh(
+        self,
+        tree: &MeshTree<'_>,
+        size: f32,
+        line: &Line,
+        triangles: &mut impl Triangles,
+    ) {
+        match (tree, self.0) {
+            (MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
+                small::walk_compact(tree, line, triangles);
+            }
+            #[cfg(lanes)]
+            (MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {
+                backend.run(wide::MeshWalk { tree, line, margin: margin(line, size), triangles });
+            }
+            (MeshTree::Fast(tree), _) if Layout::Fast.is_enabled() => {
+                small::walk_fast(tree, line, margin(line, size), triangles);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(crate) use small::walk_moved;
+
+/// How much to grow boxes by, so that no triangle that the ray hits is ruled out by its box.
+#[inline(always)]
+fn margin(line: &Line, size: f32) -> f32 {
+    ROUNDING * (magnitude(line.origin) + size)
+}
+
+/// Where every kernel ends: tests a triangle whose corners are turned as `shear` needs.
+#[inline(always)]
+fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut impl Triangles) {
+    if let Some(crossing) = shear.cross(&corners)
+        && (triangles.start()..=triangles.end()).contains(&crossing.distance)
+    {
+        triangles.offer(id, crossing, shear.axis.turn_back(Triangle { corners }.perpendicular()));
+    }
+}

@@ -1,0 +1,186 @@
+//! A deforming mesh under a pose: boxes and vertices, computed only when a query reaches them.
+//!
+//! A skinned vertex is a blend of the places where each of its joints would put it, so it lies in
+//! the box around those joints' moved boxes. See Kavan and Žára, "Fast collision detection for
+//! skeletally deformable models" (2005).
+
+use glam::{Affine3, Vec3, Vec3A};
+
+use super::deformation::{FIRST_SPHERE, Reach, Region};
+use super::format::mesh;
+use super::mesh::Mesh;
+use crate::bytes::{Encoded, record};
+use crate::geometry::float::{ROUNDING, length, magnitude};
+use crate::geometry::{Aabb, Sphere};
+use crate::tree::Cluster;
+use crate::tree::compact::{GRID_MAX, Grid};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Deformer<'a> {
+    table: &'a [u8],
+    /// The region of the tree's first seat.
+    pub(crate) first_seat: usize,
+    /// From bind space to model space, for each joint. Empty if the part has no skin.
+    palette: &'a [u8],
+    weights: &'a [u8],
+    positions: Scale,
+    offsets: Scale,
+}
+
+/// A box by its centre and half its size. `Vec3A` is used only lane by lane, which gives the same
+/// bits on every target.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    center: Vec3A,
+    half: Vec3A,
+}
+
+/// Reads boxes off a grid.
+#[derive(Clone, Copy)]
+struct Scale {
+    origin: Vec3,
+    half_step: f32,
+    /// Covers the rounding of everything that is done to a point of the grid.
+    margin: f32,
+}
+
+impl Scale {
+    #[inline]
+    fn new(grid: Grid) -> Self {
+        let margin = 2.0 * ROUNDING * (magnitude(grid.origin) + GRID_MAX * grid.step);
+        Self { origin: grid.origin, half_step: 0.5 * grid.step, margin }
+    }
+
+    #[inline(always)]
+    fn extent(&self, reach: &Reach) -> Extent {
+        let point = |[x, y, z]: [u16; 3]| Vec3A::new(x.into(), y.into(), z.into());
+        let (low, high) = (point(reach.low), point(reach.high));
+        Extent {
+            center: Vec3A::from(self.origin) + (low + high) * self.half_step,
+            half: (high - low) * self.half_step + self.margin,
+        }
+    }
+}
+
+/// A matrix of the palette.
+struct Joint([Vec3A; 4]);
+
+impl Joint {
+    #[inline(always)]
+    fn point(&self, p: Vec3A) -> Vec3A {
+        let [x, y, z, translation] = self.0;
+        x * p.x + y * p.y + z * p.z + translation
+    }
+
+    #[inline(always)]
+    fn half(&self, half: Vec3A) -> Vec3A {
+        let [x, y, z, _] = self.0;
+        x.abs() * half.x + y.abs() * half.y + z.abs() * half.z
+    }
+}
+
+impl<'a> Deformer<'a> {
+    #[inline]
+    pub(crate) fn new(mesh: Mesh<'a>, palette: &'a [u8], weights: &'a [u8]) -> Self {
+        Self {
+            table: mesh.get(mesh::DEFORMATION).of(mesh.file.0),
+            first_seat: FIRST_SPHERE + mesh.spheres().len(),
+            palette,
+            weights,
+            positions: Scale::new(mesh.get(mesh::GRID)),
+            offsets: Scale::new(mesh.get(mesh::OFFSET_GRID)),
+        }
+    }
+
+    #[inline(always)]
+    fn region(&self, number: usize) -> Region<'a> {
+        Region::new(self.table, number).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn matrix(&self, joint: u16) -> Affine3 {
+        Affine3::read(record(self.palette, joint.into()).unwrap_or(&[0; Affine3::LEN]), 0)
+    }
+
+    #[inline(always)]
+    fn joint(&self, joint: u16) -> Joint {
+        let Affine3 { matrix3: linear, translation } = self.matrix(joint);
+        Joint([linear.x_axis.into(), linear.y_axis.into(), linear.z_axis.into(), translation.into()])
+    }
+
+    #[inline(always)]
+    fn weight(&self, target: u16) -> f32 {
+        f32::read(self.weights, 4 * usize::from(target))
+    }
+
+    /// The box of the offsets that the morph weights give to a region's vertices.
+    #[inline(always)]
+    fn morphed(&self, region: &Region<'_>) -> Extent {
+        region.targets.iter().fold(Extent::default(), |sum, reach| {
+            let reach = Reach::read(reach, 0);
+            let (weight, Extent { center, half }) = (self.weight(reach.index), self.offsets.extent(&reach));
+            Extent { center: sum.center + center * weight, half: sum.half + half * weight.abs() }
+        })
+    }
+
+    /// A box around a region, given its box at rest, with its share of a ray's margin.
+    #[inline]
+    pub(crate) fn bounds(&self, number: usize, at_rest: impl FnOnce() -> Aabb) -> Aabb {
+        let region = self.region(number);
+        let morphed = self.morphed(&region);
+        if self.palette.is_empty() {
+            let (rest, shift) = (at_rest().grown(self.positions.margin), Vec3::from(morphed.center));
+            let half = Vec3::from(morphed.half);
+            return Aabb { min: rest.min + shift - half, max: rest.max + shift + half }.padded();
+        }
+        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        for reach in region.joints {
+            let reach = Reach::read(reach, 0);
+            let (joint, rest) = (self.joint(reach.index), self.positions.extent(&reach));
+            let center = joint.point(rest.center + morphed.center);
+            let half = joint.half(rest.half + morphed.half);
+            (min, max) = (min.min(center - half), max.max(center + half));
+        }
+        // Adding zero settles the sign of a zero, on which SIMD minima differ.
+        Aabb::new(min + 0.0, max + 0.0).padded()
+    }
+
+    /// A sphere around the triangles that `at_rest`, the mesh's sphere number `index`, covers.
+    pub(crate) fn sphere(&self, index: usize, at_rest: &Sphere) -> Sphere {
+        let region = self.region(FIRST_SPHERE + index);
+        let Extent { center, half } = self.morphed(&region);
+        let radius = at_rest.radius + length(half.into()) + self.positions.margin;
+        let morphed = Sphere::new(at_rest.center + Vec3::from(center), radius);
+        let by_joint = region.joints.iter().filter(|_| !self.palette.is_empty());
+        let by_joint = by_joint.map(|reach| morphed.transformed(&self.matrix(u16::read(reach, 0))));
+        by_joint.reduce(|all, next| all.merge(&next)).unwrap_or(morphed)
+    }
+
+    /// Moves the vertices of a leaf.
+    #[inline]
+    pub(crate) fn apply(&self, number: usize, cluster: &mut Cluster) {
+        let region = self.region(number);
+        let Some((offsets, mut influences)) = region.vertex_data() else { return };
+        for (nth, reach) in region.targets.iter().enumerate() {
+            let weight = self.weight(u16::read(reach, 0));
+            let vertices = cluster.vertices.iter_mut().take(region.vertices);
+            for (index, vertex) in vertices.enumerate().filter(|_| weight != 0.0) {
+                *vertex += Vec3::read(offsets, Vec3::LEN * (nth * region.vertices + index)) * weight;
+            }
+        }
+        if self.palette.is_empty() {
+            return;
+        }
+        for vertex in cluster.vertices.iter_mut().take(region.vertices) {
+            let (bound, mut blend) = (Vec3A::from(*vertex), Vec3A::ZERO);
+            for influence in influences.by_ref() {
+                let joint = region.joints.get(influence.place()).map_or(0, |reach| u16::read(reach, 0));
+                blend += self.joint(joint).point(bound) * influence.weight();
+                if influence.is_last() {
+                    break;
+                }
+            }
+            *vertex = blend.into();
+        }
+    }
+}

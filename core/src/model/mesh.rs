@@ -1,0 +1,64 @@
+//! A mesh's record, and what it points to.
+
+use super::format::{File, Section, mesh};
+use crate::bytes::{Encoded, Field, chunk, record};
+use crate::geometry::{Cover, Sphere};
+use crate::tree::{Boxes, Layout, MeshTree, ROOT, compact, fast, wide};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mesh<'a> {
+    pub(crate) file: File<'a>,
+    pub(crate) record: &'a [u8; mesh::LEN],
+}
+
+impl<'a> Mesh<'a> {
+    #[inline(always)]
+    pub(crate) fn new(file: File<'a>, index: u32) -> Option<Self> {
+        record(file.section(Section::Meshes), index).map(|record| Self { file, record })
+    }
+
+    pub(crate) fn all(file: File<'a>) -> impl Iterator<Item = Self> {
+        file.records(Section::Meshes).iter().map(move |record| Self { file, record })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<T: Encoded>(self, field: Field<T>) -> T {
+        field.get(self.record)
+    }
+
+    /// `None` if only its spheres were baked.
+    #[inline(always)]
+    pub(crate) fn tree(self) -> Option<MeshTree<'a>> {
+        let bytes = self.get(mesh::TREE).of(self.file.0);
+        match self.get(mesh::LAYOUT) {
+            mesh::FAST if Layout::Fast.is_enabled() => {
+                let high_bits = self.get(mesh::HIGH_BITS).of(self.file.0);
+                Some(MeshTree::Fast(fast::Tree { nodes: wide::Tree(bytes), high_bits }))
+            }
+            mesh::COMPACT if Layout::Compact.is_enabled() => {
+                let grid = chunk(self.record, mesh::GRID.start())?;
+                Some(MeshTree::Compact(compact::Tree { bytes, grid }))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn spheres(self) -> impl ExactSizeIterator<Item = Sphere> + Clone + use<'a> {
+        let spheres = self.get(mesh::SPHERES).of(self.file.0).as_chunks::<{ Sphere::LEN }>().0;
+        spheres.iter().map(|sphere| Sphere::read(sphere, 0))
+    }
+
+    /// Whether it has a skin or morph targets.
+    #[inline(always)]
+    pub(crate) fn deforms(self) -> bool {
+        cfg!(feature = "deform") && self.get(mesh::DEFORMATION).len != 0
+    }
+
+    /// Boxes around the mesh at rest, unless it has no triangles.
+    pub(crate) fn cover(self) -> Option<Cover> {
+        match self.tree() {
+            Some(tree) => Cover::new(tree.boxes_in(ROOT)),
+            None => Cover::new([self.get(mesh::BOUNDS)].into_iter()),
+        }
+    }
+}

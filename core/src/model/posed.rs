@@ -1,0 +1,91 @@
+//! A model in a pose and a place: what every query looks at.
+
+use glam::Affine3;
+
+use super::format::{File, Section, node_state, part, part_state, pose};
+use super::mesh::Mesh;
+use super::{NodeId, Part};
+use crate::bytes::{Encoded, Field, record};
+use crate::error::{Error, Result};
+use crate::geometry::{Aabb, Cover, Placement};
+use crate::tree::wide;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Posed<'a> {
+    pub(crate) file: File<'a>,
+    pub(crate) pose: &'a [u8],
+    /// From model space to the world.
+    pub(crate) placement: Placement<'a>,
+}
+
+impl<'a> Posed<'a> {
+    #[inline(always)]
+    pub(crate) fn at_rest(file: File<'a>, placement: Placement<'a>) -> Self {
+        Self { file, pose: file.section(Section::Pose), placement }
+    }
+
+    /// A field of the pose's summary.
+    #[inline(always)]
+    pub(crate) fn get<T: Encoded>(&self, field: Field<T>) -> T {
+        field.get(self.pose.first_chunk().unwrap_or(&[0; pose::LEN]))
+    }
+
+    /// The pose from one of its summary's offsets on.
+    #[inline(always)]
+    pub(super) fn from(&self, offset: Field<u32>) -> &'a [u8] {
+        self.pose.get(self.get(offset) as usize..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn part_count(&self) -> u32 {
+        self.file.span(Section::Parts).len / (part::LEN / 4) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn part(&self, index: u32) -> Option<Part<'a>> {
+        let state = record(self.pose.get(pose::LEN..)?, index)?;
+        let record = record(self.file.section(Section::Parts), index)?;
+        let mesh = Mesh::new(self.file, part::MESH.get(record))?.record;
+        Some(Part { model: *self, index, record, state, mesh })
+    }
+
+    pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
+        (0..self.part_count()).filter_map(move |index| self.part(index))
+    }
+
+    /// The tree over the parts, if there are several.
+    #[inline(always)]
+    pub(crate) fn tree(&self) -> Option<wide::Tree<'a>> {
+        (self.part_count() > 1).then(|| wide::Tree(self.from(pose::TREE_AT)))
+    }
+
+    /// A box around the model in the world, fit to go in a tree.
+    #[inline]
+    pub(crate) fn world_bounds(&self) -> Aabb {
+        let bounds = self.get(pose::BOUNDS);
+        if bounds.is_empty() || self.placement.is_identity() {
+            return bounds;
+        }
+        let transform = self.placement.forward();
+        // Eight boxes make a tighter bound than one, but are dear without SIMD.
+        let moved = if cfg!(lanes) {
+            self.get(pose::COVER).bounds_after(&transform)
+        } else {
+            bounds.transformed(&transform)
+        };
+        moved.grown(Cover::margin(&bounds, &transform)).or_empty()
+    }
+
+    /// One of a node's two transforms.
+    pub(crate) fn node_transform(&self, node: NodeId, which: Field<Affine3>) -> Result<Affine3> {
+        let state = record::<{ node_state::LEN }>(self.from(pose::NODES_AT), node.0);
+        let state = state.filter(|_| self.file.node(node.0).is_some());
+        state.map(|state| which.get(state)).ok_or(Error::NoSuchNode(node.0))
+    }
+}
+
+/// The placement at the start of a part's state.
+#[inline(always)]
+pub(super) fn placement_in(state: &[u8; part_state::LEN]) -> Placement<'_> {
+    state.first_chunk().map_or(Placement::IDENTITY, Placement)
+}

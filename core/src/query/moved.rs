@@ -1,0 +1,68 @@
+//! A ray against a part that cannot be walked where it is stored: its boxes and vertices are moved
+//! forward to the ray, by its skin and morphs, or by a transform that has no inverse.
+
+use glam::Affine3;
+
+use super::search::{InPart, Search};
+use super::spheres;
+use crate::geometry::{Aabb, Line, Placement};
+use crate::kernel::walk_moved;
+use crate::model::{Part, Surface};
+use crate::scene::InstanceId;
+use crate::tree::{Boxes, Link, Seat};
+
+/// For a part that deforms. `line` is in its surface's space.
+#[inline]
+pub(super) fn search_in_mesh(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+    walk(InPart { search, instance, part, inner: part.placement(), mirrored: false }, None, line);
+}
+
+/// For a part whose node is flat. `line` is in model space.
+#[cold]
+pub(super) fn search_in_model(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+    let (inner, mirrored) = (Placement::IDENTITY, part.placement().mirrors());
+    walk(InPart { search, instance, part, inner, mirrored }, Some(&part.placement().forward()), line);
+}
+
+/// For a part whose instance is flat.
+#[cold]
+pub(super) fn search_in_world(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
+    let (line, inner, mirrored) = (search.ray.line, Placement::IDENTITY, part.is_mirrored());
+    walk(InPart { search, instance, part, inner, mirrored }, Some(&part.transform()), &line);
+}
+
+#[inline(never)]
+fn walk(mut triangles: InPart<'_, '_>, transform: Option<&Affine3>, line: &Line) {
+    let Some(surface) = triangles.part.surface() else {
+        if cfg!(feature = "spheres") {
+            spheres::search_part(triangles.search, triangles.instance, triangles.part);
+        }
+        return;
+    };
+    let cluster = |at, address| {
+        let mut cluster = surface.cluster(at, address);
+        if let Some(transform) = transform {
+            cluster.vertices.iter_mut().for_each(|vertex| *vertex = transform.transform_point3(*vertex));
+        }
+        cluster
+    };
+    walk_moved(&Moved { surface: &surface, transform }, cluster, line, &mut triangles);
+}
+
+struct Moved<'a> {
+    surface: &'a Surface<'a>,
+    transform: Option<&'a Affine3>,
+}
+
+impl Boxes for Moved<'_> {
+    #[inline(always)]
+    fn link(&self, at: Seat) -> Link {
+        self.surface.link(at)
+    }
+
+    #[inline(always)]
+    fn bounds(&self, at: Seat) -> Aabb {
+        let bounds = self.surface.bounds(at);
+        self.transform.map_or(bounds, |transform| bounds.transformed(transform))
+    }
+}

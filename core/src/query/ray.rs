@@ -1,0 +1,117 @@
+//! A ray on its way down: from the scene to an instance, to a part, to the kernel.
+//!
+//! At each step the ray is taken into the local space, where distances stay those of the world.
+
+use super::search::{InPart, Keep, Search};
+use super::{Query, moved, spheres};
+use crate::geometry::{Line, Placement};
+use crate::kernel::{Leaves, Range};
+use crate::model::format::{mesh, pose};
+use crate::model::{Part, Posed};
+use crate::scene::{InstanceId, World};
+
+pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+    let Some(mut search) = Search::new(query, keep) else { return };
+    if cfg!(feature = "spheres") && query.rules.spheres {
+        return spheres::search_world(world, &mut search);
+    }
+    let (kernel, line) = (search.kernel, &query.shape.line);
+    let mut instances = Descent {
+        search: &mut search,
+        enter: |search: &mut Search<'_>, index| {
+            if let Some((id, model)) = world.instances.get(index, search.rules.layers) {
+                enter_model(search, id, &model);
+            }
+        },
+    };
+    match world.tree {
+        Some(tree) => kernel.walk_boxes(tree, world.bounds, line, &mut instances),
+        None => (0..world.slots).for_each(|index| instances.visit(index)),
+    }
+}
+
+pub(super) fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+    let Some(mut search) = Search::new(query, keep) else { return };
+    if cfg!(feature = "spheres") && query.rules.spheres {
+        return spheres::search_model(model, &mut search);
+    }
+    enter_model(&mut search, InstanceId::NONE, model);
+}
+
+/// Looks at one part alone.
+pub(super) fn search_part(instance: InstanceId, part: &Part<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+    let Some(mut search) = Search::new(query, keep) else { return };
+    match localize(part.model.placement, &query.shape.line) {
+        Some(line) => enter_part(&mut search, instance, part, &line),
+        None => moved::search_in_world(&mut search, instance, part),
+    }
+}
+
+#[inline]
+fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
+    let Some(line) = localize(model.placement, &search.ray.line) else {
+        return model.parts().for_each(|part| moved::search_in_world(search, instance, &part));
+    };
+    let kernel = search.kernel;
+    let mut parts = Descent {
+        search,
+        enter: |search: &mut Search<'_>, index| {
+            if let Some(part) = model.part(index) {
+                enter_part(search, instance, &part, &line);
+            }
+        },
+    };
+    match model.tree() {
+        Some(tree) => kernel.walk_boxes(tree, &model.get(pose::BOUNDS), &line, &mut parts),
+        None => parts.visit(0),
+    }
+}
+
+/// `line` is in model space.
+#[inline]
+fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+    let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
+    match (mesh.tree(), localize(inner, line)) {
+        (Some(tree), Some(line)) if !mesh.deforms() => {
+            let mut triangles = InPart { search, instance, part, inner, mirrored: false };
+            kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), &line, &mut triangles);
+        }
+        (_, Some(line)) => moved::search_in_mesh(search, instance, part, &line),
+        (_, None) => moved::search_in_model(search, instance, part, line),
+    }
+}
+
+/// The line in the space that is placed, unless that has been flattened.
+#[inline(always)]
+fn localize(placement: Placement<'_>, line: &Line) -> Option<Line> {
+    if placement.is_identity() {
+        Some(*line)
+    } else {
+        (!placement.is_flat()).then(|| placement.localize(line))
+    }
+}
+
+/// Takes a search into each leaf that a kernel finds.
+struct Descent<'s, 'a, F> {
+    search: &'s mut Search<'a>,
+    enter: F,
+}
+
+impl<F> Range for Descent<'_, '_, F> {
+    #[inline(always)]
+    fn start(&self) -> f32 {
+        self.search.ray.start
+    }
+
+    #[inline(always)]
+    fn end(&self) -> f32 {
+        self.search.ray.end
+    }
+}
+
+impl<F: Fn(&mut Search<'_>, u32)> Leaves for Descent<'_, '_, F> {
+    #[inline(always)]
+    fn visit(&mut self, index: u32) {
+        (self.enter)(self.search, index);
+    }
+}

@@ -1,0 +1,120 @@
+//! A ray query in progress, and the three ways of keeping its hits.
+
+use glam::Vec3;
+
+use super::options::Rules;
+use super::{Hit, Hits, Query, Side};
+use crate::geometry::float::normalize;
+use crate::geometry::{Crossing, Placement, Ray};
+use crate::kernel::{Kernel, Range, Triangles};
+use crate::model::Part;
+use crate::scene::InstanceId;
+
+/// An end before any start.
+const NOTHING_MORE: f32 = -1.0;
+
+pub(super) trait Keep {
+    /// Takes a hit. Returns the distance beyond which no more are wanted, if there is one now.
+    fn keep(&mut self, hit: &Hit) -> Option<f32>;
+}
+
+/// Whether there is any.
+impl Keep for bool {
+    fn keep(&mut self, _: &Hit) -> Option<f32> {
+        *self = true;
+        Some(NOTHING_MORE)
+    }
+}
+
+/// The closest. Others at the same distance are still wanted, as they may win the tie.
+impl Keep for Option<Hit> {
+    fn keep(&mut self, hit: &Hit) -> Option<f32> {
+        if self.as_ref().is_some_and(|best| best.order() < hit.order()) {
+            return None;
+        }
+        *self = Some(*hit);
+        Some(hit.distance)
+    }
+}
+
+/// As many as fit.
+impl Keep for Hits<'_> {
+    fn keep(&mut self, hit: &Hit) -> Option<f32> {
+        self.insert_crossing(hit);
+        self.overflowed().then(|| self.last().map_or(NOTHING_MORE, |last| last.distance))
+    }
+}
+
+pub(super) struct Search<'a> {
+    /// Its end comes nearer as hits are found.
+    pub(super) ray: Ray,
+    pub(super) rules: &'a Rules<'a>,
+    pub(super) kernel: Kernel,
+    keep: &'a mut dyn Keep,
+}
+
+impl<'a> Search<'a> {
+    /// `None` if nothing is left of the ray after clipping.
+    #[inline(always)]
+    pub(super) fn new(Query { shape, rules }: &'a Query<'a>, keep: &'a mut dyn Keep) -> Option<Self> {
+        let mut ray = rules.planes.iter().fold(*shape, Ray::in_front_of);
+        // An overflow is no hit.
+        ray.end = f32::from_bits((ray.end.to_bits() as i32).min(f32::MAX.to_bits() as i32) as u32);
+        let kernel = rules.kernel.unwrap_or_else(Kernel::best);
+        (!ray.is_empty()).then_some(Self { ray, rules, kernel, keep })
+    }
+
+    #[inline(always)]
+    pub(super) fn offer(&mut self, hit: &Hit) {
+        if self.rules.admit(hit)
+            && let Some(end) = self.keep.keep(hit)
+        {
+            self.ray.end = end;
+        }
+    }
+}
+
+/// Turns the triangles that a kernel finds in one part into hits.
+pub(super) struct InPart<'s, 'a> {
+    pub(super) search: &'s mut Search<'a>,
+    pub(super) instance: InstanceId,
+    pub(super) part: &'s Part<'s>,
+    /// From the space in which the triangles are tested to model space.
+    pub(super) inner: Placement<'s>,
+    /// Whether the triangles were moved through a mirror, which swapped their sides.
+    pub(super) mirrored: bool,
+}
+
+impl Range for InPart<'_, '_> {
+    #[inline(always)]
+    fn start(&self) -> f32 {
+        self.search.ray.start
+    }
+
+    #[inline(always)]
+    fn end(&self) -> f32 {
+        self.search.ray.end
+    }
+}
+
+impl Triangles for InPart<'_, '_> {
+    #[inline]
+    fn offer(&mut self, id: u32, Crossing { distance, weights, front }: Crossing, normal: Vec3) {
+        let ray = &self.search.ray;
+        let side = if front != self.mirrored { Side::Front } else { Side::Back };
+        let normal = if self.mirrored { -normal } else { normal };
+        let normal = normalize(self.part.model.placement.carry_normal(self.inner.carry_normal(normal)));
+        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
+        let facing = || if side == Side::Front { -ray.direction() } else { ray.direction() };
+        let hit = Hit {
+            triangle: Some(id),
+            distance,
+            point: ray.at(distance),
+            normal: normal.unwrap_or_else(facing),
+            barycentric: weights,
+            side,
+            ..Hit::on(self.instance, self.part)
+        };
+        self.search.offer(&hit);
+    }
+}

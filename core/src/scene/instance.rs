@@ -1,0 +1,130 @@
+//! Instances: models in their places.
+
+use core::fmt;
+
+use glam::Affine3;
+
+use super::tree::Member;
+use crate::error::Result;
+use crate::geometry::{Aabb, Placement};
+use crate::model::format::node_state;
+use crate::model::{Model, NodeId, Part, PartId, Posed};
+
+/// Names an instance of one scene. It goes stale when the instance is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId {
+    pub(crate) index: u32,
+    pub(super) generation: u32,
+}
+
+impl InstanceId {
+    /// No instance: what a model that is picked without a scene reports.
+    pub const NONE: Self = Self { index: u32::MAX, generation: 0 };
+
+    /// A small number that no other instance in the scene has now, to index your own tables with.
+    /// It is used again after the instance is removed.
+    pub const fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The id as a number, to store or to pass to another language.
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64) << 32 | self.index as u64
+    }
+
+    /// The id that [`InstanceId::to_bits`] gave. Any other number is a stale id.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+/// What a scene keeps of an instance.
+#[derive(Clone)]
+pub(super) struct Occupant<B, P> {
+    pub(super) model: Model<B>,
+    pub(super) pose: Option<P>,
+    pub(super) placement: [u8; Placement::LEN],
+    pub(super) layers: u32,
+    pub(super) visible: bool,
+    pub(super) member: Member,
+}
+
+impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
+    #[inline(always)]
+    pub(super) fn posed(&self) -> Posed<'_> {
+        let (file, placement) = (self.model.file(), Placement(&self.placement));
+        match &self.pose {
+            Some(pose) => Posed { file, pose: pose.as_ref(), placement },
+            None => Posed::at_rest(file, placement),
+        }
+    }
+
+    pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
+        Instance { id, model: &self.model, posed: self.posed(), layers: self.layers, visible: self.visible }
+    }
+}
+
+/// A look at one instance of a scene, in its pose and its place.
+pub struct Instance<'a, B> {
+    id: InstanceId,
+    model: &'a Model<B>,
+    posed: Posed<'a>,
+    layers: u32,
+    visible: bool,
+}
+
+impl<'a, B> Instance<'a, B> {
+    /// Its id.
+    pub fn id(&self) -> InstanceId {
+        self.id
+    }
+
+    /// The model that it shows.
+    pub fn model(&self) -> &'a Model<B> {
+        self.model
+    }
+
+    /// From model space to the world.
+    pub fn transform(&self) -> Affine3 {
+        self.posed.placement.forward()
+    }
+
+    /// The layers that it is on.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// Whether queries can find it.
+    pub fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    /// A box around it in the world, not always the smallest.
+    pub fn bounds(&self) -> Aabb {
+        self.posed.world_bounds()
+    }
+
+    /// From a node's space to the world.
+    ///
+    /// # Errors
+    /// If the model has no such node.
+    pub fn node_transform(&self, node: NodeId) -> Result<Affine3> {
+        Ok(self.transform() * self.posed.node_transform(node, node_state::IN_MODEL)?)
+    }
+
+    /// Its parts, in the order of their ids.
+    pub fn parts(&self) -> impl Iterator<Item = Part<'a>> + use<'a, B> {
+        self.posed.parts()
+    }
+
+    /// The part with this id.
+    pub fn part(&self, id: PartId) -> Option<Part<'a>> {
+        self.posed.part(id.0)
+    }
+}
+
+impl<B> fmt::Debug for Instance<'_, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance").field("id", &self.id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! Where a scene keeps its instances. This serves raypick's own crates, and is not a stable API.
+
+use super::instance::Occupant;
+use crate::tree::build::Workspace;
+
+/// With this many bytes for each slot, the tree always fits.
+pub const NODE_BYTES: usize = super::tree::NODE_LEN;
+
+/// Scratch words for each slot, while the tree is rebuilt.
+pub const SCRATCH_WORDS: usize = Workspace::WORDS_PER_ITEM;
+
+/// Room for one instance.
+#[derive(Clone)]
+#[allow(missing_debug_implementations, reason = "opaque")]
+pub struct Slot<B, P> {
+    /// Counts the instances that have left, so that their ids go stale.
+    pub(super) generation: u32,
+    /// While it is vacant, the slot to use after this one.
+    pub(super) next_vacant: Option<u32>,
+    pub(super) occupant: Option<Occupant<B, P>>,
+}
+
+impl<B, P> Slot<B, P> {
+    /// A slot that has never been used.
+    pub const NEW: Self = Self { generation: 1, next_vacant: None, occupant: None };
+}
+
+/// The slots of a storage.
+pub type Slots<S> = [Slot<<S as Storage>::Bytes, <S as Storage>::PoseBuffer>];
+
+/// Work on the slots, the bytes of the tree, and scratch words.
+pub type Rebuild<'a, S> = &'a mut dyn FnMut(&mut Slots<S>, &mut [u8], &mut [u32]);
+
+/// The memory behind a scene: a list of slots, and bytes for the tree over them.
+pub trait Storage: Sized {
+    /// The bytes of a model.
+    type Bytes: AsRef<[u8]>;
+    /// The bytes of a pose.
+    type PoseBuffer: AsRef<[u8]> + AsMut<[u8]>;
+
+    /// No slots.
+    const EMPTY: Self;
+    /// The most slots that there can be. Up to eight, the code for deep trees is left out.
+    const CAPACITY: usize;
+
+    /// The slots that have been added, and the tree's bytes. If the tree does not fit in those,
+    /// queries go through the instances one by one.
+    fn contents(&self) -> (&Slots<Self>, &[u8]);
+    /// The same, to change.
+    fn contents_mut(&mut self) -> (&mut Slots<Self>, &mut [u8]);
+    /// Adds a new slot, if there is room, and keeps the tree's bytes.
+    fn grow(&mut self) -> bool;
+    /// Does some work with [`SCRATCH_WORDS`] for each slot.
+    fn with_scratch(&mut self, work: Rebuild<'_, Self>);
+    /// A pose buffer, if this storage can make one.
+    fn new_pose_buffer(_len: usize) -> Option<Self::PoseBuffer> {
+        None
+    }
+}

@@ -1,0 +1,170 @@
+//! The tree over a scene's instances.
+//!
+//! A move refits the nodes above it. An arrival takes a free seat or splits a node, as in a B-tree.
+//! Both wear the tree down, and when [`Wear`] says so it is built again from nothing.
+
+mod admit;
+mod rebuild;
+mod wear;
+
+use self::wear::Wear;
+use crate::bytes::{Encoded, Field};
+use crate::geometry::Aabb;
+use crate::geometry::float::max;
+use crate::model::Posed;
+use crate::model::format::pose;
+use crate::tree::{Boxes, Child, Link, ROOT, Seat, wide};
+
+// After the usual rows, a node has these.
+/// The packed seat that links to it.
+const PARENT: Field<u32> = Field::at(wide::NODE_LEN);
+/// Not zero if its box in its parent is out of date. Then its parent's is too.
+const DIRTY: Field<u32> = PARENT.next();
+/// The area that [`Wear`] has counted for it.
+const AREA: Field<f32> = DIRTY.next();
+pub(super) const NODE_LEN: usize = 256;
+const NODE_STEP: u32 = (NODE_LEN / wide::UNIT) as u32;
+
+/// This many instances need only a root.
+pub(super) const ONE_NODE: u32 = 8;
+pub(super) const MAX_MEMBERS: u32 = 1 << 24;
+
+/// What the tree keeps with each instance.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub(super) bounds: Aabb,
+    /// Packed. It means nothing while the tree is due to be rebuilt.
+    seat: u32,
+}
+
+impl Member {
+    pub(super) const NEW: Self = Self { bounds: Aabb::EMPTY, seat: 0 };
+}
+
+pub(super) trait Members {
+    /// Every index is below this.
+    fn slots(&self) -> u32;
+    fn member(&mut self, index: u32) -> Option<&mut Member>;
+}
+
+/// The tree apart from its nodes, which the scene's storage keeps.
+#[derive(Clone)]
+pub(super) struct SceneTree {
+    pub(super) members: u32,
+    pub(super) bounds: Aabb,
+    /// At least the overhang of every instance's spheres.
+    pub(super) overhang: f32,
+    /// Zero if there is no tree, for want of instances or of room.
+    nodes: u32,
+    /// At least the number of levels.
+    depth: usize,
+    /// Set while changes are not being tracked, because a rebuild is coming.
+    abandoned: bool,
+    wear: Wear,
+}
+
+fn get<T: Encoded>(nodes: &[u8], node: u32, field: Field<T>) -> T {
+    field.get(nodes.get(wide::offset(node)..).unwrap_or_default())
+}
+
+fn set<T: Encoded>(nodes: &mut [u8], node: u32, field: Field<T>, value: T) {
+    field.set(nodes.get_mut(wide::offset(node)..).unwrap_or_default(), value);
+}
+
+/// Puts a child in a seat, and tells it where it sits.
+fn seat(nodes: &mut [u8], members: &mut dyn Members, at: Seat, child: &Child) {
+    wide::set_child(nodes, at, child);
+    if !child.link.is_leaf() {
+        set(nodes, child.link.address(), PARENT, at.pack());
+    } else if let Some(member) = members.member(child.link.address()) {
+        member.seat = at.pack();
+    }
+}
+
+/// Makes these the children of a node, and returns that node as a child.
+fn fill(nodes: &mut [u8], members: &mut dyn Members, node: u32, children: &[Child]) -> Child {
+    for at in Seat::all(node) {
+        seat(nodes, members, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
+    }
+    Child { link: Link::node(node), bounds: Child::bounds_of(children) }
+}
+
+/// Marks a node and those above it as out of date.
+#[inline]
+fn soil(nodes: &mut [u8], mut node: u32) {
+    while node != ROOT && get(nodes, node, DIRTY) == 0 {
+        set(nodes, node, DIRTY, 1);
+        node = Seat::unpack(get(nodes, node, PARENT)).node;
+    }
+}
+
+impl SceneTree {
+    pub(super) const EMPTY: Self = Self {
+        members: 0,
+        bounds: Aabb::EMPTY,
+        overhang: 0.0,
+        nodes: 0,
+        depth: 0,
+        abandoned: true,
+        wear: Wear::NONE,
+    };
+
+    #[inline]
+    pub(super) fn exists(&self) -> bool {
+        self.nodes != 0
+    }
+
+    /// The box of an instance. Also makes room for its spheres.
+    pub(super) fn measure(&mut self, model: &Posed<'_>) -> Aabb {
+        let bounds = model.world_bounds();
+        if cfg!(feature = "spheres") && !bounds.is_empty() {
+            let hull = model.get(pose::HULL).roughly_transformed(&model.placement.forward());
+            self.overhang = max(hull.overhang(&bounds), self.overhang);
+        }
+        bounds
+    }
+
+    /// Notes that a member's box has changed.
+    #[inline]
+    pub(super) fn follow(&mut self, nodes: &mut [u8], member: &Member) {
+        if !self.abandoned {
+            let at = Seat::unpack(member.seat);
+            wide::set_bounds(nodes, at, &member.bounds);
+            soil(nodes, at.node);
+            self.wear.count_move();
+        }
+    }
+
+    /// Notes that a member has left.
+    pub(super) fn release(&mut self, nodes: &mut [u8], member: &Member) {
+        self.abandoned |= !self.wear.bears_turnover();
+        if !self.abandoned {
+            let at = Seat::unpack(member.seat);
+            wide::set_child(nodes, at, &Child::EMPTY);
+            soil(nodes, at.node);
+        }
+    }
+
+    /// Brings every box up to date. Returns false if the tree must be rebuilt instead.
+    pub(super) fn refit(&mut self, nodes: &mut [u8]) -> bool {
+        if !self.abandoned {
+            self.bounds = self.refit_below(nodes, ROOT);
+        }
+        !self.abandoned && !self.wear.is_worn_out(self.nodes, &self.bounds)
+    }
+
+    fn refit_below(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
+        for at in Seat::all(node) {
+            let link = wide::Tree(nodes).link(at);
+            let child = link.address();
+            if !link.is_leaf() && get(nodes, child, DIRTY) != 0 {
+                let bounds = self.refit_below(nodes, child);
+                wide::set_bounds(nodes, at, &bounds);
+                self.wear.replace_area(get(nodes, child, AREA), bounds.area());
+                set(nodes, child, AREA, bounds.area());
+                set(nodes, child, DIRTY, 0);
+            }
+        }
+        wide::Tree(nodes).node_bounds(node)
+    }
+}

@@ -1,0 +1,47 @@
+//! A scene as queries see it: with its storage forgotten, so that they are compiled only once.
+
+use super::storage::Storage;
+use super::{InstanceId, Scene};
+use crate::geometry::Aabb;
+use crate::model::Posed;
+use crate::tree::wide;
+
+pub(crate) trait Instances {
+    /// The instance with this index, if there is one that is visible and on one of these layers.
+    fn get(&self, index: u32, layers: u32) -> Option<(InstanceId, Posed<'_>)>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct World<'a> {
+    pub(crate) instances: &'a dyn Instances,
+    /// Every index is below this.
+    pub(crate) slots: u32,
+    /// Its leaves are indices of instances.
+    pub(crate) tree: Option<wide::Tree<'a>>,
+    pub(crate) bounds: &'a Aabb,
+    /// The greatest overhang of an instance's spheres.
+    pub(crate) overhang: f32,
+}
+
+impl<S: Storage> Instances for Scene<S> {
+    #[inline]
+    fn get(&self, index: u32, layers: u32) -> Option<(InstanceId, Posed<'_>)> {
+        let slot = self.storage.contents().0.get(index as usize)?;
+        let occupant = slot.occupant.as_ref().filter(|it| it.visible && it.layers & layers != 0)?;
+        Some((InstanceId { index, generation: slot.generation }, occupant.posed()))
+    }
+}
+
+impl<S: Storage> Scene<S> {
+    #[inline]
+    pub(crate) fn world(&self) -> World<'_> {
+        let (slots, nodes) = self.storage.contents();
+        World {
+            instances: self,
+            slots: slots.len() as u32,
+            tree: self.tree.exists().then_some(wide::Tree(nodes)),
+            bounds: &self.tree.bounds,
+            overhang: self.tree.overhang,
+        }
+    }
+}

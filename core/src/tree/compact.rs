@@ -1,0 +1,230 @@
+//! The `compact` layout: positions on a 16-bit grid, 8-bit boxes, and leaves only as long as they
+//! need to be. An address is a byte offset, and all coordinates here are grid coordinates.
+
+use glam::Vec3;
+
+use super::{Child, Cluster, Corners, Link, Seat};
+use crate::bytes::{Encoded, Field, Writer, chunk, chunk_mut, encode_struct};
+use crate::geometry::float::{clamp, magnitude, max};
+use crate::geometry::{Aabb, Line};
+
+/// The highest grid coordinate.
+pub(crate) const GRID_MAX: f32 = 65535.0;
+
+/// A cubic grid over a mesh's space.
+#[derive(Clone, Copy)]
+pub(crate) struct Grid {
+    pub(crate) origin: Vec3,
+    pub(crate) step: f32,
+    steps_per_unit: f32,
+}
+encode_struct!(Grid { origin: Vec3, step: f32, steps_per_unit: f32 });
+
+impl Grid {
+    pub(crate) fn over(bounds: &Aabb) -> Self {
+        let bounds = if bounds.is_empty() { Aabb::new(Vec3::ZERO, Vec3::ZERO) } else { *bounds };
+        let step = max(magnitude(bounds.size()) / GRID_MAX, 1e-30);
+        Self { origin: bounds.min, step, steps_per_unit: 1.0 / step }
+    }
+
+    /// A position in grid coordinates, not rounded.
+    #[inline(always)]
+    pub(crate) fn measure(&self, position: Vec3) -> Vec3 {
+        (position - self.origin) * self.steps_per_unit
+    }
+
+    /// The nearest grid point.
+    #[inline]
+    pub(crate) fn round(&self, position: Vec3) -> Vec3 {
+        self.measure(position).map(|along| f32::from(clamp(along + 0.5, 0.0, GRID_MAX) as u16))
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(&self, point: Vec3) -> Vec3 {
+        self.origin + point * self.step
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds(&self, on_grid: &Aabb) -> Aabb {
+        Aabb { min: self.position(on_grid.min), max: self.position(on_grid.max) }
+    }
+
+    /// The same line in grid coordinates, with distances unchanged.
+    #[inline(always)]
+    pub(crate) fn localize(&self, line: &Line) -> Line {
+        Line { origin: self.measure(line.origin), direction: line.direction * self.steps_per_unit }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn to_point([x, y, z]: [u16; 3]) -> Vec3 {
+    Vec3::new(x.into(), y.into(), z.into())
+}
+
+pub(crate) fn from_point(point: Vec3) -> [u16; 3] {
+    [point.x as u16, point.y as u16, point.z as u16]
+}
+
+// A node measures its children in cubic cells of 2^SHIFT grid steps, from its own ORIGIN.
+const ORIGIN: Field<[u16; 3]> = Field::at(0);
+const SHIFT: Field<u8> = ORIGIN.next();
+const COUNT: Field<u8> = SHIFT.next();
+/// For each axis, the centres of the eight children and then their half sizes, a byte each.
+const ROWS: usize = COUNT.end();
+const LINKS: usize = ROWS + 3 * 16;
+pub(crate) const NODE_LEN: usize = LINKS + 8 * 4;
+
+/// Cells of this size span the whole grid.
+const MAX_SHIFT: u8 = 9;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a>(&'a [u8; NODE_LEN]);
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub(crate) fn origin(self, axis: usize) -> i32 {
+        u16::read(self.0, 2 * axis).into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn shift(self) -> u32 {
+        u32::from(SHIFT.get(self.0) & 15)
+    }
+
+    /// The children fill the first slots.
+    #[inline(always)]
+    pub(crate) fn count(self) -> usize {
+        COUNT.get(self.0).into()
+    }
+
+    /// Eight centres and eight half sizes.
+    #[inline(always)]
+    pub(crate) fn rows(self, axis: usize) -> &'a [u8; 16] {
+        chunk(self.0, ROWS + 16 * axis).unwrap_or(&[0; 16])
+    }
+
+    /// The lowest and the highest coordinate of a child along an axis.
+    #[inline(always)]
+    pub(crate) fn span(self, axis: usize, slot: usize) -> (i32, i32) {
+        let rows = self.rows(axis);
+        let (center, half) = (i32::from(rows[slot & 7]), i32::from(rows[8 + (slot & 7)]));
+        let place = |cells: i32| self.origin(axis) + (cells << self.shift());
+        (place(center - half), place(center + half))
+    }
+
+    #[inline(always)]
+    pub(crate) fn link(self, slot: usize) -> Link {
+        Link(u32::read(self.0, LINKS + 4 * (slot & 7)))
+    }
+
+    #[inline]
+    pub(crate) fn child_bounds(self, slot: usize) -> Aabb {
+        let [x, y, z] = [self.span(0, slot), self.span(1, slot), self.span(2, slot)];
+        Aabb::new([x.0 as f32, y.0 as f32, z.0 as f32], [x.1 as f32, y.1 as f32, z.1 as f32])
+    }
+
+    pub(crate) fn is_valid(self) -> bool {
+        let used = |slot| (self.link(slot) != Link::EMPTY) == (slot < self.count());
+        SHIFT.get(self.0) <= MAX_SHIFT && self.count() <= 8 && (0..8).all(used)
+    }
+}
+
+pub(crate) fn set_node(tree: &mut [u8], address: u32, children: &[Child]) {
+    let Some(node) = chunk_mut::<NODE_LEN>(tree, address as usize) else { return };
+    let bounds = Child::bounds_of(children);
+    let longest = magnitude(bounds.size()) as u32;
+    let shift = (0..MAX_SHIFT).find(|shift| longest <= 254 << shift).unwrap_or(MAX_SHIFT);
+    *node = [0; NODE_LEN];
+    ORIGIN.set(node, from_point(bounds.min));
+    SHIFT.set(node, shift);
+    COUNT.set(node, children.len() as u8);
+    for slot in 0..8 {
+        children.get(slot).map_or(Link::EMPTY, |child| child.link).0.write(node, LINKS + 4 * slot);
+    }
+    for (slot, child) in children.iter().enumerate() {
+        let lows = from_point(child.bounds.min - bounds.min);
+        let highs = from_point(child.bounds.max - bounds.min);
+        for (axis, (low, high)) in lows.into_iter().zip(highs).enumerate() {
+            let (low, high) = (u32::from(low) >> shift, u32::from(high).div_ceil(1 << shift));
+            let center = low.midpoint(high);
+            (center as u8).write(node, ROWS + 16 * axis + slot);
+            ((high - center) as u8).write(node, ROWS + 16 * axis + 8 + slot);
+        }
+    }
+}
+
+/// A leaf: a byte with its two counts, less one, in four bits each; the vertices; the triangles.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaf<'a> {
+    pub(crate) vertices: &'a [[u8; 6]],
+    pub(crate) triangles: &'a [[u8; 4]],
+}
+
+impl Leaf<'_> {
+    pub(crate) fn len(&self) -> usize {
+        1 + 6 * self.vertices.len() + 4 * self.triangles.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn vertex(&self, index: usize) -> Vec3 {
+        self.vertices.get(index).map_or(Vec3::ZERO, |vertex| to_point(Encoded::read(vertex, 0)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Corners> {
+        self.triangles.iter().map(|word| Corners(u32::from_le_bytes(*word)))
+    }
+}
+
+pub(crate) fn write_leaf(out: &mut Writer<'_>, cluster: &Cluster) {
+    let (vertices, triangles) = (cluster.vertex_count(), cluster.lanes().count());
+    out.put((vertices.saturating_sub(1) | triangles.saturating_sub(1) << 4) as u8);
+    cluster.vertices.iter().take(vertices).for_each(|vertex| out.put(from_point(*vertex)));
+    cluster.lanes().for_each(|(_, corners)| out.put(corners.0));
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tree<'a> {
+    pub(crate) bytes: &'a [u8],
+    /// Encoded, since rays read it only once.
+    pub(crate) grid: &'a [u8; Grid::LEN],
+}
+
+impl<'a> Tree<'a> {
+    #[inline(always)]
+    pub(crate) fn grid(&self) -> Grid {
+        Grid::read(self.grid, 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(&self, address: u32) -> Option<Node<'a>> {
+        chunk(self.bytes, address as usize).map(Node)
+    }
+
+    #[inline(always)]
+    pub(crate) fn link(&self, at: Seat) -> Link {
+        self.node(at.node).map_or(Link::EMPTY, |node| node.link(at.slot()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn leaf(&self, address: u32) -> Option<Leaf<'a>> {
+        let (counts, rest) = self.bytes.get(address as usize..)?.split_first()?;
+        let (vertices, rest) = rest.split_at_checked(6 * usize::from((counts & 7) + 1))?;
+        let triangles = rest.get(..4 * usize::from((counts >> 4 & 7) + 1))?;
+        Some(Leaf { vertices: vertices.as_chunks().0, triangles: triangles.as_chunks().0 })
+    }
+
+    /// A leaf, in the mesh's space.
+    pub(crate) fn cluster(&self, address: u32) -> Cluster {
+        let mut cluster = Cluster::EMPTY;
+        if let Some(leaf) = self.leaf(address) {
+            let grid = self.grid();
+            cluster.vertices = [grid.position(leaf.vertex(0)); 8];
+            for (index, vertex) in cluster.vertices.iter_mut().enumerate().take(leaf.vertices.len()) {
+                *vertex = grid.position(leaf.vertex(index));
+            }
+            cluster.triangles.iter_mut().zip(leaf.corners()).for_each(|(to, from)| *to = from);
+        }
+        cluster
+    }
+}

@@ -1,0 +1,115 @@
+//! Nodes with `f32` boxes: six rows of eight bounds, then a row of eight links.
+//!
+//! The rows are low x, high x, low y, high y, low z and high z, so that SIMD loads one face of
+//! all eight children at once.
+
+use glam::Vec3;
+
+use super::{Boxes, Child, Link, Seat};
+use crate::bytes::{Encoded, all_finite, chunk, chunk_mut};
+use crate::geometry::{Aabb, Cover, float};
+
+pub(crate) const ROW: usize = 32;
+pub(crate) const NODE_LEN: usize = 7 * ROW;
+const LINKS: usize = 6 * ROW;
+
+/// An address counts this many bytes from the start of the tree.
+pub(crate) const UNIT: usize = 16;
+
+/// From the address of one node of a baked tree to the next.
+pub(crate) const NODE_STEP: u32 = (NODE_LEN / UNIT) as u32;
+
+#[inline(always)]
+pub(crate) const fn offset(address: u32) -> usize {
+    (address as usize).wrapping_mul(UNIT)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a>(&'a [u8; NODE_LEN]);
+
+impl<'a> Node<'a> {
+    /// The low or the high faces of the children along an axis.
+    #[inline(always)]
+    pub(crate) fn faces(self, axis: usize, high: bool) -> &'a [u8; ROW] {
+        chunk(self.0, (2 * axis + usize::from(high)) * ROW).unwrap_or(&[0; ROW])
+    }
+
+    #[inline(always)]
+    pub(crate) fn link(self, slot: usize) -> Link {
+        Link(u32::read(self.0, LINKS + 4 * (slot & 7)))
+    }
+
+    #[inline(always)]
+    fn child_bounds(self, slot: usize) -> Aabb {
+        let face = |axis, high| f32::read(self.faces(axis, high), 4 * (slot & 7));
+        let corner = |high| Vec3::new(face(0, high), face(1, high), face(2, high));
+        Aabb { min: corner(false), max: corner(true) }
+    }
+
+    /// The box around all the children.
+    #[inline]
+    pub(crate) fn bounds(self) -> Aabb {
+        let row = |axis, high| core::array::from_fn(|i| f32::read(self.faces(axis, high), 4 * i));
+        let low = |axis| Cover::reduce(row(axis, false), float::min);
+        let high = |axis| Cover::reduce(row(axis, true), float::max);
+        Aabb::new([low(0), low(1), low(2)], [high(0), high(1), high(2)])
+    }
+
+    pub(crate) fn is_finite(self) -> bool {
+        self.0.first_chunk::<LINKS>().is_some_and(|faces| all_finite(faces))
+    }
+}
+
+/// The bytes of a tree of such nodes.
+#[derive(Clone, Copy)]
+pub(crate) struct Tree<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Tree<'a> {
+    #[inline(always)]
+    pub(crate) fn node(self, address: u32) -> Option<Node<'a>> {
+        chunk(self.0, offset(address)).map(Node)
+    }
+
+    pub(crate) fn child(self, at: Seat) -> Child {
+        Child { link: self.link(at), bounds: self.bounds(at) }
+    }
+
+    /// The box around all the children of a node.
+    #[inline]
+    pub(crate) fn node_bounds(self, address: u32) -> Aabb {
+        self.node(address).map_or(Aabb::EMPTY, Node::bounds)
+    }
+}
+
+impl Boxes for Tree<'_> {
+    #[inline(always)]
+    fn link(&self, at: Seat) -> Link {
+        self.node(at.node).map_or(Link::EMPTY, |node| node.link(at.slot()))
+    }
+
+    #[inline(always)]
+    fn bounds(&self, at: Seat) -> Aabb {
+        self.node(at.node).map_or(Aabb::EMPTY, |node| node.child_bounds(at.slot()))
+    }
+}
+
+#[inline]
+pub(crate) fn set_bounds(tree: &mut [u8], at: Seat, Aabb { min, max }: &Aabb) {
+    if let Some(node) = chunk_mut::<NODE_LEN>(tree, offset(at.node)) {
+        for (row, face) in [min.x, max.x, min.y, max.y, min.z, max.z].into_iter().enumerate() {
+            face.write(node, row * ROW + 4 * at.slot());
+        }
+    }
+}
+
+pub(crate) fn set_child(tree: &mut [u8], at: Seat, child: &Child) {
+    set_bounds(tree, at, &child.bounds);
+    child.link.0.write(tree, offset(at.node).saturating_add(LINKS + 4 * at.slot()));
+}
+
+/// Fills a node with up to eight children.
+pub(crate) fn set_node(tree: &mut [u8], address: u32, children: &[Child]) {
+    for at in Seat::all(address) {
+        set_child(tree, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
+    }
+}
