@@ -1,0 +1,117 @@
+//! Animation clips: keyframed node transforms and morph weights, played by the rules of glTF.
+
+mod track;
+
+use std::ops::Range;
+
+use raypick_core::glam::{Affine3, Quat, Vec3};
+
+pub(crate) use track::{Interpolation, Track};
+
+/// One animation of a model, such as a walk cycle.
+#[derive(Debug, Clone)]
+pub struct Clip {
+    name: String,
+    duration: f32,
+    motions: Vec<Motion>,
+    morphs: Vec<Morph>,
+}
+
+/// What a clip sets on a node.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Sampled<'a> {
+    /// Relative to the node's parent.
+    Transform(Affine3),
+    /// One for each morph target.
+    MorphWeights(&'a [f32]),
+}
+
+impl Clip {
+    pub(crate) fn new(
+        name: String,
+        duration: f32,
+        motions: Vec<Motion>,
+        morphs: Vec<Morph>,
+    ) -> Self {
+        Self { name, duration, motions, morphs }
+    }
+
+    /// The name in the file, which may be empty or shared with another clip.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The time of the last keyframe, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// Calls `set` once for each node that the clip moves, then once for each that it morphs.
+    ///
+    /// Each channel holds its first value before it starts and its last after it ends. A `time` of
+    /// NaN counts as the start.
+    pub(crate) fn sample(&self, time: f32, set: &mut dyn FnMut(u32, Sampled<'_>)) {
+        for motion in &self.motions {
+            set(motion.node, Sampled::Transform(motion.sample(time).to_affine()));
+        }
+        let mut weights = Vec::new();
+        for Morph { nodes, track } in &self.morphs {
+            weights.resize(track.width(), 0.0);
+            track.sample(time, &mut weights);
+            nodes.clone().for_each(|node| set(node, Sampled::MorphWeights(&weights)));
+        }
+    }
+}
+
+/// A transform in the three parts that are animated separately.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Trs {
+    pub(crate) translation: Vec3,
+    /// Of unit length.
+    pub(crate) rotation: Quat,
+    pub(crate) scale: Vec3,
+}
+
+impl Trs {
+    pub(crate) fn to_affine(self) -> Affine3 {
+        Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+/// Scales a stored quaternion to unit length, with the same result on every target. Zero, which
+/// some exporters write for "no rotation", gives the identity.
+pub(crate) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
+    let length = xyzw.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
+    if length == 0.0 {
+        return Quat::IDENTITY;
+    }
+    Quat::from_array(xyzw.map(|value| (f64::from(value) / length) as f32))
+}
+
+/// The tracks that move one node. A part without a track keeps its value at rest.
+#[derive(Debug, Clone)]
+pub(crate) struct Motion {
+    pub(crate) node: u32,
+    pub(crate) rest: Trs,
+    pub(crate) translation: Option<Track>,
+    pub(crate) rotation: Option<Track>,
+    pub(crate) scale: Option<Track>,
+}
+
+impl Motion {
+    fn sample(&self, time: f32) -> Trs {
+        let Self { rest, translation, rotation, scale, .. } = self;
+        Trs {
+            translation: translation.as_ref().map_or(rest.translation, |track| track.vector(time)),
+            rotation: rotation.as_ref().map_or(rest.rotation, |track| track.rotation(time)),
+            scale: scale.as_ref().map_or(rest.scale, |track| track.vector(time)),
+        }
+    }
+}
+
+/// The morph weights of one node, or of all its GPU instances.
+#[derive(Debug, Clone)]
+pub(crate) struct Morph {
+    pub(crate) nodes: Range<u32>,
+    pub(crate) track: Track,
+}
