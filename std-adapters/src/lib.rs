@@ -2,4 +2,5 @@
 
 pub use raypick_core::*;
 
+pub mod animation;
 pub mod import;

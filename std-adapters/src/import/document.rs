@@ -51,3 +51,18 @@ pub(crate) struct Joint {
     pub(crate) node: u32,
     pub(crate) inverse_bind: Affine3,
 }
+
+impl Document {
+    /// Adds a mesh, placed at the origin by a node of its own.
+    pub(super) fn push_part(&mut self, name: String, mesh: Mesh) {
+        let index = self.meshes.len() as u32;
+        self.nodes.push(Node { name, meshes: index..index + 1, ..Node::default() });
+        self.meshes.push(mesh);
+    }
+}
+
+impl Mesh {
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.indices.as_ref().map_or(self.positions.len(), Vec::len) / 3
+    }
+}

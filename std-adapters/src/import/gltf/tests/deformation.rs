@@ -1,0 +1,81 @@
+//! Skins, morph targets and clips.
+
+use raypick_core::glam::{Affine3, Vec3};
+
+use super::*;
+use crate::animation::Sampled;
+use crate::import::testing::{read, refusal};
+
+/// A triangle on a skin of twelve joints, with the same influences at every vertex.
+fn skinned(sets: &[([u8; 4], [f32; 4])]) -> File {
+    let mut file = File::triangle();
+    for (n, &(joints, weights)) in sets.iter().enumerate() {
+        let joints = file.accessor("VEC4", U8, 3, [joints; 3].as_flattened());
+        let weights = file.floats("VEC4", &[weights; 3]);
+        file.primitive()["attributes"][format!("JOINTS_{n}")] = json!(joints);
+        file.primitive()["attributes"][format!("WEIGHTS_{n}")] = json!(weights);
+    }
+    file.json["nodes"] = json!(vec![json!({}); 12]);
+    file.push("nodes", json!({"mesh": 0, "skin": 0}));
+    file.json["skins"] = json!([{"joints": Vec::from_iter(0..12)}]);
+    file
+}
+
+#[test]
+fn only_a_joint_with_weight_must_exist() {
+    let document = read(skinned(&[([3, 255, 5, 0], [2., 0., 1., 0.])]).glb()).document;
+    assert_eq!(document.nodes[12].skin, Some(0));
+    assert_eq!(document.meshes[0].joints[..4], [3, 5, 0, 0]);
+    assert_eq!(document.meshes[0].weights[..4], [2., 1., 0., 0.]);
+    assert!(refusal(skinned(&[([12, 0, 0, 0], [1., 0., 0., 0.])]).glb()).contains("joint 12"));
+}
+
+#[test]
+fn the_eight_largest_influences_are_kept() {
+    let sets = [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]].map(|j: [u8; 4]| (j, j.map(f32::from)));
+    let imported = read(skinned(&sets).glb());
+    assert_eq!(imported.document.meshes[0].joints[..9], [11, 10, 9, 8, 7, 6, 5, 4, 11]);
+    assert!(imported.warnings[0].contains("eight largest"));
+}
+
+#[test]
+fn morph_weights_come_from_the_node_then_the_mesh() {
+    let mut file = File::triangle();
+    file.primitive()["targets"] = json!([{"NORMAL": 0}, {"POSITION": 0}]);
+    let weights = |file: &File| read(file.glb()).document.nodes.remove(0).morph_weights;
+    assert_eq!(read(file.glb()).document.meshes[0].morph_targets, [[[0.0; 3]; 3], TRIANGLE]);
+    assert_eq!(weights(&file), [0.0, 0.0]);
+    file.json["meshes"][0]["weights"] = json!([0.5, 1]);
+    assert_eq!(weights(&file), [0.5, 1.0]);
+    file.json["nodes"][0]["weights"] = json!([-1, 2]);
+    assert_eq!(weights(&file), [-1.0, 2.0]);
+}
+
+#[test]
+fn a_clip_sets_what_it_animates_and_keeps_the_rest() {
+    let mut file = File::triangle();
+    file.primitive()["targets"] = json!([{"POSITION": 0}]);
+    file.json["nodes"][0]["scale"] = json!([2, 2, 2]);
+    let times = file.floats("SCALAR", &[[0.0], [4.0]]);
+    let moves = file.floats("VEC3", &[[0.0; 3], [8.0, 0.0, 0.0]]);
+    let weights = file.accessor("SCALAR", U8, 2, &[0, 255]);
+    file.json["accessors"][weights]["normalized"] = json!(true);
+    file.json["animations"] = json!([{
+        "name": "Slide",
+        "samplers": [{"input": times, "output": moves}, {"input": times, "output": weights}],
+        "channels": [
+            {"sampler": 0, "target": {"node": 0, "path": "translation"}},
+            {"sampler": 1, "target": {"node": 0, "path": "weights"}},
+        ],
+    }]);
+
+    let clip = read(file.glb()).clips.remove(0);
+    assert_eq!((clip.name(), clip.duration()), ("Slide", 4.0));
+    let moved = Affine3::from_translation(2.0 * Vec3::X) * Affine3::from_scale(Vec3::splat(2.0));
+    let mut expected = [Sampled::Transform(moved), Sampled::MorphWeights(&[0.25])].into_iter();
+    clip.sample(1.0, &mut |node, sampled| assert_eq!((node, Some(sampled)), (0, expected.next())));
+    assert_eq!(expected.next(), None);
+
+    file.json["animations"][0]["samplers"][0]["interpolation"] = json!("CUBICSPLINE");
+    assert!(refusal(file.glb()).starts_with("animations[0]: channels[0]: 2 output values"));
+}
