@@ -148,7 +148,7 @@ impl TextReader {
         let (name, positions) = (mem::take(&mut self.name), mem::take(&mut self.positions));
         if !positions.is_empty() {
             limits::NODES.check(self.document.nodes.len() + 1)?;
-            let indices = Some(mem::take(&mut self.faces).triangulate(&positions));
+            let indices = Some(mem::take(&mut self.faces).triangulate(&positions)?);
             self.document.push_part(name, Mesh { positions, indices, ..Mesh::default() });
         }
         Ok(())

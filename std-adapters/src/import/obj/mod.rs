@@ -199,7 +199,8 @@ impl Reader {
         let mut document = Document::default();
         let mut renumbering = Renumbering::default();
         for part in self.parts {
-            let mut indices = part.faces.triangulate(&self.positions);
+            let mut indices =
+                at!(part.faces.triangulate(&self.positions), "part {}", quote(&part.name))?;
             let used = renumbering.apply(&mut indices, count);
             let mesh = Mesh {
                 positions: used.iter().map(|&index| self.positions[index as usize]).collect(),

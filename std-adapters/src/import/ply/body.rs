@@ -14,21 +14,22 @@ pub(super) trait Body {
         Ok(())
     }
     fn value(&mut self, scalar: Scalar) -> Result<f64>;
+    fn whole_number(&mut self, scalar: Scalar) -> Result<i64> {
+        self.value(scalar).and_then(whole)
+    }
     fn skip(&mut self, scalar: Scalar) -> Result<()>;
     /// Accounts for whatever follows the last row.
     fn finish(&mut self, report: &mut Report<'_>) -> Result<()>;
     fn bytes_left(&self) -> usize;
     /// Where reading stopped, for a message.
     fn place(&self) -> String;
+}
 
-    #[inline]
-    fn whole_number(&mut self, scalar: Scalar) -> Result<i64> {
-        let value = self.value(scalar)?;
-        if value as i64 as f64 != value {
-            refuse!(Malformed, "expected a whole number, but found {}", value as f32);
-        }
-        Ok(value as i64)
+fn whole(value: f64) -> Result<i64> {
+    if value as i64 as f64 != value {
+        refuse!(Malformed, "expected a whole number, but found {}", value as f32);
     }
+    Ok(value as i64)
 }
 
 /// One row a line. To insist on that keeps a missing value from shifting all that follow.
@@ -136,6 +137,17 @@ impl<const BIG_ENDIAN: bool> Body for Binary<'_, BIG_ENDIAN> {
             Scalar::F32 => f32::from_le_bytes(self.take()?).into(),
             Scalar::F64 => f64::from_le_bytes(self.take()?),
         })
+    }
+
+    /// Spares the types that nearly all faces use a trip through floating point.
+    #[inline(always)]
+    fn whole_number(&mut self, scalar: Scalar) -> Result<i64> {
+        match scalar {
+            Scalar::U8 => Ok(u8::from_le_bytes(self.take()?).into()),
+            Scalar::I32 => Ok(i32::from_le_bytes(self.take()?).into()),
+            Scalar::U32 => Ok(u32::from_le_bytes(self.take()?).into()),
+            _ => self.value(scalar).and_then(whole),
+        }
     }
 
     fn skip(&mut self, scalar: Scalar) -> Result<()> {

@@ -96,6 +96,9 @@ fn read_body(
         if roles.is_empty() {
             continue;
         }
+        if roles.contains(&Role::Face) {
+            geometry.faces.reserve(element.count);
+        }
         for row in 0..element.count {
             let result = geometry.read_row(&mut body, &element.properties, &roles, report);
             at!(
@@ -117,7 +120,7 @@ fn read_body(
         0 => report.skip("vertices without faces", vertex_count),
         count => limits::TRIANGLES.check(count)?,
     }
-    Ok(Mesh { indices: Some(faces.triangulate(&positions)), positions, ..Mesh::default() })
+    Ok(Mesh { indices: Some(faces.triangulate(&positions)?), positions, ..Mesh::default() })
 }
 
 #[derive(Default)]
@@ -140,7 +143,10 @@ impl Geometry {
         body.start_row()?;
         let mut position = None;
         for (&Property { length, scalar, .. }, &role) in properties.iter().zip(roles) {
-            let length = length.map_or(Ok(1), |length| body.whole_number(length))?;
+            let length = match length {
+                Some(scalar) => body.whole_number(scalar)?,
+                None => 1,
+            };
             if length < 0 {
                 refuse!(Malformed, "a list has the length {length}");
             }
