@@ -55,7 +55,10 @@ pub(super) fn detect<'a>(bytes: &'a [u8], path: Option<&Path>) -> Result<(Format
     let extension = path.and_then(Path::extension).unwrap_or_default().as_encoded_bytes();
     check_signature(start, extension)?;
 
-    let is_text = !start.iter().take(stl::HEADER_SIZE + 50).any(|&byte| byte == 0);
+    // A binary STL has zeros in its count and first triangle. One stray zero is forgiven in text,
+    // unless the count would also fit the file.
+    let zeros = start.iter().take(stl::HEADER_SIZE + 50).filter(|&&byte| byte == 0).count();
+    let is_text = zeros == 0 || zeros == 1 && stl_excess.is_none();
     let format = match by_keyword(start) {
         Some(Format::Ply) => Format::Ply,
         Some(format) if is_text => format,
