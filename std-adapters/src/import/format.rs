@@ -32,7 +32,7 @@ const FOREIGN: &[Foreign] = &[
     Foreign { name: "3MF", extensions: &["3mf"], magic: &[] },
     Foreign { name: "COLLADA", extensions: &["dae"], magic: &[] },
     Foreign { name: "Blender (.blend)", extensions: &["blend"], magic: &[b"BLENDER"] },
-    Foreign { name: "USD", extensions: &["usd", "usda", "usdc", "usdz"], magic: &[b"PXR-USDC", b"#usda"] },
+    Foreign { name: "USD", extensions: &["usd", "usdc", "usdz"], magic: &[b"PXR-USDC", b"#usda"] },
     Foreign { name: "3D Studio", extensions: &["3ds", "max"], magic: &[] },
     Foreign { name: "VRML or X3D", extensions: &["wrl", "x3d"], magic: &[b"#VRML"] },
     Foreign { name: "OFF", extensions: &["off"], magic: &[b"OFF\n", b"OFF\r"] },

@@ -15,7 +15,11 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let slice = |start: usize, length: usize| {
         bytes.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
             let size = bytes.len();
-            error!(Malformed, "byte {start}: the file is truncated: {length} bytes should follow, but it ends at {size}")
+            error!(
+                Malformed,
+                "byte {start}: the file is truncated: {length} bytes should follow, \
+                 but it ends at {size}"
+            )
         })
     };
     let word =

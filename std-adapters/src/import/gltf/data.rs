@@ -124,7 +124,11 @@ impl<'a> Data<'a> {
         let bytes = self.buffer(buffer)?;
         bytes.get(offset..offset.saturating_add(length)).ok_or_else(|| {
             let size = bytes.len();
-            error!(Malformed, "{length} bytes from byte {offset} run past the {size} of buffers[{buffer}], which may be truncated")
+            error!(
+                Malformed,
+                "{length} bytes from byte {offset} run past the {size} of buffers[{buffer}], \
+                 which may be truncated"
+            )
         })
     }
 

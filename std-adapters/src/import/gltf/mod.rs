@@ -68,7 +68,8 @@ fn check_extensions(required: &[String]) -> Result<()> {
         if !is_cosmetic && !SUPPORTED_EXTENSIONS.contains(&name.as_str()) {
             refuse!(
                 Unsupported,
-                "extensionsRequired: {} is not supported and may affect geometry; export without it",
+                "extensionsRequired: {} is not supported and may affect geometry; \
+                 export without it",
                 quote(name)
             );
         }
