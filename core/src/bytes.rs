@@ -163,10 +163,6 @@ impl<'a> Reader<'a> {
         self.at = self.at.wrapping_add(T::LEN);
         value
     }
-
-    pub(crate) fn position(&self) -> usize {
-        self.at
-    }
 }
 
 /// Writes values one after another. It keeps counting past the end of its bytes, so a writer

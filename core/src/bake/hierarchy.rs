@@ -19,7 +19,8 @@ const MAX_PARTS: usize = 1 << 23;
 impl<'a> Baker<'a> {
     /// Without nodes of its own, a model has one that places all its meshes.
     pub(super) fn all_nodes(&self) -> impl Iterator<Item = NodeData<'a>> + use<'a> {
-        let only = self.nodes.is_empty().then(|| NodeData::new("").meshes(0..self.meshes.len() as u32));
+        let only =
+            self.nodes.is_empty().then(|| NodeData::new("").meshes(0..self.meshes.len() as u32));
         self.nodes.iter().cloned().chain(only)
     }
 
@@ -30,7 +31,8 @@ impl<'a> Baker<'a> {
     /// The primitive number and mesh index of each part of a node. An empty mesh makes none.
     fn parts_of(&self, node: &NodeData<'_>) -> impl Iterator<Item = (u32, u32)> + use<'a> {
         let (meshes, first) = (self.meshes, node.meshes.start);
-        let has_triangles = move |mesh: &u32| meshes.get(*mesh as usize).is_some_and(|m| m.triangle_count() > 0);
+        let has_triangles =
+            move |mesh: &u32| meshes.get(*mesh as usize).is_some_and(|m| m.triangle_count() > 0);
         node.meshes.clone().filter(has_triangles).map(move |mesh| (mesh - first, mesh))
     }
 
@@ -40,9 +42,16 @@ impl<'a> Baker<'a> {
     }
 
     pub(super) fn check_nodes(&self) -> Result<Totals> {
-        ensure(self.node_count() <= 1 << 23, Error::TooLarge("a model has at most 8,388,608 nodes"))?;
-        ensure(self.longest_skin <= u16::MAX.into(), Error::TooLarge("a skin has at most 65,535 joints"))?;
-        let mut totals = Totals { joints: self.skins.iter().map(|skin| skin.len()).sum(), ..Totals::default() };
+        ensure(
+            self.node_count() <= 1 << 23,
+            Error::TooLarge("a model has at most 8,388,608 nodes"),
+        )?;
+        ensure(
+            self.longest_skin <= u16::MAX.into(),
+            Error::TooLarge("a skin has at most 65,535 joints"),
+        )?;
+        let mut totals =
+            Totals { joints: self.skins.iter().map(|skin| skin.len()).sum(), ..Totals::default() };
         for (index, data) in self.all_nodes().enumerate() {
             if let Some(cause) = self.fault_in(&data) {
                 return Err(Error::InvalidNode { node: index as u32, cause });
@@ -50,7 +59,10 @@ impl<'a> Baker<'a> {
             totals.parts += self.parts_of(&data).count();
             totals.weights = totals.weights.saturating_add(self.weight_count(&data));
             totals.name_bytes = totals.name_bytes.saturating_add(data.name.len());
-            ensure(totals.parts <= MAX_PARTS, Error::TooLarge("a model has at most 8,388,608 parts"))?;
+            ensure(
+                totals.parts <= MAX_PARTS,
+                Error::TooLarge("a model has at most 8,388,608 parts"),
+            )?;
         }
         for joint in self.skins.iter().copied().flatten() {
             let (node, cause) = (joint.node.0, "its inverse bind matrix is not finite and affine");
@@ -66,7 +78,9 @@ impl<'a> Baker<'a> {
             "its parent is out of range"
         } else if !node.transform.is_finite() {
             "its transform is not finite and affine"
-        } else if node.meshes.start > node.meshes.end || node.meshes.end as usize > self.meshes.len() {
+        } else if node.meshes.start > node.meshes.end
+            || node.meshes.end as usize > self.meshes.len()
+        {
             "its meshes are out of range"
         } else if node.skin.is_some_and(|skin| skin as usize >= self.skins.len()) {
             "its skin is out of range"
@@ -83,13 +97,19 @@ impl<'a> Baker<'a> {
     pub(super) fn check_joints(&self, needed: &[u32]) -> Result<()> {
         let needed_by = |mesh: u32| needed.get(mesh as usize).copied().unwrap_or(0);
         for (index, data) in self.all_nodes().enumerate() {
-            let Some(skin) = data.skin.and_then(|skin| self.skins.get(skin as usize)) else { continue };
+            let Some(skin) = data.skin.and_then(|skin| self.skins.get(skin as usize)) else {
+                continue;
+            };
             let most = data.meshes.map(needed_by).max().unwrap_or(0);
-            let error = Error::JointOutOfRange { node: index as u32, joint: most.saturating_sub(1) };
+            let error =
+                Error::JointOutOfRange { node: index as u32, joint: most.saturating_sub(1) };
             ensure(most as usize <= skin.len(), error)?;
         }
         match needed.iter().position(|joints| *joints as usize > self.longest_skin) {
-            Some(mesh) => Err(Error::InvalidMesh { mesh: mesh as u32, cause: "it uses a joint that no skin has" }),
+            Some(mesh) => Err(Error::InvalidMesh {
+                mesh: mesh as u32,
+                cause: "it uses a joint that no skin has",
+            }),
             None => Ok(()),
         }
     }
@@ -111,7 +131,9 @@ impl<'a> Baker<'a> {
                     _ => break,
                 }
             }
-            for (node, rank) in core::iter::successors(Some(start), parent).zip((ranked..ranked + climbed).rev()) {
+            for (node, rank) in
+                core::iter::successors(Some(start), parent).zip((ranked..ranked + climbed).rev())
+            {
                 ranks.get_mut(node as usize).into_iter().for_each(|slot| *slot = rank);
             }
             ranked += climbed;
@@ -133,7 +155,10 @@ impl<'a> Baker<'a> {
             (name_start, first_weight) = (name_start + name_len, first_weight + weights);
         }
         for (index, rank) in ranks.iter().enumerate() {
-            records.get_mut(*rank as usize).into_iter().for_each(|record| node::RANKED.set(record, index as u32));
+            records
+                .get_mut(*rank as usize)
+                .into_iter()
+                .for_each(|record| node::RANKED.set(record, index as u32));
         }
     }
 
@@ -158,12 +183,14 @@ impl<'a> Baker<'a> {
     pub(super) fn write_parts(&self, table: &mut [u8], skin_starts: &[u32]) {
         let mut records = table.as_chunks_mut::<{ part::LEN }>().0.iter_mut();
         for (index, data) in self.all_nodes().enumerate() {
-            let skin = data.skin.and_then(|skin| skin_starts.iter().zip(self.skins).nth(skin as usize));
+            let skin =
+                data.skin.and_then(|skin| skin_starts.iter().zip(self.skins).nth(skin as usize));
             for ((primitive, mesh), record) in self.parts_of(&data).zip(records.by_ref()) {
                 part::NODE.set(record, index as u32);
                 part::PRIMITIVE.set(record, primitive);
                 part::MESH.set(record, mesh);
-                let has_joints = self.meshes.get(mesh as usize).is_some_and(|mesh| !mesh.joints.is_empty());
+                let has_joints =
+                    self.meshes.get(mesh as usize).is_some_and(|mesh| !mesh.joints.is_empty());
                 if let Some((start, joints)) = skin.filter(|_| has_joints) {
                     part::FIRST_JOINT.set(record, *start);
                     part::JOINTS.set(record, joints.len() as u32);
@@ -175,7 +202,10 @@ impl<'a> Baker<'a> {
     pub(super) fn write_weights(&self, weights: &mut [u8]) {
         let mut first = 0;
         for data in self.all_nodes() {
-            data.morph_weights.iter().zip(first..).for_each(|(weight, nth)| weight.write(weights, 4 * nth));
+            data.morph_weights
+                .iter()
+                .zip(first..)
+                .for_each(|(weight, nth)| weight.write(weights, 4 * nth));
             first += self.weight_count(&data);
         }
     }

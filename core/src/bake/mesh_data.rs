@@ -98,7 +98,15 @@ impl<'a> MeshData<'a> {
 
     fn with_positions(positions: Positions<'a>) -> Self {
         let indices = Indices::None;
-        Self { positions, indices, joints: &[], weights: &[], morph_targets: &[], color: [0; 4], grid: 0 }
+        Self {
+            positions,
+            indices,
+            joints: &[],
+            weights: &[],
+            morph_targets: &[],
+            color: [0; 4],
+            grid: 0,
+        }
     }
 
     /// Three vertex indices for each triangle.
@@ -158,9 +166,11 @@ impl<'a> MeshData<'a> {
         let (vertices, joints) = (self.vertex_count(), self.joints.len());
         let ragged = joints.checked_rem(vertices).unwrap_or(joints) != 0;
         Some(match self.positions {
-            Positions::Floats(floats) if floats.len() % 3 != 0 => "its floats do not come in threes",
+            Positions::Floats(floats) if floats.len() % 3 != 0 => {
+                "its floats do not come in threes"
+            }
             Positions::Interleaved { stride, .. } if stride < 12 => "its stride is under 12 bytes",
-            _ if self.index_count() % 3 != 0 => "its corners do not come in threes",
+            _ if !self.index_count().is_multiple_of(3) => "its corners do not come in threes",
             _ if joints != self.weights.len() => "it has not as many skin weights as joints",
             _ if ragged || joints > vertices.saturating_mul(8) => {
                 "each vertex must have as many joints as the others, and at most eight"
@@ -177,7 +187,9 @@ impl<'a> MeshData<'a> {
     pub(super) fn position(&self, vertex: u32) -> Vec3 {
         let vertex = vertex as usize;
         let position = match self.positions {
-            Positions::Floats(floats) => floats.as_chunks().0.get(vertex).copied().map(Vec3::from_array),
+            Positions::Floats(floats) => {
+                floats.as_chunks().0.get(vertex).copied().map(Vec3::from_array)
+            }
             Positions::Vectors(vectors) => vectors.get(vertex).copied(),
             Positions::Interleaved { bytes, stride, offset } => {
                 let float = |nth: usize| chunk(bytes, vertex * stride + offset + 4 * nth).copied();
@@ -194,7 +206,9 @@ impl<'a> MeshData<'a> {
         let nth = triangle as usize;
         let corners = match self.indices {
             Indices::None => Some([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]),
-            Indices::Short(indices) => indices.as_chunks().0.get(nth).map(|three| three.map(u32::from)),
+            Indices::Short(indices) => {
+                indices.as_chunks().0.get(nth).map(|three| three.map(u32::from))
+            }
             Indices::Long(indices) => indices.as_chunks().0.get(nth).copied(),
         };
         corners.unwrap_or_default()

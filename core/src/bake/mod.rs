@@ -146,7 +146,9 @@ impl<'a> Baker<'a> {
         self.rank_nodes(ranks)?;
         Workbench::for_each(self, benches, &|bench| survey::survey(self, bench))?;
         let needed = shared.get_mut(..self.meshes.len()).unwrap_or_default();
-        Workbench::all(self, benches).zip(&mut *needed).for_each(|(bench, joints)| *joints = bench.get(mesh::JOINTS));
+        Workbench::all(self, benches)
+            .zip(&mut *needed)
+            .for_each(|(bench, joints)| *joints = bench.get(mesh::JOINTS));
         self.check_joints(needed)?;
         survey::lay_grids(self, benches);
 
@@ -165,8 +167,12 @@ impl<'a> Baker<'a> {
     }
 
     fn check(&self) -> Result<Totals> {
-        require((1..=Self::MAX_SPHERES).contains(&self.spheres), "a mesh has from 1 to 256 spheres")?;
-        let deforms = |mesh: &MeshData<'_>| !(mesh.joints.is_empty() && mesh.morph_targets.is_empty());
+        require(
+            (1..=Self::MAX_SPHERES).contains(&self.spheres),
+            "a mesh has from 1 to 256 spheres",
+        )?;
+        let deforms =
+            |mesh: &MeshData<'_>| !(mesh.joints.is_empty() && mesh.morph_targets.is_empty());
         let can_deform = cfg!(feature = "deform") || !self.meshes.iter().any(deforms);
         ensure(can_deform, Error::Unsupported("the `deform` feature"))?;
         let can_store = self.layout.is_enabled() || self.spheres_only;
@@ -177,8 +183,10 @@ impl<'a> Baker<'a> {
 
     fn scratch_lens(&self, totals: &Totals) -> [usize; 3] {
         let fitting = |mesh: &MeshData<'_>| fit::scratch_words(mesh.triangle_count(), self.spheres);
-        let fitting = self.meshes.iter().filter(|_| self.spheres > 1).map(fitting).max().unwrap_or(0);
-        let shared = (totals.parts * Workspace::WORDS_PER_ITEM).max(self.meshes.len()).max(self.skins.len());
+        let fitting =
+            self.meshes.iter().filter(|_| self.spheres > 1).map(fitting).max().unwrap_or(0);
+        let shared =
+            (totals.parts * Workspace::WORDS_PER_ITEM).max(self.meshes.len()).max(self.skins.len());
         [self.node_count(), shared.max(fitting), Workbench::len(self, self.meshes)]
     }
 }

@@ -46,13 +46,15 @@ impl<'a> Plan<'a> {
         for mut bench in Workbench::all(&baker, scratch.benches) {
             tables_fit &= bench.get(mesh::DEFORMATION).len < 1 << 30;
             for (field, alignment) in mesh::SPANS.into_iter().zip([line, 4, 4, 4]) {
-                let (start, len) = cursor.take((bench.get(field).len as usize).saturating_mul(4), alignment);
+                let (start, len) =
+                    cursor.take((bench.get(field).len as usize).saturating_mul(4), alignment);
                 bench.set(field, Span::from_bytes(start, len));
             }
         }
         let data = (data_start, cursor.0 - data_start);
         let pose = PoseLayout::new(baker.node_count(), totals);
-        let sections = [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
+        let sections =
+            [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
 
         tables_fit &= pose.fixed_len() < 0x7f00_0000 && u32::try_from(totals.name_bytes).is_ok();
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
@@ -81,11 +83,13 @@ impl<'a> Plan<'a> {
         let (file, pose) = out.split_at_mut_checked(pose_start).unwrap_or_default();
         self.write_header(file);
         self.write_sections(file);
-        let pose_len = rest_pose::write(&self.baker, File(file), &self.pose, pose, self.scratch.shared)?;
+        let pose_len =
+            rest_pose::write(&self.baker, File(file), &self.pose, pose, self.scratch.shared)?;
 
         let len = pose_start + pose_len;
         let out = out.get_mut(..len).unwrap_or_default();
-        Span::from_bytes(pose_start, pose_len).write(out, Section::Pose.entry() + entry::SPAN.start());
+        Span::from_bytes(pose_start, pose_len)
+            .write(out, Section::Pose.entry() + entry::SPAN.start());
         header::LENGTH.set(out, (len / 4) as u32);
         let (sum, sum_of_sums) = format::checksum(out);
         header::SUM.set(out, sum);
@@ -107,7 +111,8 @@ impl<'a> Plan<'a> {
 
     fn write_sections(&mut self, file: &mut [u8]) {
         let Self { baker, scratch, .. } = self;
-        let [nodes, parts, meshes, joints, names, ..] = Section::ALL.map(|section| File(file).span(section));
+        let [nodes, parts, meshes, joints, names, ..] =
+            Section::ALL.map(|section| File(file).span(section));
         baker.write_nodes(nodes.of_mut(file), scratch.ranks);
         baker.write_names(names.of_mut(file));
         baker.write_joints(joints.of_mut(file), scratch.shared);

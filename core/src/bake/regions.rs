@@ -57,14 +57,19 @@ impl<'a> Regions<'a> {
         self.write_influences(own);
 
         for (joint, _) in vertices.flat_map(|vertex| self.source.skin(vertex)) {
-            self.tallies.get_mut(usize::from(joint)).into_iter().for_each(|tally| *tally = Tally::default());
+            self.tallies
+                .get_mut(usize::from(joint))
+                .into_iter()
+                .for_each(|tally| *tally = Tally::default());
         }
     }
 
     /// Lists the joints in the order in which they are first met, and returns how many there are.
     fn write_joints(&mut self, vertices: impl Iterator<Item = u32> + Clone) -> u16 {
         let source = self.source;
-        let pulls = vertices.flat_map(|vertex| source.influences(vertex).into_iter().map(move |(joint, _)| (joint, vertex)));
+        let pulls = vertices.flat_map(|vertex| {
+            source.influences(vertex).into_iter().map(move |(joint, _)| (joint, vertex))
+        });
         for (joint, vertex) in pulls.clone() {
             let Some(tally) = self.tallies.get_mut(usize::from(joint)) else { continue };
             let position = source.position(vertex);
@@ -74,7 +79,9 @@ impl<'a> Regions<'a> {
         }
         let mut count = 0;
         for (joint, _) in pulls {
-            if let Some(tally) = self.tallies.get_mut(usize::from(joint)).filter(|tally| tally[6] == UNLISTED) {
+            if let Some(tally) =
+                self.tallies.get_mut(usize::from(joint)).filter(|tally| tally[6] == UNLISTED)
+            {
                 self.out.put(reach(joint, &tallied(tally), &self.grid));
                 count += 1;
                 tally[6] = count;
@@ -87,7 +94,9 @@ impl<'a> Regions<'a> {
     fn write_targets(&mut self, vertices: impl Iterator<Item = u32> + Clone) -> u16 {
         let mut count = 0;
         for (target, index) in self.source.data.morph_targets.iter().zip(0..u16::MAX) {
-            let offsets = Aabb::from_points(vertices.clone().map(|vertex| self.source.offset(target, vertex)));
+            let offsets = Aabb::from_points(
+                vertices.clone().map(|vertex| self.source.offset(target, vertex)),
+            );
             if !offsets.is_empty() && offsets != Aabb::new(Vec3::ZERO, Vec3::ZERO) {
                 self.out.put(reach(index, &offsets, &self.offset_grid));
                 count += 1;
@@ -108,7 +117,10 @@ impl<'a> Regions<'a> {
     fn write_influences(&mut self, vertices: &[u32]) {
         for influences in vertices.iter().map(|vertex| self.source.influences(*vertex)) {
             for (nth, (joint, weight)) in influences.iter().enumerate() {
-                let place = self.tallies.get(usize::from(*joint)).map_or(0, |tally| tally[6].saturating_sub(1));
+                let place = self
+                    .tallies
+                    .get(usize::from(*joint))
+                    .map_or(0, |tally| tally[6].saturating_sub(1));
                 self.out.put(Influence::new(place, *weight, nth + 1 == influences.len()).0);
             }
         }

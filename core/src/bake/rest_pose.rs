@@ -23,12 +23,17 @@ pub(super) struct PoseLayout {
 
 impl PoseLayout {
     pub(super) fn new(nodes: usize, totals: &Totals) -> Self {
-        let after = |start: usize, count: usize, len| start.saturating_add(count.saturating_mul(len));
+        let after =
+            |start: usize, count: usize, len| start.saturating_add(count.saturating_mul(len));
         let nodes_at = after(pose::LEN, totals.parts, part_state::LEN);
         let palette_at = after(nodes_at, nodes, node_state::LEN);
         let weights_at = after(palette_at, totals.joints, Affine3::LEN);
         let end = after(weights_at, totals.weights, f32::LEN);
-        let tree_at = if totals.parts > 1 { end.saturating_add(wide::ROW - 1) & !(wide::ROW - 1) } else { end };
+        let tree_at = if totals.parts > 1 {
+            end.saturating_add(wide::ROW - 1) & !(wide::ROW - 1)
+        } else {
+            end
+        };
         Self { parts: totals.parts, nodes_at, palette_at, weights_at, tree_at }
     }
 
@@ -57,7 +62,9 @@ pub(super) fn write(
     pose::PALETTE_AT.set(fixed, palette_at as u32);
     pose::WEIGHTS_AT.set(fixed, weights_at as u32);
     pose::TREE_AT.set(fixed, tree_at as u32);
-    for (node, state) in baker.all_nodes().zip(records::<{ node_state::LEN }>(fixed, nodes_at..palette_at)) {
+    for (node, state) in
+        baker.all_nodes().zip(records::<{ node_state::LEN }>(fixed, nodes_at..palette_at))
+    {
         node_state::FLAGS.set(state, node_state::MOVED);
         node_state::LOCAL.set(state, node.transform);
     }
@@ -84,7 +91,8 @@ fn write_tree(tree: &mut [u8], states: &mut [[u8; part_state::LEN]], scratch: &m
     if states.len() < 2 {
         return 0;
     }
-    let boxes = states.iter().enumerate().map(|(part, state)| (part as u32, part_state::BOUNDS.get(state)));
+    let boxes =
+        states.iter().enumerate().map(|(part, state)| (part as u32, part_state::BOUNDS.get(state)));
     let mut workspace = Workspace::new(scratch).fill(boxes);
     Builder::SINGLE.build(&mut workspace, MAX_DEPTH);
     let mut emitter = PartTree { tree, states, next_node: 0 };

@@ -67,7 +67,9 @@ impl Outline {
         Some(Self {
             bounds: Aabb::from_points(positions.clone()),
             sphere: enclose(positions)?,
-            rounding_error: source.rounding.map_or(0.0, |_| set_bits(used).map(error).fold(0.0, max)),
+            rounding_error: source
+                .rounding
+                .map_or(0.0, |_| set_bits(used).map(error).fold(0.0, max)),
         })
     }
 }

@@ -67,7 +67,9 @@ impl Source<'_> {
             if let Some(same) = influences.iter_mut().find(|(other, _)| *other == joint) {
                 same.1 += next.1;
             } else if next.1 != 0 {
-                influences.iter_mut().for_each(|other| (*other, next) = (next.min(*other), next.max(*other)));
+                influences
+                    .iter_mut()
+                    .for_each(|other| (*other, next) = (next.min(*other), next.max(*other)));
                 let _ = influences.push(next);
             }
         }
@@ -84,15 +86,18 @@ impl Source<'_> {
         let same_offset = |target: &&[[f32; 3]]| self.offset(target, a) == self.offset(target, b);
         a == b
             || !self.deforms()
-            || (self.data.morph_targets.iter().all(same_offset) && self.influences(a) == self.influences(b))
+            || (self.data.morph_targets.iter().all(same_offset)
+                && self.influences(a) == self.influences(b))
     }
 
     /// The box of a triangle in the tree, unless no pose can give it an area.
     #[inline]
     pub(super) fn bounds(&self, triangle: u32) -> Option<Aabb> {
         let [i, j, k] = self.data.corners(triangle);
-        let given = Triangle::new(self.data.position(i), self.data.position(j), self.data.position(k));
-        let [a, b, c] = self.rounding.map_or(given.corners, |grid| given.corners.map(|p| grid.round(p)));
+        let given =
+            Triangle::new(self.data.position(i), self.data.position(j), self.data.position(k));
+        let [a, b, c] =
+            self.rounding.map_or(given.corners, |grid| given.corners.map(|p| grid.round(p)));
         let collapsed = (a == b && self.move_alike(i, j))
             || (b == c && self.move_alike(j, k))
             || (c == a && self.move_alike(k, i));
@@ -107,12 +112,17 @@ impl Source<'_> {
         let mut leaf = Welded { cluster: Cluster::EMPTY, vertices: Vec::new() };
         for (lane, id) in Workspace::ids(items).enumerate() {
             let [a, b, c] = self.data.corners(id);
-            let corners = [self.place(a, &mut leaf)?, self.place(b, &mut leaf)?, self.place(c, &mut leaf)?];
+            let corners =
+                [self.place(a, &mut leaf)?, self.place(b, &mut leaf)?, self.place(c, &mut leaf)?];
             *leaf.cluster.triangles.get_mut(lane)? = Corners::new(corners, id);
             *leaf.cluster.high_bits.get_mut(lane)? = (id >> Corners::ID_BITS) as u8;
         }
         let first = leaf.cluster.vertices[0];
-        leaf.cluster.vertices.iter_mut().skip(leaf.vertices.len()).for_each(|unused| *unused = first);
+        leaf.cluster
+            .vertices
+            .iter_mut()
+            .skip(leaf.vertices.len())
+            .for_each(|unused| *unused = first);
         Some(leaf)
     }
 
@@ -124,10 +134,12 @@ impl Source<'_> {
         }
         let point = self.point(vertex);
         let mut others = leaf.vertices.iter().zip(&leaf.cluster.vertices);
-        others.position(|(other, at)| *at == point && self.move_alike(*other, vertex)).or_else(|| {
-            let next = leaf.vertices.len();
-            *leaf.cluster.vertices.get_mut(next)? = point;
-            leaf.vertices.push(vertex).ok().map(|()| next)
-        })
+        others.position(|(other, at)| *at == point && self.move_alike(*other, vertex)).or_else(
+            || {
+                let next = leaf.vertices.len();
+                *leaf.cluster.vertices.get_mut(next)? = point;
+                leaf.vertices.push(vertex).ok().map(|()| next)
+            },
+        )
     }
 }

@@ -13,7 +13,8 @@ use crate::tree::{Child, Corners, Layout, Link, MAX_DEPTH, Seat, compact, fast, 
 /// Sets the lengths of the mesh's spans.
 pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
-    let (nodes, leaves) = if baker.spheres_only { (0, 0) } else { build::count(&workspace, MAX_DEPTH) };
+    let (nodes, leaves) =
+        if baker.spheres_only { (0, 0) } else { build::count(&workspace, MAX_DEPTH) };
     bench.set(mesh::NODES, nodes);
 
     // The counts alone measure a rigid mesh in the fast layout.
@@ -26,7 +27,10 @@ pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     };
     let has_high_bits = is_fast && bench.data.triangle_count() > 1 << Corners::ID_BITS;
     bench.set(mesh::TREE, Span::from_bytes(0, tree));
-    bench.set(mesh::HIGH_BITS, Span::from_bytes(0, if has_high_bits { tree / wide::UNIT } else { 0 }));
+    bench.set(
+        mesh::HIGH_BITS,
+        Span::from_bytes(0, if has_high_bits { tree / wide::UNIT } else { 0 }),
+    );
     bench.set(mesh::DEFORMATION, Span::from_bytes(0, deformation));
 }
 
@@ -48,7 +52,8 @@ struct Spans<'a> {
 /// Returns the lengths in bytes of the tree and of the deformation table.
 fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usize, usize) {
     let Spans { tree, high_bits, deformation } = spans;
-    let (source, nodes, spheres) = (bench.source(baker), bench.get(mesh::NODES), bench.spheres().len());
+    let (source, nodes, spheres) =
+        (bench.source(baker), bench.get(mesh::NODES), bench.spheres().len());
     let grids = [bench.get(mesh::GRID), bench.get(mesh::OFFSET_GRID)];
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
     let first_seat = FIRST_SPHERE + spheres;
@@ -71,11 +76,16 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
         Layout::Fast => fast::first_leaf(nodes),
         Layout::Compact => nodes * layout.node_step(),
     };
-    let mut store = Store { source, layout, tree, high_bits, next_node: 0, next_leaf, regions, first_seat };
+    let mut store =
+        Store { source, layout, tree, high_bits, next_node: 0, next_leaf, regions, first_seat };
     if !baker.spheres_only {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
-    let tree = if layout == Layout::Fast { wide::offset(store.next_leaf) } else { store.next_leaf as usize };
+    let tree = if layout == Layout::Fast {
+        wide::offset(store.next_leaf)
+    } else {
+        store.next_leaf as usize
+    };
     (tree, store.regions.map_or(0, |regions| regions.out.position()))
 }
 
@@ -111,13 +121,18 @@ impl Emitter for Store<'_> {
                 fast::LEAF_STEP
             }
             Layout::Compact => {
-                let mut out = Writer::new(self.tree.get_mut(address as usize..).unwrap_or_default());
+                let mut out =
+                    Writer::new(self.tree.get_mut(address as usize..).unwrap_or_default());
                 compact::write_leaf(&mut out, &leaf.cluster);
                 out.position() as u32
             }
         });
         if let Some(regions) = &mut self.regions {
-            regions.write(self.first_seat + self.layout.seat_number(at), Workspace::ids(items), Some(&leaf));
+            regions.write(
+                self.first_seat + self.layout.seat_number(at),
+                Workspace::ids(items),
+                Some(&leaf),
+            );
         }
         Child { link: Link::leaf(address), bounds: leaf.cluster.bounds() }
     }
@@ -131,7 +146,11 @@ impl Emitter for Store<'_> {
 
     fn inner(&mut self, at: Seat, items: &[Item]) {
         if let Some(regions) = &mut self.regions {
-            regions.write(self.first_seat + self.layout.seat_number(at), Workspace::ids(items), None);
+            regions.write(
+                self.first_seat + self.layout.seat_number(at),
+                Workspace::ids(items),
+                None,
+            );
         }
     }
 }

@@ -21,8 +21,14 @@ pub(super) fn check_size(baker: &Baker<'_>) -> Result<()> {
         let fits_compact = baker.layout != Layout::Compact || triangles <= 1 << Corners::ID_BITS;
         ensure(fits_compact, Error::TooLarge("a compact mesh has at most 8,388,608 triangles"))?;
         ensure(triangles <= 1 << 28, Error::TooLarge("a mesh has at most 268,435,456 triangles"))?;
-        ensure(data.vertex_count() <= 1 << 30, Error::TooLarge("a mesh has at most 2^30 vertices"))?;
-        ensure(targets <= u16::MAX.into(), Error::TooLarge("a mesh has at most 65,535 morph targets"))?;
+        ensure(
+            data.vertex_count() <= 1 << 30,
+            Error::TooLarge("a mesh has at most 2^30 vertices"),
+        )?;
+        ensure(
+            targets <= u16::MAX.into(),
+            Error::TooLarge("a mesh has at most 65,535 morph targets"),
+        )?;
     }
     Ok(())
 }
@@ -33,7 +39,8 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
     let (triangles, vertices) = (data.triangle_count() as u32, data.vertex_count());
     for triangle in 0..triangles {
         for index in data.corners(triangle) {
-            let word = bench.used.get_mut(index as usize / 32).filter(|_| (index as usize) < vertices);
+            let word =
+                bench.used.get_mut(index as usize / 32).filter(|_| (index as usize) < vertices);
             *word.ok_or(Error::IndexOutOfRange { mesh, triangle, index })? |= 1 << (index % 32);
         }
     }
@@ -49,7 +56,9 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
             offsets = offsets.merge(&checked(source.offset(target, vertex))?);
         }
         if source.joints_per_vertex != 0 {
-            joints = joints_needed(&source, vertex).ok_or(Error::InvalidWeights { mesh, vertex })?.max(joints);
+            joints = joints_needed(&source, vertex)
+                .ok_or(Error::InvalidWeights { mesh, vertex })?
+                .max(joints);
         }
         Ok(())
     })?;
@@ -66,7 +75,8 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
 /// One more than the highest joint that pulls on a vertex, if its weights can be normalised.
 fn joints_needed(source: &Source<'_>, vertex: u32) -> Option<u32> {
     let weights = source.skin(vertex).map(|(_, weight)| weight);
-    (weights.clone().all(|weight| weight >= 0.0) && weights.sum::<f32>().is_normal()).then_some(())?;
+    (weights.clone().all(|weight| weight >= 0.0) && weights.sum::<f32>().is_normal())
+        .then_some(())?;
     source.influences(vertex).last().map(|(joint, _)| u32::from(*joint) + 1)
 }
 

@@ -92,9 +92,12 @@ impl<'a> Workbench<'a> {
             }
             let left_words = take(&mut words, Workbench::len(baker, left));
             let (mut left_result, mut right_result) = (Ok(()), Ok(()));
-            (baker.join)(&mut || left_result = share(baker, (first, left), left_words, job), &mut || {
-                right_result = share(baker, (first + left.len() as u32, right), words, job);
-            });
+            (baker.join)(
+                &mut || left_result = share(baker, (first, left), left_words, job),
+                &mut || {
+                    right_result = share(baker, (first + left.len() as u32, right), words, job);
+                },
+            );
             left_result.and(right_result)
         }
         share(baker, (0, baker.meshes), words, job)
@@ -113,7 +116,10 @@ impl<'a> Workbench<'a> {
     pub(super) fn set<T: Encoded>(&mut self, field: Field<T>, value: T) {
         let mut record = self.record();
         field.set(&mut record, value);
-        self.record.iter_mut().enumerate().for_each(|(nth, word)| *word = u32::read(&record, 4 * nth));
+        self.record
+            .iter_mut()
+            .enumerate()
+            .for_each(|(nth, word)| *word = u32::read(&record, 4 * nth));
     }
 
     pub(super) fn clear(&mut self) {
@@ -144,5 +150,7 @@ impl<'a> Workbench<'a> {
 /// The indices of the set bits.
 pub(super) fn set_bits(words: &[u32]) -> impl Iterator<Item = u32> + Clone {
     let words = words.iter().enumerate().filter(|(_, word)| **word != 0);
-    words.flat_map(|(nth, word)| (0..32).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 32 * nth as u32 + bit))
+    words.flat_map(|(nth, word)| {
+        (0..32).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 32 * nth as u32 + bit)
+    })
 }

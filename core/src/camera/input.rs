@@ -51,7 +51,8 @@ impl InputTransform {
     /// The other four orientations: as [`InputTransform::panel`], for a panel whose x runs from
     /// right to left.
     pub fn mirrored_panel(width: f32, height: f32, rotation: Rotation) -> Self {
-        Self::from_rows([-1.0, 0.0, width], [0.0, 1.0, 0.0]).then(Self::panel(width, height, rotation))
+        Self::from_rows([-1.0, 0.0, width], [0.0, 1.0, 0.0])
+            .then(Self::panel(width, height, rotation))
     }
 
     /// This transform, followed by another.

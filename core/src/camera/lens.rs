@@ -4,8 +4,8 @@ use glam::{Affine2, Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::projection::Row;
 use super::{Camera, InputTransform};
-use crate::geometry::{Aabb, Placement};
 use crate::geometry::float::{ROUNDING, max};
+use crate::geometry::{Aabb, Placement};
 
 /// Takes points of some space to a picture plane.
 #[derive(Clone, Copy)]
@@ -59,7 +59,8 @@ impl Camera {
 
         let (projection, near) = (&self.projection, self.projection.unit_near());
         let column = |part: fn(&Row) -> f32| {
-            let (normalized, w) = (Vec2::new(part(&projection.x), part(&projection.y)), part(&projection.w));
+            let (normalized, w) =
+                (Vec2::new(part(&projection.x), part(&projection.y)), part(&projection.w));
             let position = to_picture.transform_vector2(normalized) + to_picture.translation * w;
             Vec4::new(position.x, position.y, part(&near), w)
         };

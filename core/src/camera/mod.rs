@@ -111,7 +111,7 @@ impl Camera {
     /// # Errors
     /// If the cursor is not finite, or its line of sight does not cross the near plane.
     pub fn try_ray(&self, cursor: impl Into<Vec2>) -> Result<Ray> {
-        self.ray_on_screen(self.to_screen(cursor.into())?)
+        self.ray_on_screen(self.locate(cursor.into())?)
             .ok_or(Error::InvalidArgument("the cursor's line of sight misses the near plane"))
     }
 
@@ -122,7 +122,7 @@ impl Camera {
     }
 
     /// The screen position of a cursor, if that is finite.
-    pub(crate) fn to_screen(&self, cursor: Vec2) -> Result<Vec2> {
+    pub(crate) fn locate(&self, cursor: Vec2) -> Result<Vec2> {
         let screen = self.input.apply(cursor);
         require(screen.is_finite(), "the cursor is not finite").map(|()| screen)
     }

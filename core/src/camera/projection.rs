@@ -55,7 +55,10 @@ impl Row {
     }
 
     fn minus(&self, other: &Self, factor: f32) -> Self {
-        Self { slope: self.slope - other.slope * factor, offset: self.offset - other.offset * factor }
+        Self {
+            slope: self.slope - other.slope * factor,
+            offset: self.offset - other.offset * factor,
+        }
     }
 }
 

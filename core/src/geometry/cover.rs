@@ -34,7 +34,8 @@ impl Cover {
     #[inline]
     pub(crate) fn bounds_after(&self, transform: &Affine3) -> Aabb {
         let rows = transform.matrix3.transpose();
-        let (x, y, z) = (self.extent(rows.x_axis), self.extent(rows.y_axis), self.extent(rows.z_axis));
+        let (x, y, z) =
+            (self.extent(rows.x_axis), self.extent(rows.y_axis), self.extent(rows.z_axis));
         Aabb {
             min: Vec3::new(x.0, y.0, z.0) + transform.translation,
             max: Vec3::new(x.1, y.1, z.1) + transform.translation,

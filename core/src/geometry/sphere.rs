@@ -108,7 +108,8 @@ impl Sphere {
     #[inline]
     pub(crate) fn overhang(&self, bounds: &Aabb) -> f32 {
         let outside = (self.center - bounds.max).max(bounds.min - self.center);
-        let share = (outside.max(Vec3::ZERO).element_sum() + self.radius) / magnitude(bounds.size());
+        let share =
+            (outside.max(Vec3::ZERO).element_sum() + self.radius) / magnitude(bounds.size());
         if share.is_finite() { max(1.001 * share, 0.0) } else { 0.0 }
     }
 }

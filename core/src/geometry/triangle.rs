@@ -54,7 +54,11 @@ impl Triangle {
         let [a, b, c] = self.corners;
         let normal = (b - a).cross(c - a);
         let safe = 1e-15_f32.to_bits()..1e15_f32.to_bits();
-        if safe.contains(&magnitude(normal).to_bits()) { normal } else { self.precise_perpendicular() }
+        if safe.contains(&magnitude(normal).to_bits()) {
+            normal
+        } else {
+            self.precise_perpendicular()
+        }
     }
 
     /// The same in double precision, scaled by a power of two into the range of an `f32`.

@@ -96,13 +96,20 @@ impl Shear {
         let axis = Axis::longest(line.direction);
         let (origin, direction) = (axis.turn(line.origin), axis.turn(line.direction));
         let distance_per_z = 1.0 / direction.z;
-        Self { axis, origin, direction, slope: direction.truncate() * distance_per_z, distance_per_z }
+        Self {
+            axis,
+            origin,
+            direction,
+            slope: direction.truncate() * distance_per_z,
+            distance_per_z,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn cross(&self, [a, b, c]: &[Vec3; 3]) -> Option<Crossing> {
         let (a, b, c) = (self.corner(*a), self.corner(*b), self.corner(*c));
-        let edges = Vec3::new(b.seen.perp_dot(c.seen), c.seen.perp_dot(a.seen), a.seen.perp_dot(b.seen));
+        let edges =
+            Vec3::new(b.seen.perp_dot(c.seen), c.seen.perp_dot(a.seen), a.seen.perp_dot(b.seen));
         let area = edges.element_sum();
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];

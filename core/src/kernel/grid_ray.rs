@@ -48,7 +48,8 @@ impl GridRay {
         let doubt = 5 + ((magnitude(shear.origin) as i32) >> 20);
         let position = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
         let slope = shear.slope * (1 << SLOPE_BITS) as f32;
-        let (position, slope) = ([position.x as i32, position.y as i32], [slope.x as i32, slope.y as i32]);
+        let (position, slope) =
+            ([position.x as i32, position.y as i32], [slope.x as i32, slope.y as i32]);
         let clear = |along: i32| along.abs_diff(MIDDLE) > (2 * MIDDLE + doubt) as u32;
         if doubt <= MAX_DOUBT && (clear(position[0]) || clear(position[1])) {
             return None;
@@ -87,7 +88,8 @@ impl GridRay {
 
     #[inline(always)]
     fn aside(&self, [x, y, z]: [i32; 3]) -> [i32; 2] {
-        let ray = |i: usize| self.position[i] + (self.slope[i].wrapping_mul(z - MIDDLE) >> SLOPE_BITS);
+        let ray =
+            |i: usize| self.position[i] + (self.slope[i].wrapping_mul(z - MIDDLE) >> SLOPE_BITS);
         [x - ray(0), y - ray(1)]
     }
 
@@ -114,7 +116,8 @@ impl GridRay {
         let [x, y, z] = self.axes;
         let [a, b] = self.coarse_slope;
         let middle = |axis| node.origin(axis) + (MIDDLE_CELL << shift);
-        let [off_x, off_y] = self.aside([middle(x), middle(y), middle(z)]).map(|off| (off * CELL) >> shift);
+        let [off_x, off_y] =
+            self.aside([middle(x), middle(y), middle(z)]).map(|off| (off * CELL) >> shift);
         let off_across = b.wrapping_mul(off_x).wrapping_sub(a.wrapping_mul(off_y)) / CELL;
         let views = [
             View::new(CELL, -a, off_x, slack),
@@ -126,7 +129,8 @@ impl GridRay {
         let rows = [node.rows(x), node.rows(y), node.rows(z)];
         let pair = |at: usize, odd: u32| {
             let lanes = |row, at| u32::read(row, at) >> (8 * odd) & 0x00ff_00ff;
-            let [x, y, z] = rows.map(|row| Extent { center: lanes(row, at), half: lanes(row, at + 8) });
+            let [x, y, z] =
+                rows.map(|row| Extent { center: lanes(row, at), half: lanes(row, at + 8) });
             let met = along_y.test(x, z) & along_x.test(y, z) & along_z.test(x, y) & 0x8000_8000;
             met >> (15 - at as u32 - odd)
         };
@@ -155,7 +159,9 @@ impl GridRay {
         let mut met = 0;
         for (lane, corners) in leaf.corners().enumerate() {
             let [a, b, c] = corners.vertices().map(|vertex| seen[vertex & 7]);
-            let edge = |p: [i32; 2], q: [i32; 2]| p[0].wrapping_mul(q[1]).wrapping_sub(p[1].wrapping_mul(q[0]));
+            let edge = |p: [i32; 2], q: [i32; 2]| {
+                p[0].wrapping_mul(q[1]).wrapping_sub(p[1].wrapping_mul(q[0]))
+            };
             let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
             // The line is outside if two edges surely disagree about its side.
             if u.max(v).max(w) <= tolerance || u.min(v).min(w) >= tolerance.wrapping_neg() {
@@ -189,12 +195,14 @@ impl View {
     #[inline(always)]
     fn new(p: i32, q: i32, at_middle: i32, slack: i32) -> Option<Self> {
         let both = |lane: i32| (lane as u32).wrapping_mul(0x0001_0001);
-        (at_middle.unsigned_abs() <= ((p.abs() + q.abs()) * MIDDLE_CELL + slack) as u32).then(|| Self {
-            p,
-            q,
-            offset: both(at_middle - (p + q) * MIDDLE_CELL),
-            slack: both(0x8000 + slack),
-        })
+        (at_middle.unsigned_abs() <= ((p.abs() + q.abs()) * MIDDLE_CELL + slack) as u32).then(
+            || Self {
+                p,
+                q,
+                offset: both(at_middle - (p + q) * MIDDLE_CELL),
+                slack: both(0x8000 + slack),
+            },
+        )
     }
 
     /// The top bit of each lane says whether the line comes within the slack of that child.

@@ -83,7 +83,8 @@ impl Kernel {
         line: &Line,
         leaves: &mut impl Leaves,
     ) {
-        let reach = magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
+        let reach =
+            magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
         let margin = margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach;
         match self.0 {
             Level::Small => small::walk_boxes(&tree, &Slabs::new(line, margin), leaves),

@@ -45,7 +45,12 @@ pub(super) fn walk_boxes<L: Leaves>(tree: &impl Boxes, slabs: &Slabs, leaves: &m
 }
 
 #[inline(never)]
-pub(super) fn walk_fast<T: Triangles>(tree: &fast::Tree<'_>, line: &Line, margin: f32, triangles: &mut T) {
+pub(super) fn walk_fast<T: Triangles>(
+    tree: &fast::Tree<'_>,
+    line: &Line,
+    margin: f32,
+    triangles: &mut T,
+) {
     let shear = Shear::new(line);
     let visit = |triangles: &mut T, _, address| {
         let cluster = tree.cluster(address);
@@ -124,9 +129,12 @@ impl<T: Triangles> Visitor for CompactWalk<'_, T> {
         };
         let old_end = self.triangles.end();
         let survivors = self.ray.triangles_met(&leaf, parent.shift());
-        for (_, corners) in leaf.corners().enumerate().filter(|(lane, _)| survivors >> lane & 1 == 1) {
+        for (_, corners) in
+            leaf.corners().enumerate().filter(|(lane, _)| survivors >> lane & 1 == 1)
+        {
             let [a, b, c] = corners.vertices();
-            let turned = self.shear.axis.turn_all(&[leaf.vertex(a), leaf.vertex(b), leaf.vertex(c)]);
+            let turned =
+                self.shear.axis.turn_all(&[leaf.vertex(a), leaf.vertex(b), leaf.vertex(c)]);
             test_triangle(&self.shear, turned, corners.id(0), self.triangles);
         }
         let flow = flow(self.triangles, old_end);

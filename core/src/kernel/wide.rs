@@ -115,7 +115,10 @@ impl<L: Lanes> Slab<L> {
     fn cross(&self, lanes: L, node: Node<'_>, axis: usize) -> (L::Floats, L::Floats) {
         let first = lanes.load(node.faces(axis, self.backwards));
         let last = lanes.load(node.faces(axis, !self.backwards));
-        (lanes.mul_sub(first, self.reciprocal, self.early), lanes.mul_sub(last, self.reciprocal, self.late))
+        (
+            lanes.mul_sub(first, self.reciprocal, self.early),
+            lanes.mul_sub(last, self.reciprocal, self.late),
+        )
     }
 }
 
@@ -144,7 +147,13 @@ impl<L: Lanes> NodeTest<L> {
         let (x, y, z) = (x.cross(lanes, node, 0), y.cross(lanes, node, 1), z.cross(lanes, node, 2));
         let entry = lanes.later(lanes.later(x.0, y.0), lanes.later(z.0, self.start));
         let exit = lanes.sooner(lanes.sooner(x.1, y.1), lanes.sooner(z.1, lanes.splat(end)));
-        ChildrenMet { lanes, tree, node, mask: lanes.in_order(entry, exit), entries: lanes.store(entry) }
+        ChildrenMet {
+            lanes,
+            tree,
+            node,
+            mask: lanes.in_order(entry, exit),
+            entries: lanes.store(entry),
+        }
     }
 }
 

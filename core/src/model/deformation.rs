@@ -83,23 +83,35 @@ impl<'a> Region<'a> {
         let (joints, rest) = rest.split_at_checked(Reach::LEN * usize::from(counts.joints))?;
         let (targets, rest) = rest.split_at_checked(Reach::LEN * usize::from(counts.targets))?;
         let (joints, targets) = (joints.as_chunks().0, targets.as_chunks().0);
-        (start != 0).then_some(Self { joints, targets, vertices: counts.vertices.min(8).into(), rest })
+        (start != 0).then_some(Self {
+            joints,
+            targets,
+            vertices: counts.vertices.min(8).into(),
+            rest,
+        })
     }
 
     /// The morph offsets, and the influences that follow them.
     #[inline(always)]
-    pub(crate) fn vertex_data(&self) -> Option<(&'a [u8], impl Iterator<Item = Influence> + use<'a>)> {
-        let (offsets, rest) = self.rest.split_at_checked(Vec3::LEN * self.vertices * self.targets.len())?;
+    pub(crate) fn vertex_data(
+        &self,
+    ) -> Option<(&'a [u8], impl Iterator<Item = Influence> + use<'a>)> {
+        let (offsets, rest) =
+            self.rest.split_at_checked(Vec3::LEN * self.vertices * self.targets.len())?;
         let words = rest.as_chunks().0.iter().take(8 * self.vertices);
         Some((offsets, words.map(|word| Influence(u32::from_le_bytes(*word)))))
     }
 
     /// The region's length in bytes, if it is sound for a mesh with these numbers of each.
     fn checked_len(&self, joints: u32, targets: u32) -> Option<usize> {
-        let below = |reaches: Reaches<'_>, count| reaches.iter().all(|r| u32::from(u16::read(r, 0)) < count);
+        let below = |reaches: Reaches<'_>, count| {
+            reaches.iter().all(|r| u32::from(u16::read(r, 0)) < count)
+        };
         let (offsets, mut influences) = self.vertex_data()?;
-        (below(self.joints, joints) && below(self.targets, targets) && all_finite(offsets)).then_some(())?;
-        let mut len = Counts::LEN + Reach::LEN * (self.joints.len() + self.targets.len()) + offsets.len();
+        (below(self.joints, joints) && below(self.targets, targets) && all_finite(offsets))
+            .then_some(())?;
+        let mut len =
+            Counts::LEN + Reach::LEN * (self.joints.len() + self.targets.len()) + offsets.len();
         let mut unfinished = if joints == 0 { 0 } else { self.vertices };
         while unfinished > 0 {
             let influence = influences.next().filter(|next| next.place() < self.joints.len())?;

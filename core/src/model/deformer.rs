@@ -105,7 +105,12 @@ impl<'a> Deformer<'a> {
     #[inline(always)]
     fn joint(&self, joint: u16) -> Joint {
         let Affine3 { matrix3: linear, translation } = self.matrix(joint);
-        Joint([linear.x_axis.into(), linear.y_axis.into(), linear.z_axis.into(), translation.into()])
+        Joint([
+            linear.x_axis.into(),
+            linear.y_axis.into(),
+            linear.z_axis.into(),
+            translation.into(),
+        ])
     }
 
     #[inline(always)]
@@ -118,7 +123,8 @@ impl<'a> Deformer<'a> {
     fn morphed(&self, region: &Region<'_>) -> Extent {
         region.targets.iter().fold(Extent::default(), |sum, reach| {
             let reach = Reach::read(reach, 0);
-            let (weight, Extent { center, half }) = (self.weight(reach.index), self.offsets.extent(&reach));
+            let (weight, Extent { center, half }) =
+                (self.weight(reach.index), self.offsets.extent(&reach));
             Extent { center: sum.center + center * weight, half: sum.half + half * weight.abs() }
         })
     }
@@ -129,7 +135,8 @@ impl<'a> Deformer<'a> {
         let region = self.region(number);
         let morphed = self.morphed(&region);
         if self.palette.is_empty() {
-            let (rest, shift) = (at_rest().grown(self.positions.margin), Vec3::from(morphed.center));
+            let (rest, shift) =
+                (at_rest().grown(self.positions.margin), Vec3::from(morphed.center));
             let half = Vec3::from(morphed.half);
             return Aabb { min: rest.min + shift - half, max: rest.max + shift + half }.padded();
         }
@@ -165,7 +172,8 @@ impl<'a> Deformer<'a> {
             let weight = self.weight(u16::read(reach, 0));
             let vertices = cluster.vertices.iter_mut().take(region.vertices);
             for (index, vertex) in vertices.enumerate().filter(|_| weight != 0.0) {
-                *vertex += Vec3::read(offsets, Vec3::LEN * (nth * region.vertices + index)) * weight;
+                *vertex +=
+                    Vec3::read(offsets, Vec3::LEN * (nth * region.vertices + index)) * weight;
             }
         }
         if self.palette.is_empty() {
@@ -174,7 +182,8 @@ impl<'a> Deformer<'a> {
         for vertex in cluster.vertices.iter_mut().take(region.vertices) {
             let (bound, mut blend) = (Vec3A::from(*vertex), Vec3A::ZERO);
             for influence in influences.by_ref() {
-                let joint = region.joints.get(influence.place()).map_or(0, |reach| u16::read(reach, 0));
+                let joint =
+                    region.joints.get(influence.place()).map_or(0, |reach| u16::read(reach, 0));
                 blend += self.joint(joint).point(bound) * influence.weight();
                 if influence.is_last() {
                     break;

@@ -125,7 +125,8 @@ impl<'a> Part<'a> {
             };
             // Moving the sphere by each joint is tight where they agree, and a box where they part.
             let moved = deformer.sphere(index, &at_rest);
-            let boxed = Sphere::around(&deformer.bounds(FIRST_SPHERE + index, || mesh.get(mesh::BOUNDS)));
+            let boxed =
+                Sphere::around(&deformer.bounds(FIRST_SPHERE + index, || mesh.get(mesh::BOUNDS)));
             (if moved.radius < boxed.radius { moved } else { boxed }).transformed(&transform)
         })
     }
@@ -154,7 +155,8 @@ impl<'a> Part<'a> {
 
     #[inline]
     fn deformer(&self) -> Option<Deformer<'a>> {
-        let (palette, weights) = (self.model.from(pose::PALETTE_AT), self.model.from(pose::WEIGHTS_AT));
+        let (palette, weights) =
+            (self.model.from(pose::PALETTE_AT), self.model.from(pose::WEIGHTS_AT));
         deformer(self.model.file, self.record, self.mesh(), palette, weights)
     }
 }
@@ -173,7 +175,8 @@ pub(super) fn deformer<'a>(
         table.get((first as usize).checked_mul(len)?..)?.get(..(count as usize).checked_mul(len)?)
     };
     let node = file.node(part::NODE.get(record))?;
-    let palette = run(palette, part::FIRST_JOINT.get(record), part::JOINTS.get(record), Affine3::LEN)?;
+    let palette =
+        run(palette, part::FIRST_JOINT.get(record), part::JOINTS.get(record), Affine3::LEN)?;
     let weights = run(weights, node::FIRST_WEIGHT.get(node), node::WEIGHTS.get(node), f32::LEN)?;
     Some(Deformer::new(mesh, palette, weights))
 }

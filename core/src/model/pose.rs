@@ -56,8 +56,12 @@ impl<'a> Pose<'a> {
         let (needed, given) = (node::WEIGHTS.get(record) as usize, weights.len());
         ensure(given == needed, Error::BufferSize { needed, given })?;
         require(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite")?;
-        let first = pose::WEIGHTS_AT.get(self.bytes) as usize + 4 * node::FIRST_WEIGHT.get(record) as usize;
-        weights.iter().enumerate().for_each(|(nth, weight)| weight.write(self.bytes, first + 4 * nth));
+        let first =
+            pose::WEIGHTS_AT.get(self.bytes) as usize + 4 * node::FIRST_WEIGHT.get(record) as usize;
+        weights
+            .iter()
+            .enumerate()
+            .for_each(|(nth, weight)| weight.write(self.bytes, first + 4 * nth));
         Ok(())
     }
 
@@ -68,10 +72,18 @@ impl<'a> Pose<'a> {
     }
 
     #[inline]
-    fn set(&mut self, node: NodeId, which: Field<Affine3>, transform: &Affine3, flags: u32) -> Result<()> {
-        let states = pose::NODES_AT.get(self.bytes) as usize..pose::PALETTE_AT.get(self.bytes) as usize;
+    fn set(
+        &mut self,
+        node: NodeId,
+        which: Field<Affine3>,
+        transform: &Affine3,
+        flags: u32,
+    ) -> Result<()> {
+        let states =
+            pose::NODES_AT.get(self.bytes) as usize..pose::PALETTE_AT.get(self.bytes) as usize;
         let states = self.bytes.get_mut(states).unwrap_or_default();
-        let state = record_mut::<{ node_state::LEN }>(states, node.0).ok_or(Error::NoSuchNode(node.0))?;
+        let state =
+            record_mut::<{ node_state::LEN }>(states, node.0).ok_or(Error::NoSuchNode(node.0))?;
         which.set(state, *transform);
         node_state::FLAGS.set(state, flags);
         Ok(())

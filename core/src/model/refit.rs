@@ -25,7 +25,9 @@ struct Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     fn new(bytes: &'a mut [u8]) -> Option<Self> {
-        let split = |bytes: &'a mut [u8], at: Field<u32>| bytes.split_at_mut_checked(at.get(bytes) as usize);
+        let split = |bytes: &'a mut [u8], at: Field<u32>| {
+            bytes.split_at_mut_checked(at.get(bytes) as usize)
+        };
         let (bytes, tree) = split(bytes, pose::TREE_AT)?;
         let (bytes, weights) = split(bytes, pose::WEIGHTS_AT)?;
         let (bytes, palette) = split(bytes, pose::PALETTE_AT)?;
@@ -46,7 +48,9 @@ fn in_model(nodes: &NodeStates, node: u32) -> Option<Affine3> {
 
 #[inline(always)]
 fn has_moved(nodes: &NodeStates, node: u32) -> bool {
-    nodes.get(node as usize).is_some_and(|state| node_state::FLAGS.get(state) & node_state::MOVED != 0)
+    nodes
+        .get(node as usize)
+        .is_some_and(|state| node_state::FLAGS.get(state) & node_state::MOVED != 0)
 }
 
 /// Updates the nodes, joints and parts that depend on a moved node.
@@ -74,8 +78,12 @@ pub(crate) fn parts(file: File<'_>, pose: &mut [u8]) {
 fn follow_parents(file: File<'_>, nodes: &mut NodeStates) {
     let records = file.records::<{ node::LEN }>(Section::Nodes);
     for index in records.iter().map(|record| node::RANKED.get(record)) {
-        let Some(parent) = records.get(index as usize).map(|record| node::PARENT.get(record)) else { continue };
-        let (moved, above) = (has_moved(nodes, index) || has_moved(nodes, parent), in_model(nodes, parent));
+        let Some(parent) = records.get(index as usize).map(|record| node::PARENT.get(record))
+        else {
+            continue;
+        };
+        let (moved, above) =
+            (has_moved(nodes, index) || has_moved(nodes, parent), in_model(nodes, parent));
         if let Some(state) = nodes.get_mut(index as usize)
             && moved
             && node_state::FLAGS.get(state) & node_state::PINNED == 0
@@ -97,7 +105,12 @@ fn follow_nodes(file: File<'_>, nodes: &NodeStates, palette: &mut [u8]) {
     }
 }
 
-fn place(state: &mut [u8; part_state::LEN], mesh: Mesh<'_>, deformer: Option<Deformer<'_>>, transform: &Affine3) {
+fn place(
+    state: &mut [u8; part_state::LEN],
+    mesh: Mesh<'_>,
+    deformer: Option<Deformer<'_>>,
+    transform: &Affine3,
+) {
     let at_rest = mesh.get(mesh::BOUNDS);
     let (local, hull, cover) = match deformer {
         Some(deformer) if !at_rest.is_empty() => {
@@ -111,7 +124,8 @@ fn place(state: &mut [u8; part_state::LEN], mesh: Mesh<'_>, deformer: Option<Def
     let bounds = if local.is_empty() || *transform == Affine3::IDENTITY {
         local
     } else {
-        let moved = cover.map_or_else(|| local.transformed(transform), |cover| cover.bounds_after(transform));
+        let moved = cover
+            .map_or_else(|| local.transformed(transform), |cover| cover.bounds_after(transform));
         moved.grown(Cover::margin(&local, transform))
     };
     state.iter_mut().zip(Placement::encode(transform)).for_each(|(byte, new)| *byte = new);
@@ -136,10 +150,13 @@ pub(crate) fn summary(file: File<'_>, pose: &mut [u8]) {
         pose::COVER.set(summary, cover);
     }
     if cfg!(feature = "spheres") {
-        let shapes = parts.iter().map(|state| (part_state::HULL.get(state), part_state::BOUNDS.get(state)));
+        let shapes =
+            parts.iter().map(|state| (part_state::HULL.get(state), part_state::BOUNDS.get(state)));
         let shapes = shapes.filter(|(_, bounds)| !bounds.is_empty());
-        pose::HULL.set(summary, Sphere::hull(bounds.center(), shapes.clone().map(|(hull, _)| hull)));
-        pose::OVERHANG.set(summary, shapes.map(|(hull, bounds)| hull.overhang(&bounds)).fold(0.0, max));
+        pose::HULL
+            .set(summary, Sphere::hull(bounds.center(), shapes.clone().map(|(hull, _)| hull)));
+        pose::OVERHANG
+            .set(summary, shapes.map(|(hull, bounds)| hull.overhang(&bounds)).fold(0.0, max));
     }
 }
 
@@ -147,12 +164,16 @@ pub(crate) fn summary(file: File<'_>, pose: &mut [u8]) {
 fn cover_of_only_part(file: File<'_>, state: &[u8; part_state::LEN]) -> Option<Cover> {
     let bounds = part_state::BOUNDS.get(state);
     let mesh = Mesh::new(file, part::MESH.get(file.section(Section::Parts)));
-    let Some((mesh, tree)) = mesh.filter(|mesh| !mesh.deforms()).and_then(|mesh| Some((mesh, mesh.tree()?))) else {
+    let Some((mesh, tree)) =
+        mesh.filter(|mesh| !mesh.deforms()).and_then(|mesh| Some((mesh, mesh.tree()?)))
+    else {
         return Cover::new([bounds].into_iter());
     };
     let transform = placement_in(state).forward();
     let margin = Cover::margin(&mesh.get(mesh::BOUNDS), &transform);
-    Cover::new(tree.boxes_in(ROOT).map(|child| child.transformed(&transform).grown(margin).or_empty()))
+    Cover::new(
+        tree.boxes_in(ROOT).map(|child| child.transformed(&transform).grown(margin).or_empty()),
+    )
 }
 
 /// Children are stored after their parents, so going backwards finds each one ready.

@@ -85,7 +85,8 @@ fn check_meshes(file: File<'_>) -> Result<()> {
         check_features(mesh)?;
         // Meshes may not share bytes, or checking them would not be linear.
         for span in mesh::SPANS.map(|field| mesh.get(field)) {
-            let in_turn = span.start >= free && within(span.start, span.len, (data.start + data.len) as usize);
+            let in_turn = span.start >= free
+                && within(span.start, span.len, (data.start + data.len) as usize);
             ensure(in_turn, Error::Damaged("a mesh is out of place"))?;
             free = span.start + span.len;
         }
@@ -99,7 +100,12 @@ fn check_meshes(file: File<'_>) -> Result<()> {
         if mesh.deforms() {
             let regions = FIRST_SPHERE + mesh.spheres().len() + 8 * nodes as usize;
             let (joints, targets) = (mesh.get(mesh::JOINTS), mesh.get(mesh::MORPH_TARGETS));
-            let sound = deformation::is_valid(mesh.get(mesh::DEFORMATION).of(file.0), regions, joints, targets);
+            let sound = deformation::is_valid(
+                mesh.get(mesh::DEFORMATION).of(file.0),
+                regions,
+                joints,
+                targets,
+            );
             ensure(sound, Error::Damaged("a skin or a morph target is wrong"))?;
         }
     }
@@ -131,7 +137,8 @@ fn parts_are_valid(file: File<'_>) -> bool {
     file.records::<{ part::LEN }>(Section::Parts).iter().all(|record| {
         let (index, joints) = (part::NODE.get(record), part::JOINTS.get(record));
         let key = Some((index, part::PRIMITIVE.get(record)));
-        let (Some(node), Some(mesh)) = (file.node(index), Mesh::new(file, part::MESH.get(record))) else {
+        let (Some(node), Some(mesh)) = (file.node(index), Mesh::new(file, part::MESH.get(record)))
+        else {
             return false;
         };
         core::mem::replace(&mut previous, key) < key
@@ -146,9 +153,11 @@ fn pose_is_valid(file: File<'_>, weights: u32) -> bool {
     let parts = model.part_count();
     let nodes = file.records::<{ node::LEN }>(Section::Nodes).len() as u32;
     let joints = file.records::<{ joint::LEN }>(Section::Joints).len() as u32;
-    let follows = |start: u32, count: u32, len: usize| count.checked_mul(len as u32)?.checked_add(start);
+    let follows =
+        |start: u32, count: u32, len: usize| count.checked_mul(len as u32)?.checked_add(start);
     let [nodes_at, palette_at, weights_at, tree_at] =
-        [pose::NODES_AT, pose::PALETTE_AT, pose::WEIGHTS_AT, pose::TREE_AT].map(|field| model.get(field));
+        [pose::NODES_AT, pose::PALETTE_AT, pose::WEIGHTS_AT, pose::TREE_AT]
+            .map(|field| model.get(field));
     let laid_out = follows(pose::LEN as u32, parts, part_state::LEN) == Some(nodes_at)
         && follows(nodes_at, nodes, node_state::LEN) == Some(palette_at)
         && follows(palette_at, joints, Affine3::LEN) == Some(weights_at)
@@ -162,7 +171,8 @@ fn pose_is_valid(file: File<'_>, weights: u32) -> bool {
     let mut contents = PartTree { tree: wide::Tree(tree), states, seated: 0 };
     let tree_nodes = (tree.len() / wide::NODE_LEN) as u32;
     states.iter().all(|state| placement_in(state).is_valid())
-        && (parts < 2 || (is_tree(&mut contents, tree_nodes, wide::NODE_STEP) && contents.seated == parts))
+        && (parts < 2
+            || (is_tree(&mut contents, tree_nodes, wide::NODE_STEP) && contents.seated == parts))
 }
 
 struct PartTree<'a> {

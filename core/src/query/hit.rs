@@ -62,7 +62,13 @@ impl Hit {
     /// A hit that says only what was hit.
     #[inline(always)]
     pub(super) fn on(instance: InstanceId, part: &Part<'_>) -> Self {
-        Self { instance, part: part.id(), node: part.node(), primitive: part.primitive(), ..Self::EMPTY }
+        Self {
+            instance,
+            part: part.id(),
+            node: part.node(),
+            primitive: part.primitive(),
+            ..Self::EMPTY
+        }
     }
 
     /// What hits are sorted by. Distances are never negative, so their bits are in order.

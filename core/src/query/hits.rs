@@ -25,7 +25,8 @@ impl<'a> Hits<'a> {
     /// Puts a hit in its place, dropping the last if there is no room.
     pub(super) fn insert<K: Ord>(&mut self, mut hit: Hit, key: impl Fn(&Hit) -> K) {
         // Hits come roughly in order, so the place is looked for from the end.
-        let place = self.iter().rposition(|other| key(other) < key(&hit)).map_or(0, |before| before + 1);
+        let place =
+            self.iter().rposition(|other| key(other) < key(&hit)).map_or(0, |before| before + 1);
         self.overflowed |= self.len == self.buffer.len();
         self.len = (self.len + 1).min(self.buffer.len());
         for later in self.buffer.iter_mut().take(self.len).skip(place) {
@@ -35,8 +36,12 @@ impl<'a> Hits<'a> {
 
     /// As [`Self::insert`] for a ray: a crossing that is there already keeps its lowest triangle.
     pub(super) fn insert_crossing(&mut self, hit: &Hit) {
-        let nearby = self.iter().enumerate().rev().take_while(|(_, other)| other.distance >= hit.distance);
-        let same = nearby.filter(|(_, other)| other.is_same_crossing(hit)).map(|(place, other)| (place, other.triangle)).next();
+        let nearby =
+            self.iter().enumerate().rev().take_while(|(_, other)| other.distance >= hit.distance);
+        let same = nearby
+            .filter(|(_, other)| other.is_same_crossing(hit))
+            .map(|(place, other)| (place, other.triangle))
+            .next();
         match same {
             Some((_, triangle)) if triangle <= hit.triangle => return,
             Some((place, _)) => self.remove(place),

@@ -106,9 +106,17 @@ impl<B: AsRef<[u8]>> Model<B> {
     ///
     /// # Errors
     /// If the transform is not finite and affine.
-    pub fn pick_at<'q>(&self, transform: impl Matrix, query: impl Into<Query<'q>>) -> Result<Option<Hit>> {
+    pub fn pick_at<'q>(
+        &self,
+        transform: impl Matrix,
+        query: impl Into<Query<'q>>,
+    ) -> Result<Option<Hit>> {
         let (placement, mut closest) = (Placement::encode(&transform.into_affine()?), None);
-        ray::search_model(&Posed::at_rest(self.file(), Placement(&placement)), &query.into(), &mut closest);
+        ray::search_model(
+            &Posed::at_rest(self.file(), Placement(&placement)),
+            &query.into(),
+            &mut closest,
+        );
         Ok(closest)
     }
 }

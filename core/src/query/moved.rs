@@ -13,15 +13,29 @@ use crate::tree::{Boxes, Link, Seat};
 
 /// For a part that deforms. `line` is in its surface's space.
 #[inline]
-pub(super) fn search_in_mesh(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+pub(super) fn search_in_mesh(
+    search: &mut Search<'_>,
+    instance: InstanceId,
+    part: &Part<'_>,
+    line: &Line,
+) {
     walk(InPart { search, instance, part, inner: part.placement(), mirrored: false }, None, line);
 }
 
 /// For a part whose node is flat. `line` is in model space.
 #[cold]
-pub(super) fn search_in_model(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+pub(super) fn search_in_model(
+    search: &mut Search<'_>,
+    instance: InstanceId,
+    part: &Part<'_>,
+    line: &Line,
+) {
     let (inner, mirrored) = (Placement::IDENTITY, part.placement().mirrors());
-    walk(InPart { search, instance, part, inner, mirrored }, Some(&part.placement().forward()), line);
+    walk(
+        InPart { search, instance, part, inner, mirrored },
+        Some(&part.placement().forward()),
+        line,
+    );
 }
 
 /// For a part whose instance is flat.
@@ -42,7 +56,10 @@ fn walk(mut triangles: InPart<'_, '_>, transform: Option<&Affine3>, line: &Line)
     let cluster = |at, address| {
         let mut cluster = surface.cluster(at, address);
         if let Some(transform) = transform {
-            cluster.vertices.iter_mut().for_each(|vertex| *vertex = transform.transform_point3(*vertex));
+            cluster
+                .vertices
+                .iter_mut()
+                .for_each(|vertex| *vertex = transform.transform_point3(*vertex));
         }
         cluster
     };

@@ -52,7 +52,14 @@ impl<'a, Shape> Query<'a, Shape> {
     /// Looks at both sides of every triangle, on every layer.
     #[inline]
     pub fn new(shape: Shape) -> Self {
-        let rules = Rules { layers: u32::MAX, cull_back: false, spheres: false, kernel: None, planes: &[], filter: None };
+        let rules = Rules {
+            layers: u32::MAX,
+            cull_back: false,
+            spheres: false,
+            kernel: None,
+            planes: &[],
+            filter: None,
+        };
         Self { shape, rules }
     }
 

@@ -39,7 +39,12 @@ pub(super) fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn 
 }
 
 /// Looks at one part alone.
-pub(super) fn search_part(instance: InstanceId, part: &Part<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+pub(super) fn search_part(
+    instance: InstanceId,
+    part: &Part<'_>,
+    query: &Query<'_>,
+    keep: &mut dyn Keep,
+) {
     let Some(mut search) = Search::new(query, keep) else { return };
     match localize(part.model.placement, &query.shape.line) {
         Some(line) => enter_part(&mut search, instance, part, &line),

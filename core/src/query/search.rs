@@ -56,7 +56,10 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     /// `None` if nothing is left of the ray after clipping.
     #[inline(always)]
-    pub(super) fn new(Query { shape, rules }: &'a Query<'a>, keep: &'a mut dyn Keep) -> Option<Self> {
+    pub(super) fn new(
+        Query { shape, rules }: &'a Query<'a>,
+        keep: &'a mut dyn Keep,
+    ) -> Option<Self> {
         let mut ray = rules.planes.iter().fold(*shape, Ray::in_front_of);
         // An overflow is no hit.
         ray.end = f32::from_bits((ray.end.to_bits() as i32).min(f32::MAX.to_bits() as i32) as u32);
@@ -103,7 +106,8 @@ impl Triangles for InPart<'_, '_> {
         let ray = &self.search.ray;
         let side = if front != self.mirrored { Side::Front } else { Side::Back };
         let normal = if self.mirrored { -normal } else { normal };
-        let normal = normalize(self.part.model.placement.carry_normal(self.inner.carry_normal(normal)));
+        let normal =
+            normalize(self.part.model.placement.carry_normal(self.inner.carry_normal(normal)));
         // Rounding to the compact grid can leave a triangle with no area, and so no normal.
         let facing = || if side == Side::Front { -ray.direction() } else { ray.direction() };
         let hit = Hit {

@@ -32,15 +32,26 @@ pub(super) fn search_part(search: &mut Search<'_>, instance: InstanceId, part: &
     let ray = search.ray;
     let margin = ROUNDING * magnitude(ray.origin());
     let met = part.spheres().filter_map(|sphere| {
-        let padded = Sphere { radius: sphere.radius + margin + ROUNDING * magnitude(sphere.center), ..sphere };
+        let padded = Sphere {
+            radius: sphere.radius + margin + ROUNDING * magnitude(sphere.center),
+            ..sphere
+        };
         Some((padded.intersect(&ray)?, sphere.center))
     });
     let nearest = met.min_by_key(|(distance, _)| distance.to_bits());
     // A part that is scaled to nothing has no surface to stand for.
-    if let Some((distance, center)) = nearest.filter(|_| part.transform().matrix3 != glam::Mat3::ZERO) {
+    if let Some((distance, center)) =
+        nearest.filter(|_| part.transform().matrix3 != glam::Mat3::ZERO)
+    {
         let point = ray.at(distance);
         let normal = normalize(point - center).unwrap_or(-ray.direction());
-        search.offer(&Hit { distance, point, normal, side: Side::Front, ..Hit::on(instance, part) });
+        search.offer(&Hit {
+            distance,
+            point,
+            normal,
+            side: Side::Front,
+            ..Hit::on(instance, part)
+        });
     }
 }
 
@@ -69,7 +80,10 @@ impl<'w> Sweep<'w> for SphereSweep<'_, '_> {
         let to_world = (!model.placement.is_identity()).then(|| model.placement.forward());
         let reach = Sphere::new([0.0; 3], model.get(pose::OVERHANG));
         let linear = to_world.map(|to_world| Affine3::from_mat3(to_world.matrix3));
-        Frame { to_world, overhang: linear.map_or(reach, |linear| reach.roughly_transformed(&linear)).radius }
+        Frame {
+            to_world,
+            overhang: linear.map_or(reach, |linear| reach.roughly_transformed(&linear)).radius,
+        }
     }
 
     fn rank(&self, frame: &Frame, bounds: &Aabb) -> Option<f32> {

@@ -28,13 +28,23 @@ impl<S: Storage> Edit<'_, S> {
         let placement = Placement::encode(&transform.into_affine()?);
         let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
-        ensure(first_vacant.is_some() || (index < MAX_MEMBERS && storage.grow()), Error::SceneFull)?;
+        ensure(
+            first_vacant.is_some() || (index < MAX_MEMBERS && storage.grow()),
+            Error::SceneFull,
+        )?;
 
         let (mut slots, nodes) = storage.contents_mut();
         let slot = slots.get_mut(index as usize).ok_or(Error::SceneFull)?;
         let id = InstanceId { index, generation: slot.generation };
         *first_vacant = slot.next_vacant.take();
-        let occupant = Occupant { model, pose: None, placement, layers: 1, visible: true, member: Member::NEW };
+        let occupant = Occupant {
+            model,
+            pose: None,
+            placement,
+            layers: 1,
+            visible: true,
+            member: Member::NEW,
+        };
         let occupant = slot.occupant.insert(occupant);
         occupant.member.bounds = tree.measure(&occupant.posed());
         tree.members += 1;
@@ -78,10 +88,15 @@ impl<S: Storage> Edit<'_, S> {
     ///
     /// # Errors
     /// If the id is stale, or there is no pose buffer.
-    pub fn pose<T>(&mut self, id: InstanceId, changes: impl FnOnce(&mut Pose<'_>) -> Result<T>) -> Result<T> {
+    pub fn pose<T>(
+        &mut self,
+        id: InstanceId,
+        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
+    ) -> Result<T> {
         let occupant = self.scene.occupant_mut(id)?;
         if occupant.pose.is_none() {
-            let buffer = S::new_pose_buffer(occupant.model.pose_len()).ok_or(Error::NoPoseBuffer)?;
+            let buffer =
+                S::new_pose_buffer(occupant.model.pose_len()).ok_or(Error::NoPoseBuffer)?;
             self.replace_pose_buffer(id, Some(buffer))?;
         }
         let mut posing = Posing { edit: self, id };
@@ -124,7 +139,9 @@ impl<S: Storage> Drop for Edit<'_, S> {
         if !Self::DEEP || tree.members <= ONE_NODE {
             tree.refill_root(nodes, &mut slots);
         } else if !tree.refit(nodes) {
-            storage.with_scratch(&mut |mut slots, nodes, scratch| tree.rebuild(nodes, &mut slots, scratch));
+            storage.with_scratch(&mut |mut slots, nodes, scratch| {
+                tree.rebuild(nodes, &mut slots, scratch);
+            });
         }
     }
 }

@@ -60,7 +60,13 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
-        Instance { id, model: &self.model, posed: self.posed(), layers: self.layers, visible: self.visible }
+        Instance {
+            id,
+            model: &self.model,
+            posed: self.posed(),
+            layers: self.layers,
+            visible: self.visible,
+        }
     }
 }
 

@@ -81,7 +81,11 @@ impl<S: Storage> Scene<S> {
     /// # Errors
     /// If the id is stale, or a [`FixedScene`]'s instance has no
     /// [pose buffer](Scene::set_pose_buffer).
-    pub fn pose<T>(&mut self, id: InstanceId, changes: impl FnOnce(&mut Pose<'_>) -> Result<T>) -> Result<T> {
+    pub fn pose<T>(
+        &mut self,
+        id: InstanceId,
+        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
+    ) -> Result<T> {
         self.edit(|edit| edit.pose(id, changes))
     }
 
@@ -124,8 +128,15 @@ impl<S: Storage> Scene<S> {
     /// # Errors
     /// If the id is stale.
     pub fn instance(&self, id: InstanceId) -> Result<Instance<'_, S::Bytes>> {
-        let slot = self.storage.contents().0.get(id.index()).filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.occupant.as_ref()).map(|occupant| occupant.view(id)).ok_or(Error::StaleId)
+        let slot = self
+            .storage
+            .contents()
+            .0
+            .get(id.index())
+            .filter(|slot| slot.generation == id.generation);
+        slot.and_then(|slot| slot.occupant.as_ref())
+            .map(|occupant| occupant.view(id))
+            .ok_or(Error::StaleId)
     }
 
     /// Every instance, hidden ones too, in the order of their indices.

@@ -220,7 +220,8 @@ impl<'a> Tree<'a> {
         if let Some(leaf) = self.leaf(address) {
             let grid = self.grid();
             cluster.vertices = [grid.position(leaf.vertex(0)); 8];
-            for (index, vertex) in cluster.vertices.iter_mut().enumerate().take(leaf.vertices.len()) {
+            for (index, vertex) in cluster.vertices.iter_mut().enumerate().take(leaf.vertices.len())
+            {
                 *vertex = grid.position(leaf.vertex(index));
             }
             cluster.triangles.iter_mut().zip(leaf.corners()).for_each(|(to, from)| *to = from);

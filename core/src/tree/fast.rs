@@ -40,7 +40,9 @@ impl<'a> Tree<'a> {
     #[inline]
     pub(crate) fn cluster(&self, address: u32) -> Cluster {
         self.leaf(address).map_or(Cluster::EMPTY, |leaf| Cluster {
-            vertices: core::array::from_fn(|i| Leaf::vertex([leaf.row(0), leaf.row(1), leaf.row(2)], i)),
+            vertices: core::array::from_fn(|i| {
+                Leaf::vertex([leaf.row(0), leaf.row(1), leaf.row(2)], i)
+            }),
             triangles: core::array::from_fn(|lane| leaf.corners(lane)),
             high_bits: self.high_bits(address),
         })

@@ -3,8 +3,8 @@
 //! Nodes and leaves are stored in the order of a depth-first walk. So the walk must meet each at
 //! the very next address, which rules out cycles, shared children and strays.
 
-use super::{Corners, Flow, Layout, Link, MeshTree, Order, Seat, Visitor, compact, fast, walk};
 use super::{Boxes, wide};
+use super::{Corners, Flow, Layout, Link, MeshTree, Order, Seat, Visitor, compact, fast, walk};
 
 /// The checks that depend on what kind of tree it is.
 pub(crate) trait Contents {
@@ -17,7 +17,9 @@ pub(crate) trait Contents {
 /// Whether there is a tree of exactly `nodes` nodes, `step` apart, and no deeper than allowed.
 pub(crate) fn is_tree(contents: &mut dyn Contents, nodes: u32, step: u32) -> bool {
     let mut check = Check { contents, step, next_node: 0, valid: true };
-    walk(&mut check) != Flow::Stop && check.valid && Some(check.next_node) == nodes.checked_mul(step)
+    walk(&mut check) != Flow::Stop
+        && check.valid
+        && Some(check.next_node) == nodes.checked_mul(step)
 }
 
 struct Check<'a> {
@@ -91,10 +93,12 @@ impl Contents for MeshContents<'_> {
     fn node_is_valid(&self, address: u32) -> bool {
         match &self.tree {
             MeshTree::Fast(tree) => {
-                Layout::Fast.is_enabled() && tree.nodes.node(address).is_some_and(wide::Node::is_finite)
+                Layout::Fast.is_enabled()
+                    && tree.nodes.node(address).is_some_and(wide::Node::is_finite)
             }
             MeshTree::Compact(tree) => {
-                Layout::Compact.is_enabled() && tree.node(address).is_some_and(compact::Node::is_valid)
+                Layout::Compact.is_enabled()
+                    && tree.node(address).is_some_and(compact::Node::is_valid)
             }
         }
     }
@@ -102,7 +106,9 @@ impl Contents for MeshContents<'_> {
     fn leaf_is_valid(&mut self, _: Seat, address: u32) -> bool {
         let len = match &self.tree {
             MeshTree::Fast(tree) if Layout::Fast.is_enabled() => self.fast_leaf(tree, address),
-            MeshTree::Compact(tree) if Layout::Compact.is_enabled() => self.compact_leaf(tree, address),
+            MeshTree::Compact(tree) if Layout::Compact.is_enabled() => {
+                self.compact_leaf(tree, address)
+            }
             _ => None,
         };
         let in_turn = address == self.next_leaf;

@@ -5,6 +5,7 @@ mod track;
 use std::ops::Range;
 
 use raypick_core::glam::{Affine3, Quat, Vec3};
+use raypick_core::{Error, NodeId, Pose, Result};
 
 pub(crate) use track::{Interpolation, Track};
 
@@ -44,6 +45,27 @@ impl Clip {
     /// The time of the last keyframe, in seconds.
     pub fn duration(&self) -> f32 {
         self.duration
+    }
+
+    /// Sets the nodes and morph weights that the clip animates to their values at `time`, in
+    /// seconds. Before its start and after its end it holds still; to loop it, pass
+    /// `time % clip.duration()`. Other nodes keep their values, so [reset](Pose::reset) the pose
+    /// when changing clips.
+    ///
+    /// # Errors
+    /// If `time` is NaN, or the pose is of another model and does not fit.
+    pub fn apply(&self, time: f32, pose: &mut Pose<'_>) -> Result<()> {
+        if time.is_nan() {
+            return Err(Error::InvalidArgument("the time is NaN"));
+        }
+        let mut result = Ok(());
+        self.sample(time, &mut |node, value| {
+            result = result.and(match value {
+                Sampled::Transform(transform) => pose.set_local(NodeId(node), transform),
+                Sampled::MorphWeights(weights) => pose.set_morph_weights(NodeId(node), weights),
+            });
+        });
+        result
     }
 
     /// Calls `set` once for each node that the clip moves, then once for each that it morphs.

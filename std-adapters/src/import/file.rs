@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::error::{ImportError, Result, refuse};
+use crate::error::{FileError, Result, refuse};
 
 /// The whole of a file. Anything but a regular file is refused before it is opened.
 pub(crate) fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
@@ -13,7 +13,7 @@ pub(crate) fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
 
 /// The first `limit` bytes of a regular file, or all of a shorter one.
 pub(super) fn read_start(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path).map_err(ImportError::io)?;
+    let metadata = fs::metadata(path).map_err(FileError::io)?;
     if metadata.is_dir() {
         refuse!(Io, "this is a folder, not a file");
     } else if !metadata.is_file() {
@@ -27,7 +27,7 @@ pub(super) fn read_start(path: &Path, limit: usize) -> Result<Vec<u8>> {
     }
     File::open(path)
         .and_then(|file| file.take(length).read_to_end(&mut bytes))
-        .map_err(ImportError::io)?;
+        .map_err(FileError::io)?;
     Ok(bytes)
 }
 

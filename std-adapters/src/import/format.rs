@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::error::{ImportError, Result, error, refuse};
 use super::stl;
 use super::text::{self, Lines, Words, is_any};
+use crate::error::{FileError, Result, error, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -126,11 +126,11 @@ fn by_extension(extension: &[u8]) -> Result<Format> {
     }
 }
 
-fn foreign_by_extension(extension: &[u8]) -> Option<ImportError> {
+fn foreign_by_extension(extension: &[u8]) -> Option<FileError> {
     FOREIGN.iter().find(|format| is_any(extension, format.extensions)).map(|f| foreign(f.name))
 }
 
-fn foreign(name: &str) -> ImportError {
+fn foreign(name: &str) -> FileError {
     error!(Unsupported, "{name} files are not supported; export as glTF (.glb), OBJ, STL or PLY")
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::error::{Result, refuse};
+use crate::error::{Result, refuse};
 
 /// The most that one file may hold of something. Every count below a limit fits a `u32`.
 pub(super) struct Limit {

@@ -5,7 +5,6 @@
 
 mod color;
 pub(crate) mod document;
-mod error;
 mod file;
 mod format;
 mod gltf;
@@ -22,12 +21,11 @@ mod text;
 
 use std::path::Path;
 
-pub use error::{ImportError, ImportErrorKind};
 pub(crate) use file::read_regular_file;
 
 use crate::animation::Clip;
+use crate::error::{FileError, FileErrorKind, Result};
 use document::Document;
-use error::Result;
 use file::Folder;
 use format::Format;
 use report::Report;
@@ -39,11 +37,6 @@ pub(crate) struct Imported {
     pub(crate) clips: Vec<Clip>,
     /// What was left out, in words for the user. Text from the file is quoted and escaped.
     pub(crate) warnings: Vec<String>,
-}
-
-/// Reads the model at `path`. See [`read_bytes`].
-pub(crate) fn read_file(path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Imported> {
-    read_bytes(&read_regular_file(path)?, Some(path), progress)
 }
 
 /// Reads a model in any supported format.
@@ -73,7 +66,7 @@ pub(crate) fn read_bytes(
         if !warnings.is_empty() {
             message += &format!(" ({})", warnings.join("; "));
         }
-        return Err(ImportError::new(ImportErrorKind::NoTriangles, message));
+        return Err(FileError::new(FileErrorKind::NoTriangles, message));
     }
     progress(1.0);
     Ok(Imported { document, clips, warnings })

@@ -3,11 +3,11 @@
 use std::mem;
 
 use super::document::{Document, Mesh};
-use super::error::{Result, at, refuse};
 use super::limits::{self, check_position};
 use super::polygon::Polygons;
 use super::report::Report;
 use super::text::{Decimals, Lines, Words, is_any, quote};
+use crate::error::{Result, at, refuse};
 
 /// Eighty bytes of anything, then the number of triangles.
 pub(super) const HEADER_SIZE: usize = 84;

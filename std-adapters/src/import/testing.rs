@@ -58,3 +58,8 @@ impl Drop for Scratch {
         let _ = fs::remove_dir_all(&self.0);
     }
 }
+
+/// Reads the model at `path`.
+pub(super) fn read_file(path: &std::path::Path) -> crate::error::Result<super::Imported> {
+    super::read_bytes(&super::read_regular_file(path)?, Some(path), &|_| {})
+}

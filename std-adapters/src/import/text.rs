@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::error::{Result, refuse};
 use super::limits::check_position;
+use crate::error::{Result, refuse};
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. All other bytes pass unchanged.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {

@@ -3,7 +3,7 @@
 use super::{Lanes, Row};
 
 /// Four lanes. The operations are those of [`Lanes`].
-pub(super) trait Half: Copy {
+pub(in crate::kernel) trait Half: Copy {
     const NAME: &'static str;
     type Four: Copy;
 
@@ -86,7 +86,9 @@ impl<H: Half> Lanes for H {
 
     #[inline(always)]
     fn corners(self, vertices: Self::Floats, triangles: &Row) -> [Self::Floats; 3] {
-        let half = |half, shift: u32| H::gather(vertices, four_words(triangles, half, |word| word >> shift & 7));
+        let half = |half, shift: u32| {
+            H::gather(vertices, four_words(triangles, half, |word| word >> shift & 7))
+        };
         [[half(0, 0), half(1, 0)], [half(0, 3), half(1, 3)], [half(0, 6), half(1, 6)]]
     }
 

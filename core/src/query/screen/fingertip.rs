@@ -6,8 +6,8 @@ use super::nearest::{Features, Nearest, order};
 use super::view::{Look, PartView, View};
 use crate::camera::{Camera, Footprint, InputTransform};
 use crate::error::{Result, require};
-use crate::geometry::float::{TRANSFORM_ROUNDING, magnitude};
 use crate::geometry::Ray;
+use crate::geometry::float::{TRANSFORM_ROUNDING, magnitude};
 use crate::query::options::Rules;
 use crate::query::{Hit, Hits, Query, ray};
 use crate::scene::World;
@@ -45,7 +45,7 @@ impl<'a> Fingertip<'a> {
     /// If the cursor is not finite, or the radius is negative or not finite.
     pub fn new(camera: &'a Camera, cursor: impl Into<Vec2>, radius: f32) -> Result<Self> {
         require(radius >= 0.0 && radius.is_finite(), "the radius is negative or not finite")?;
-        Ok(Self { camera, center: camera.to_screen(cursor.into())?, radius, snap: None })
+        Ok(Self { camera, center: camera.locate(cursor.into())?, radius, snap: None })
     }
 
     /// Prefers a visible vertex or edge within the radius, even to a direct hit. If there is none,
@@ -57,7 +57,8 @@ impl<'a> Fingertip<'a> {
 
     /// A view whose origin is the finger's centre.
     fn view<'r>(&'r self, rules: &'r Rules<'r>) -> View<'r> {
-        let centered = InputTransform::from_rows([1.0, 0.0, -self.center.x], [0.0, 1.0, -self.center.y]);
+        let centered =
+            InputTransform::from_rows([1.0, 0.0, -self.center.x], [0.0, 1.0, -self.center.y]);
         View::new(self.camera, rules, &centered)
     }
 
@@ -66,7 +67,9 @@ impl<'a> Fingertip<'a> {
         let low = self.center - self.camera.viewport().origin();
         let high = self.camera.viewport().size() - low;
         let mut borders = heapless::Vec::new();
-        for (inwards, room) in [(Vec2::X, low.x), (Vec2::Y, low.y), (Vec2::NEG_X, high.x), (Vec2::NEG_Y, high.y)] {
+        for (inwards, room) in
+            [(Vec2::X, low.x), (Vec2::Y, low.y), (Vec2::NEG_X, high.x), (Vec2::NEG_Y, high.y)]
+        {
             if room < self.radius {
                 let _ = borders.push(Vec4::new(inwards.x, inwards.y, 0.0, room));
             }
@@ -82,7 +85,10 @@ impl<'a> Fingertip<'a> {
     }
 }
 
-pub(in crate::query) fn touch(world: &World<'_>, Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>) -> Option<Hit> {
+pub(in crate::query) fn touch(
+    world: &World<'_>,
+    Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
+) -> Option<Hit> {
     let snaps: &[Features] = match finger.snap {
         None => &[],
         Some(Snap::Vertex) => &[Features::Vertices],
@@ -90,7 +96,8 @@ pub(in crate::query) fn touch(world: &World<'_>, Query { shape: finger, rules }:
         Some(Snap::VertexOrEdge) => &[Features::Vertices, Features::Edges],
     };
     let is_visible = |hit: &Hit, screen| is_visible(world, finger.camera, rules, hit, screen);
-    let mut hit = snaps.iter().find_map(|features| nearest(world, finger, rules, *features, &is_visible));
+    let mut hit =
+        snaps.iter().find_map(|features| nearest(world, finger, rules, *features, &is_visible));
     if hit.is_none() {
         ray::search_world(world, &finger.direct(rules), &mut hit);
     }
@@ -112,7 +119,13 @@ fn nearest(
 }
 
 /// Whether nothing is in front of a point, other than the surfaces that it lies on.
-fn is_visible(world: &World<'_>, camera: &Camera, rules: &Rules<'_>, target: &Hit, screen: Vec2) -> bool {
+fn is_visible(
+    world: &World<'_>,
+    camera: &Camera,
+    rules: &Rules<'_>,
+    target: &Hit,
+    screen: Vec2,
+) -> bool {
     let Some(sight) = camera.ray_on_screen(screen) else { return false };
     let tolerance = TRANSFORM_ROUNDING * (target.distance + 0.125 * magnitude(target.point));
     let hides = |hit: &Hit| {
@@ -121,11 +134,19 @@ fn is_visible(world: &World<'_>, camera: &Camera, rules: &Rules<'_>, target: &Hi
     };
     let shape = sight.within(0.0, target.distance);
     let mut hidden = false;
-    ray::search_world(world, &Query { shape, rules: Rules { filter: Some(&hides), ..*rules } }, &mut hidden);
+    ray::search_world(
+        world,
+        &Query { shape, rules: Rules { filter: Some(&hides), ..*rules } },
+        &mut hidden,
+    );
     !hidden
 }
 
-pub(in crate::query) fn touch_all(world: &World<'_>, Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>, hits: &mut Hits<'_>) {
+pub(in crate::query) fn touch_all(
+    world: &World<'_>,
+    Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
+    hits: &mut Hits<'_>,
+) {
     let fresh = Nearest::new(finger, Features::Outlines, &|_, _| true);
     finger.view(rules).show(world, &mut EachPart { direct: finger.direct(rules), fresh, hits });
 }

@@ -28,7 +28,8 @@ pub struct IdPixel {
 
 impl IdPixel {
     /// A pixel that shows nothing, to fill a buffer with.
-    pub const EMPTY: Self = Self { depth: u32::MAX, instance: u32::MAX, part: 0, triangle: 0, seat: 0 };
+    pub const EMPTY: Self =
+        Self { depth: u32::MAX, instance: u32::MAX, part: 0, triangle: 0, seat: 0 };
 }
 
 impl Default for IdPixel {
@@ -56,7 +57,8 @@ impl<'a> IdBuffer<'a> {
         ensure(given == needed, Error::BufferSize { needed, given })?;
         pixels.fill(IdPixel::EMPTY);
         let (camera, window) = (raster.camera, raster.window);
-        View::new(camera, rules, &InputTransform::IDENTITY).show(&world, &mut Drawing { window, pixels });
+        View::new(camera, rules, &InputTransform::IDENTITY)
+            .show(&world, &mut Drawing { window, pixels });
         Ok(Self { world, camera, window, pixels })
     }
 
@@ -68,7 +70,8 @@ impl<'a> IdBuffer<'a> {
 
     /// The hit at the centre of the pixel that a cursor is in. Outside the window there is none.
     pub fn pick(&self, cursor: impl Into<Vec2>) -> Option<Hit> {
-        let screen = self.camera.to_screen(cursor.into()).ok().filter(|screen| screen.min_element() >= 0.0)?;
+        let screen =
+            self.camera.locate(cursor.into()).ok().filter(|screen| screen.min_element() >= 0.0)?;
         self.hit(screen.x as u32, screen.y as u32)
     }
 
@@ -84,7 +87,8 @@ impl<'a> IdBuffer<'a> {
             if facet.id != pixel.triangle {
                 return Flow::Continue;
             }
-            hit = weights_at(&facet.seen, center(x, y)).and_then(|at| part_view.hit(facet, at, center(x, y)));
+            hit = weights_at(&facet.seen, center(x, y))
+                .and_then(|at| part_view.hit(facet, at, center(x, y)));
             Flow::Stop
         });
         hit
@@ -125,18 +129,22 @@ impl Facets for InPart<'_, '_, '_> {
     }
 
     fn visit(&mut self, facet: &Facet) -> Flow {
-        let (part, rules, Drawing { window, pixels }) = (self.part, self.part.view.rules, &mut *self.drawing);
+        let (part, rules, Drawing { window, pixels }) =
+            (self.part, self.part.view.rules, &mut *self.drawing);
         if part.is_degenerate(facet) {
             return Flow::Continue;
         }
         let (instance, seat) = (part.instance.index, facet.seat.pack());
-        let drawn = IdPixel { depth: 0, instance, part: part.part.id().0, triangle: facet.id, seat };
+        let drawn =
+            IdPixel { depth: 0, instance, part: part.part.id().0, triangle: facet.id, seat };
         let takes_all = rules.admit_all() && rules.planes.is_empty();
         window.scan(&facet.seen, part.before_far(facet), |fragment| {
             let drawn = IdPixel { depth: fragment.depth.abs().to_bits(), ..drawn };
             let counts = || {
                 let hit = part.hit(facet, fragment.barycentric, center(fragment.x, fragment.y));
-                let unclipped = |hit: &Hit| rules.planes.iter().all(|plane| plane.distance_to(hit.point) >= 0.0);
+                let unclipped = |hit: &Hit| {
+                    rules.planes.iter().all(|plane| plane.distance_to(hit.point) >= 0.0)
+                };
                 hit.is_some_and(|hit| unclipped(&hit) && rules.admit(&hit))
             };
             if let Some(pixel) = pixels.get_mut(fragment.index)

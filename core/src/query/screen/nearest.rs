@@ -44,7 +44,11 @@ pub(super) struct Nearest<'a> {
 }
 
 impl<'a> Nearest<'a> {
-    pub(super) fn new(finger: &Fingertip<'_>, features: Features, accept: &'a dyn Fn(&Hit, Vec2) -> bool) -> Self {
+    pub(super) fn new(
+        finger: &Fingertip<'_>,
+        features: Features,
+        accept: &'a dyn Fn(&Hit, Vec2) -> bool,
+    ) -> Self {
         let (center, limit) = (finger.center, finger.radius * finger.radius);
         Self { center, borders: finger.borders(), features, accept, limit, best: None }
     }
@@ -57,12 +61,28 @@ impl<'a> Nearest<'a> {
     }
 
     #[inline]
-    fn consider(&mut self, part: &PartView<'_, '_>, facet: &Facet, weights: Vec3, position: Vec2) -> Flow {
-        if position.length_squared() <= self.limit { self.try_point(part, facet, weights, position) } else { Flow::Continue }
+    fn consider(
+        &mut self,
+        part: &PartView<'_, '_>,
+        facet: &Facet,
+        weights: Vec3,
+        position: Vec2,
+    ) -> Flow {
+        if position.length_squared() <= self.limit {
+            self.try_point(part, facet, weights, position)
+        } else {
+            Flow::Continue
+        }
     }
 
     #[inline(never)]
-    fn try_point(&mut self, part: &PartView<'_, '_>, facet: &Facet, weights: Vec3, position: Vec2) -> Flow {
+    fn try_point(
+        &mut self,
+        part: &PartView<'_, '_>,
+        facet: &Facet,
+        weights: Vec3,
+        position: Vec2,
+    ) -> Flow {
         let (offset, screen) = (sqrt(position.length_squared()), self.center + position);
         let Some(hit) = part.hit(facet, weights, screen).map(|hit| Hit { offset, ..hit }) else {
             return Flow::Continue;
@@ -111,8 +131,12 @@ impl Facets for InPart<'_, '_, '_> {
         for (from, to) in edges(&polygon) {
             let zeros = from.cmpeq(Vec3::ZERO);
             let (weights, position) = match self.nearest.features {
-                Features::Vertices if zeros.bitmask().count_ones() == 2 => (from, facet.see(from).position()),
-                Features::Edges if (zeros & to.cmpeq(Vec3::ZERO)).any() => nearest_between(facet, from, to),
+                Features::Vertices if zeros.bitmask().count_ones() == 2 => {
+                    (from, facet.see(from).position())
+                }
+                Features::Edges if (zeros & to.cmpeq(Vec3::ZERO)).any() => {
+                    nearest_between(facet, from, to)
+                }
                 Features::Outlines => nearest_between(facet, from, to),
                 _ => continue,
             };

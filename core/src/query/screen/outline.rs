@@ -24,7 +24,9 @@ fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
 }
 
 pub(super) fn extent(points: impl Iterator<Item = Vec2>) -> (Vec2, Vec2) {
-    points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(min, max), point| (min.min(point), max.max(point)))
+    points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(min, max), point| {
+        (min.min(point), max.max(point))
+    })
 }
 
 impl Outline<'_> {
@@ -68,7 +70,8 @@ impl Outline<'_> {
 fn overlap(lasso: &[[f32; 2]], polygon: &[Vec2]) -> Overlap {
     let (min, max) = extent(polygon.iter().copied());
     let lasso_edges = edges(lasso).map(|(from, to)| (Vec2::from(from), Vec2::from(to)));
-    let mut near = lasso_edges.clone().filter(|(p, q)| (p.min(*q).cmple(max) & p.max(*q).cmpge(min)).all());
+    let mut near =
+        lasso_edges.clone().filter(|(p, q)| (p.min(*q).cmple(max) & p.max(*q).cmpge(min)).all());
     if near.any(|edge| edges(polygon).any(|side| meet(edge, side)))
         || lasso.first().is_some_and(|point| encloses(edges(polygon), (*point).into()))
     {

@@ -53,7 +53,12 @@ impl<'a> Raster<'a> {
     pub fn new(camera: &'a Camera) -> Self {
         let (origin, size) = (camera.viewport().origin(), camera.viewport().size());
         let [columns, rows] = centers_within(origin, origin + size - 1e-3);
-        let window = Window { x: columns.start, y: rows.start, width: columns.len() as u32, height: rows.len() as u32 };
+        let window = Window {
+            x: columns.start,
+            y: rows.start,
+            width: columns.len() as u32,
+            height: rows.len() as u32,
+        };
         Self { camera, lens: camera.lens(&InputTransform::IDENTITY), window }
     }
 
@@ -73,7 +78,8 @@ impl<'a> Raster<'a> {
     #[inline]
     pub fn draw(&self, triangle: &Triangle, plot: impl FnMut(Fragment)) {
         let [a, b, c] = triangle.corners;
-        let before_far = Vec3::new(self.lens.before_far(a), self.lens.before_far(b), self.lens.before_far(c));
+        let before_far =
+            Vec3::new(self.lens.before_far(a), self.lens.before_far(b), self.lens.before_far(c));
         self.window.scan(&[self.lens.see(a), self.lens.see(b), self.lens.see(c)], before_far, plot);
     }
 }
@@ -135,7 +141,9 @@ impl Window {
             for x in spans.as_ref().map_or(columns.clone(), |spans| spans.row(y, &columns)) {
                 let Some(barycentric) = weights_at(seen, center(x, y)) else { continue };
                 let depth = depths.dot(barycentric);
-                if let Some(index) = self.index(x, y).filter(|_| depth >= 0.0 && before_far.dot(barycentric) >= 0.0) {
+                if let Some(index) =
+                    self.index(x, y).filter(|_| depth >= 0.0 && before_far.dot(barycentric) >= 0.0)
+                {
                     plot(Fragment { x, y, index, depth, barycentric });
                 }
             }
@@ -174,10 +182,16 @@ fn weights_exactly([p, q, r]: [Vec2; 3], [wp, wq, wr]: [f32; 3]) -> Option<Vec3>
     let is_inside = |edge: f64, (from, w_from): (Vec2, f32), (to, w_to): (Vec2, f32)| {
         let rightwards = edge_exactly(Vec2::new(from.y, w_from), Vec2::new(to.y, w_to));
         let downwards = edge_exactly(Vec2::new(w_from, from.x), Vec2::new(w_to, to.x));
-        [edge, rightwards, downwards].into_iter().find(|side| *side != 0.0).is_some_and(|side| (side > 0.0) == (area > 0.0))
+        [edge, rightwards, downwards]
+            .into_iter()
+            .find(|side| *side != 0.0)
+            .is_some_and(|side| (side > 0.0) == (area > 0.0))
     };
     let (p, q, r) = ((p, wp), (q, wq), (r, wr));
-    let covered = area != 0.0 && is_inside(edges[0], q, r) && is_inside(edges[1], r, p) && is_inside(edges[2], p, q);
+    let covered = area != 0.0
+        && is_inside(edges[0], q, r)
+        && is_inside(edges[1], r, p)
+        && is_inside(edges[2], p, q);
     covered.then(|| edges.map(|edge| ((edge / area) as f32).abs()).into())
 }
 
@@ -190,17 +204,24 @@ impl Spans {
         let reach = Vec2::new(columns.end as f32, rows.end as f32);
         let line = |from: &Seen, to: &Seen| {
             let (p, q) = (from.0, to.0);
-            [edge_exactly(p.yw(), q.yw()), edge_exactly(p.wx(), q.wx()), edge_exactly(p.xy(), q.xy())]
+            [
+                edge_exactly(p.yw(), q.yw()),
+                edge_exactly(p.wx(), q.wx()),
+                edge_exactly(p.xy(), q.xy()),
+            ]
         };
         // A corner's rounding, times the farthest that the other can be from a pixel.
         let first = Vec2::new(columns.start as f32, rows.start as f32);
-        let rounding = |corner: &Seen| ROUNDING * (corner.0.xy().abs() + reach * corner.w().abs()).max_element();
+        let rounding = |corner: &Seen| {
+            ROUNDING * (corner.0.xy().abs() + reach * corner.w().abs()).max_element()
+        };
         let distance = |corner: &Seen| {
             let to = |point: Vec2| (corner.0.xy() - point * corner.w()).abs().max_element();
             max(to(first), to(reach)) + rounding(corner)
         };
         let [along_x, along_y, constant] = line(b, c);
-        let facing = along_x * f64::from(a.0.x) + along_y * f64::from(a.0.y) + constant * f64::from(a.w());
+        let facing =
+            along_x * f64::from(a.0.x) + along_y * f64::from(a.0.y) + constant * f64::from(a.w());
         let sign = if facing < 0.0 { -1.0 } else { 1.0 };
         Self([(b, c), (c, a), (a, b)].map(|(from, to)| {
             let [along_x, along_y, constant] = line(from, to).map(|term| term * sign);

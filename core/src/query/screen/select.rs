@@ -31,7 +31,11 @@ impl<'a> Region<'a> {
     ///
     /// # Errors
     /// If a corner is not finite.
-    pub fn rectangle(camera: &'a Camera, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Self> {
+    pub fn rectangle(
+        camera: &'a Camera,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+    ) -> Result<Self> {
         let (from, to) = (from.into(), to.into());
         require(from.is_finite() && to.is_finite(), "a corner of the rectangle is not finite")?;
         let outline = Outline { min: from.min(to), max: from.max(to), lasso: &[] };
@@ -125,7 +129,11 @@ impl Trial<'_, '_> {
         let rules = self.part.view.rules;
         let hit = || {
             let middle = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
-            self.part.hit(facet, middle, self.region.camera.input().apply(facet.see(middle).position()))
+            self.part.hit(
+                facet,
+                middle,
+                self.region.camera.input().apply(facet.see(middle).position()),
+            )
         };
         !polygon.is_empty() && (rules.admit_all() || hit().is_some_and(|hit| rules.admit(&hit)))
     }

@@ -113,8 +113,14 @@ pub(super) type Polygon = Vec<Vec3, 16>;
 
 impl<'a, 'w> PartView<'a, 'w> {
     #[inline]
-    pub(super) fn new(view: &'a View<'a>, model_lens: &Lens, instance: InstanceId, part: &'a Part<'w>) -> Self {
-        let is_solid = !(part.deforms() || part.placement().is_flat() || part.model.placement.is_flat());
+    pub(super) fn new(
+        view: &'a View<'a>,
+        model_lens: &Lens,
+        instance: InstanceId,
+        part: &'a Part<'w>,
+    ) -> Self {
+        let is_solid =
+            !(part.deforms() || part.placement().is_flat() || part.model.placement.is_flat());
         Self { view, instance, part, lens: model_lens.within(part.placement()), is_solid }
     }
 
@@ -132,12 +138,14 @@ impl<'a, 'w> PartView<'a, 'w> {
         mut visit: impl FnMut(&Facet) -> Flow,
     ) -> Flow {
         let cluster = surface.cluster(seat, address);
-        let seen: [Seen; 8] = core::array::from_fn(|vertex| self.lens.see(cluster.vertices[vertex]));
+        let seen: [Seen; 8] =
+            core::array::from_fn(|vertex| self.lens.see(cluster.vertices[vertex]));
         let mut flow = Flow::Continue;
         for (lane, corners) in cluster.lanes() {
             let [a, b, c] = corners.vertices();
             let (id, triangle) = (cluster.id(lane), cluster.triangle(lane));
-            flow = flow.max(visit(&Facet { id, seat, triangle, seen: [seen[a], seen[b], seen[c]] }));
+            flow =
+                flow.max(visit(&Facet { id, seat, triangle, seen: [seen[a], seen[b], seen[c]] }));
             if flow == Flow::Stop {
                 break;
             }
@@ -167,10 +175,16 @@ impl<'a, 'w> PartView<'a, 'w> {
         cut(&mut polygon, facet.depths());
         cut(&mut polygon, self.before_far(facet));
         for border in borders {
-            cut(&mut polygon, facet.seen.map(|seen| (seen.0 * *border).to_array().into_iter().sum()).into());
+            cut(
+                &mut polygon,
+                facet.seen.map(|seen| (seen.0 * *border).to_array().into_iter().sum()).into(),
+            );
         }
         for plane in self.view.rules.planes {
-            cut(&mut polygon, self.in_world(facet).corners.map(|corner| plane.distance_to(corner)).into());
+            cut(
+                &mut polygon,
+                self.in_world(facet).corners.map(|corner| plane.distance_to(corner)).into(),
+            );
         }
         if self.is_degenerate(facet) {
             polygon.clear();

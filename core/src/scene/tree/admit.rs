@@ -1,30 +1,48 @@
 //! Finding a seat for a new instance.
 
-use super::{AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, fill, get, seat, set, soil};
+use super::{
+    AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, fill, get, seat, set, soil,
+};
 use crate::geometry::Aabb;
 use crate::tree::{Boxes, Child, Link, MAX_DEPTH, ROOT, Seat, wide};
 
 impl SceneTree {
     /// Seats a member, or leaves it to the rebuild that is then due.
-    pub(in crate::scene) fn admit(&mut self, nodes: &mut [u8], members: &mut dyn Members, index: u32) {
+    pub(in crate::scene) fn admit(
+        &mut self,
+        nodes: &mut [u8],
+        members: &mut dyn Members,
+        index: u32,
+    ) {
         let Some(bounds) = members.member(index).map(|member| member.bounds) else { return };
         self.abandoned |= !self.wear.bears_turnover();
         if !self.abandoned {
             let node = descend(nodes, &bounds);
             soil(nodes, node);
-            self.abandoned = self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_none();
+            self.abandoned =
+                self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_none();
         }
     }
 
     /// Adds a child to a dirty node, splitting full nodes on the way up. `None` if there is no room.
-    fn add(&mut self, nodes: &mut [u8], members: &mut dyn Members, mut node: u32, mut child: Child) -> Option<()> {
+    fn add(
+        &mut self,
+        nodes: &mut [u8],
+        members: &mut dyn Members,
+        mut node: u32,
+        mut child: Child,
+    ) -> Option<()> {
         loop {
-            if let Some(free) = Seat::all(node).find(|at| wide::Tree(nodes).link(*at) == Link::EMPTY) {
+            if let Some(free) =
+                Seat::all(node).find(|at| wide::Tree(nodes).link(*at) == Link::EMPTY)
+            {
                 seat(nodes, members, free, &child);
                 return Some(());
             }
             let mut all = [child; 9];
-            all.iter_mut().zip(Seat::all(node)).for_each(|(child, at)| *child = wide::Tree(nodes).child(at));
+            all.iter_mut()
+                .zip(Seat::all(node))
+                .for_each(|(child, at)| *child = wide::Tree(nodes).child(at));
             let all = best_order(all);
             let (first, second) = all.split_at_checked(all.len() / 2)?;
 
@@ -89,6 +107,8 @@ fn best_order(children: [Child; 9]) -> [Child; 9] {
         }
         sorted.into_array().unwrap_or(children)
     });
-    let area = |order: &[Child; 9]| Child::bounds_of(&order[..4]).area() + Child::bounds_of(&order[4..]).area();
+    let area = |order: &[Child; 9]| {
+        Child::bounds_of(&order[..4]).area() + Child::bounds_of(&order[4..]).area()
+    };
     sorted.into_iter().min_by_key(|order| area(order).to_bits()).unwrap_or(children)
 }

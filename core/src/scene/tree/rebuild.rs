@@ -17,7 +17,11 @@ impl SceneTree {
             if let Some(member) = members.member(index)
                 && let Some(at) = seats.next()
             {
-                wide::set_child(nodes, at, &Child { link: Link::leaf(index), bounds: member.bounds });
+                wide::set_child(
+                    nodes,
+                    at,
+                    &Child { link: Link::leaf(index), bounds: member.bounds },
+                );
                 self.bounds = self.bounds.merge(&member.bounds);
             }
         }
@@ -26,8 +30,14 @@ impl SceneTree {
         self.abandoned = true;
     }
 
-    pub(in crate::scene) fn rebuild(&mut self, nodes: &mut [u8], members: &mut dyn Members, scratch: &mut [u32]) {
-        let boxes = (0..members.slots()).filter_map(|index| Some((index, members.member(index)?.bounds)));
+    pub(in crate::scene) fn rebuild(
+        &mut self,
+        nodes: &mut [u8],
+        members: &mut dyn Members,
+        scratch: &mut [u32],
+    ) {
+        let boxes =
+            (0..members.slots()).filter_map(|index| Some((index, members.member(index)?.bounds)));
         let mut workspace = Workspace::new(scratch).fill(boxes);
         Builder::SINGLE.build(&mut workspace, DEPTH);
 

@@ -79,8 +79,10 @@ impl Wear {
         let Built { members, area, mean_log, root_log } = self.built;
         // If the whole scene shrinks, its nodes should shrink with it.
         let shrinkage = (log(root.area()) - root_log).min(0);
-        let worn = self.now.sum > GROWTH * area || self.mean_log(nodes) - mean_log - shrinkage > LOG_GROWTH;
-        (worn && self.moves > members / 8) || (self.now.sum > 2.0 * area && self.moves > members / 256)
+        let worn = self.now.sum > GROWTH * area
+            || self.mean_log(nodes) - mean_log - shrinkage > LOG_GROWTH;
+        (worn && self.moves > members / 8)
+            || (self.now.sum > 2.0 * area && self.moves > members / 256)
     }
 
     fn mean_log(&self, nodes: u32) -> i64 {

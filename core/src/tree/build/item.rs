@@ -27,7 +27,9 @@ impl Bounds {
 
     #[inline(always)]
     pub(super) fn of_item(item: &Item) -> Self {
-        let corner = |[x, y, z]: [u32; 3]| Vec3A::new(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z));
+        let corner = |[x, y, z]: [u32; 3]| {
+            Vec3A::new(f32::from_bits(x), f32::from_bits(y), f32::from_bits(z))
+        };
         Self { min: corner([item[0], item[1], item[2]]), max: corner([item[4], item[5], item[6]]) }
     }
 
@@ -81,9 +83,19 @@ impl<'a> Workspace<'a> {
     pub(crate) fn fill(self, boxes: impl Iterator<Item = (u32, Aabb)>) -> Self {
         let mut count = 0;
         for (item, (id, bounds)) in self.items.iter_mut().zip(boxes) {
-            let Aabb { min, max } = if bounds.is_empty() { Aabb::new([0.0; 3], [0.0; 3]) } else { bounds };
+            let Aabb { min, max } =
+                if bounds.is_empty() { Aabb::new([0.0; 3], [0.0; 3]) } else { bounds };
             let bits = f32::to_bits;
-            *item = [bits(min.x), bits(min.y), bits(min.z), id, bits(max.x), bits(max.y), bits(max.z), 0];
+            *item = [
+                bits(min.x),
+                bits(min.y),
+                bits(min.z),
+                id,
+                bits(max.x),
+                bits(max.y),
+                bits(max.z),
+                0,
+            ];
             count += 1;
         }
         self.first(count)

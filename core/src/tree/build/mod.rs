@@ -81,7 +81,8 @@ impl Builder<'_> {
         };
 
         let [left, right] = self.both_sides(items, forks, cut, room - 1, scale).unwrap_or_default();
-        let (bounds, height) = (left.bounds.merge(&right.bounds), 1 + left.height.max(right.height));
+        let (bounds, height) =
+            (left.bounds.merge(&right.bounds), 1 + left.height.max(right.height));
         let (costs, choices) = Costs::combine(&left.costs, &right.costs, bounds.area(scale));
         if let Some(fork) = forks.get_mut(cut) {
             *fork = collapse::fork([left.cut, right.cut], choices, height);

@@ -1,6 +1,6 @@
 //! A typed array within bytes, checked once and then read anywhere.
 
-use crate::import::error::{Result, refuse};
+use crate::error::{Result, refuse};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Component {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::data::Data;
 use super::{lookup, nodes, schema};
 use crate::animation::{Clip, Interpolation, Morph, Motion, Track};
+use crate::error::{Result, at, error, refuse};
 use crate::import::document::Node;
-use crate::import::error::{Result, at, error, refuse};
 use crate::import::report::Report;
 use crate::import::text::quote;
 

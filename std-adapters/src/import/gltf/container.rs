@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::schema::Root;
-use crate::import::error::{Result, error, refuse};
+use crate::error::{Result, error, refuse};
 use crate::import::text;
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {

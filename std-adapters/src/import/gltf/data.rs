@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::accessor::{Accessor, Component, Layout};
 use super::schema::{self, Root};
 use super::{lookup, meshopt, uri};
-use crate::import::error::{Result, at, error, refuse};
+use crate::error::{Result, at, error, refuse};
 use crate::import::file::{Folder, read_start};
 use crate::import::limits::Budget;
 use crate::import::text::quote;

@@ -9,7 +9,7 @@ use draco_core::{
 use super::accessor::{Accessor, Component, Layout};
 use super::data::Data;
 use super::{run_decoder, schema};
-use crate::import::error::{Result, error, refuse};
+use crate::error::{Result, error, refuse};
 use crate::import::limits::Budget;
 
 /// Roughly what the decoder's connectivity tables take for one triangle.

@@ -5,7 +5,7 @@ use meshopt_rs::vertex::buffer::decode_vertex_buffer;
 
 use super::run_decoder;
 use super::schema::Meshopt;
-use crate::import::error::{ImportError, Result, error, refuse};
+use crate::error::{FileError, Result, error, refuse};
 use crate::import::limits::Budget;
 use crate::import::text::quote;
 
@@ -44,7 +44,7 @@ pub(super) fn decode(stream: &[u8], view: &Meshopt, budget: &Budget) -> Result<V
     Ok(bytes)
 }
 
-fn damaged(fault: impl std::fmt::Debug) -> ImportError {
+fn damaged(fault: impl std::fmt::Debug) -> FileError {
     error!(Malformed, "the meshopt data is damaged ({fault:?})")
 }
 

@@ -18,12 +18,12 @@ mod uri;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::document::Document;
-use super::error::{Result, at, error, refuse};
 use super::file::Folder;
 use super::limits::Budget;
 use super::report::Report;
 use super::text::quote;
 use crate::animation::Clip;
+use crate::error::{Result, at, error, refuse};
 use data::Data;
 
 const SUPPORTED_EXTENSIONS: &[&str] = &[

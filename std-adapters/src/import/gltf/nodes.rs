@@ -7,8 +7,8 @@ use raypick_core::glam::{Affine3, Mat3, Vec3};
 use super::lookup;
 use super::schema::{self, Root};
 use crate::animation::{Trs, unit_rotation};
+use crate::error::{Result, at, refuse};
 use crate::import::document::Node;
-use crate::import::error::{Result, at, refuse};
 use crate::import::limits;
 use crate::import::report::Report;
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::data::Data;
 use super::mesh::{MeshReader, target_count};
 use super::{lookup, nodes, schema};
+use crate::error::{Result, at, refuse};
 use crate::import::document::{Document, Node};
-use crate::import::error::{Result, at, refuse};
 use crate::import::limits;
 use crate::import::report::Report;
 

@@ -5,8 +5,8 @@ use raypick_core::glam::Affine3;
 use super::accessor::Accessor;
 use super::data::Data;
 use super::{lookup, nodes, schema};
+use crate::error::{Result, at, refuse};
 use crate::import::document::Joint;
-use crate::import::error::{Result, at, refuse};
 use crate::import::limits::Budget;
 use crate::import::report::Report;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::import::error::{ImportError, Result, error, refuse};
+use crate::error::{FileError, Result, error, refuse};
 use crate::import::file::Folder;
 use crate::import::text::string;
 
@@ -29,7 +29,7 @@ pub(super) fn embedded_bytes(data: &str) -> Result<Vec<u8>> {
 
 /// The canonical path of the file. Not every exporter escapes names, so both readings are tried.
 pub(super) fn file_path(uri: &str, folder: Folder<'_>) -> Result<PathBuf> {
-    let find = |name: &str| folder.locate(name)?.canonicalize().map_err(ImportError::io);
+    let find = |name: &str| folder.locate(name)?.canonicalize().map_err(FileError::io);
     find(&string(&unescape(uri))).or_else(|error| find(uri).map_err(|_| error))
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use crate::error::{FileError, Result};
 use crate::import::color;
-use crate::import::error::{ImportError, Result};
 use crate::import::file::{Folder, read_start};
 use crate::import::report::Report;
 use crate::import::text::{self, Decimals, Lines, Words, is_any, quote};
@@ -42,7 +42,7 @@ impl Materials {
     }
 
     fn load_library(&mut self, name: &str, folder: Folder<'_>) -> Result<()> {
-        let path = folder.locate(name)?.canonicalize().map_err(ImportError::io)?;
+        let path = folder.locate(name)?.canonicalize().map_err(FileError::io)?;
         if self.libraries.insert(path.clone()) {
             self.parse(&text::decode(&read_start(&path, MAX_LIBRARY_SIZE)?));
         }

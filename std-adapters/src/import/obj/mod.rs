@@ -8,13 +8,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::document::{Document, Mesh};
-use super::error::{Result, at, refuse};
 use super::file::Folder;
 use super::limits;
 use super::polygon::Polygons;
 use super::renumber::Renumbering;
 use super::report::Report;
 use super::text::{Decimals, Lines, Words, integer, is_any, quote};
+use crate::error::{Result, at, refuse};
 use materials::Materials;
 
 /// Statements with no bearing on where the triangles are.

@@ -1,5 +1,7 @@
+use crate::FileErrorKind;
+use crate::import::read_bytes;
+use crate::import::testing::read_file;
 use crate::import::testing::{Scratch, TRIANGLE, names, read, refusal, triangles};
-use crate::import::{ImportErrorKind, read_bytes, read_file};
 
 const VERTICES: &str = "v 0 0 0\nv 1.5 0 0\nv 0 1 0\n";
 
@@ -52,9 +54,9 @@ fn objects_and_groups_are_parts_with_their_own_vertices() {
 fn colours_come_from_a_library_that_exists() {
     let folder = Scratch::new("obj-colours");
     let model = folder.write("a.obj", with_vertices("mtllib my a.mtl\nusemtl Red #1\nf 1 2 3"));
-    assert!(read_file(&model, &|_| {}).unwrap().warnings[0].contains("my a.mtl"));
+    assert!(read_file(&model).unwrap().warnings[0].contains("my a.mtl"));
     folder.write("my a.mtl", "newmtl Red #0\nKd 0.5\nnewmtl Red #1\nKd 1 0.2 0");
-    let imported = read_file(&model, &|_| {}).unwrap();
+    let imported = read_file(&model).unwrap();
     assert_eq!(imported.document.meshes[0].color, Some([255, 51, 0, 255]));
 }
 
@@ -63,7 +65,7 @@ fn what_cannot_be_picked_is_reported() {
     let imported = read(with_vertices("l 1 2\nl 2 3\np 1 2 3\nf 1 2 3"));
     assert_eq!(imported.warnings, ["skipped lines: 2", "skipped points: 3"]);
     let error = read_bytes(VERTICES.as_bytes(), None, &|_| {}).unwrap_err();
-    assert_eq!(error.kind(), ImportErrorKind::NoTriangles);
+    assert_eq!(error.kind(), FileErrorKind::NoTriangles);
 }
 
 #[test]

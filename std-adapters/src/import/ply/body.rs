@@ -1,7 +1,7 @@
 //! The values in the body of a PLY file, whichever way they are encoded.
 
 use super::header::Scalar;
-use crate::import::error::{Result, error, refuse};
+use crate::error::{Result, error, refuse};
 use crate::import::report::Report;
 use crate::import::text::{Decimals, Lines, Words, integer, quote};
 

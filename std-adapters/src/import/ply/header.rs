@@ -1,6 +1,6 @@
 //! The header of a PLY file: how the body is encoded, and what its rows hold.
 
-use crate::import::error::{Result, at, refuse};
+use crate::error::{Result, at, refuse};
 use crate::import::text::{Lines, Words, integer, is_any, quote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,11 +6,11 @@ mod header;
 mod tests;
 
 use super::document::{Document, Mesh};
-use super::error::{Result, at, refuse};
 use super::limits::{self, check_position};
 use super::polygon::Polygons;
 use super::report::Report;
 use super::text::{Lines, is_any, quote, string};
+use crate::error::{Result, at, refuse};
 use body::{Binary, Body, Text};
 use header::{Element, Encoding, Header, Property};
 

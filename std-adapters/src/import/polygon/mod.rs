@@ -5,8 +5,8 @@ mod sweep;
 use earcut::Earcut;
 use glam::{DVec2, DVec3, Vec3};
 
-use super::error::{Result, refuse};
 use super::report::Report;
+use crate::error::{Result, refuse};
 
 /// Up to this many corners, ear clipping is faster than a sweep.
 const SMALL: usize = 64;

@@ -1,7 +1,7 @@
 //! Containers, buffers, scenes and nodes.
 
 use super::*;
-use crate::import::read_file;
+use crate::import::testing::read_file;
 use crate::import::testing::{Scratch, read, refusal, triangles};
 
 #[test]
@@ -18,7 +18,7 @@ fn every_container_gives_the_same_triangle() {
 fn external_buffers_are_found_by_relative_paths_only() {
     let (file, folder) = (File::triangle(), Scratch::new("gltf-buffers"));
     let buffer = folder.write("my 100%.bin", &file.buffer);
-    let load = |uri| read_file(&folder.write("a.gltf", file.json_with_uri(Some(uri))), &|_| {});
+    let load = |uri| read_file(&folder.write("a.gltf", file.json_with_uri(Some(uri))));
     assert!(load("my%20100%25.bin").is_ok() && load("my 100%.bin").is_ok());
     for (uri, said) in [
         ("gone.bin", "gone.bin"),

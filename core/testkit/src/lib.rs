@@ -1,0 +1,24 @@
+//! Seeded random numbers and generated meshes for raypick's tests and benchmarks. Everything here
+//! gives the same bits on every target.
+
+mod limb;
+mod mesh;
+mod random;
+
+pub use limb::Limb;
+pub use mesh::Mesh;
+pub use random::Random;
+use raypick_core::{Baker, Model, Result};
+
+/// Bakes on the heap, on one thread.
+///
+/// # Errors
+/// If the input is bad.
+pub fn bake(baker: Baker<'_>) -> Result<Model<Vec<u8>>> {
+    let mut scratch = vec![0; baker.scratch_len()?];
+    let plan = baker.plan(&mut scratch)?;
+    let mut bytes = vec![0; plan.max_len()];
+    let len = plan.write(&mut bytes)?;
+    bytes.truncate(len);
+    Model::from_bytes(bytes)
+}

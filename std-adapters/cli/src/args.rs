@@ -1,0 +1,182 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, ValueEnum};
+
+use crate::text::{exactly, number, numbers};
+
+/// What is under this cursor? Picks in glTF, GLB, OBJ, STL, PLY and baked .rpk models.
+#[derive(Parser)]
+#[command(name = "raypick", version)]
+pub(crate) enum Command {
+    /// Describe a model: its triangles, area, bounds and animations
+    Info(Info),
+    /// Find what is under a pixel or along a ray
+    #[command(after_help = "With neither --at nor --ray, answers one query a line from standard \
+                            input: two numbers for a pixel, or six for a ray.")]
+    Pick(Pick),
+    /// List the parts in a rectangle or a lasso
+    Select(Select),
+    /// Write a model as an .rpk file, which opens at once and can be read from flash
+    Bake(Bake),
+}
+
+#[derive(Args)]
+pub(crate) struct Info {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+}
+
+#[derive(Args)]
+pub(crate) struct Pick {
+    /// The pixel, from the top left corner; pixel centres are at +0.5
+    #[arg(long, value_name = "X,Y", value_parser = exactly::<2>, allow_hyphen_values = true, conflicts_with = "ray")]
+    pub(crate) at: Option<[f32; 2]>,
+    /// The origin and the direction of a ray
+    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = exactly::<6>, allow_hyphen_values = true)]
+    pub(crate) ray: Option<[f32; 6]>,
+    /// Every hit, nearest first; with --radius, each part once
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Ignore triangles that are seen from the back
+    #[arg(long)]
+    pub(crate) cull_back: bool,
+    /// Pick with a fingertip of this radius in pixels
+    #[arg(long, value_name = "PX", value_parser = number, allow_hyphen_values = true, conflicts_with = "ray")]
+    pub(crate) radius: Option<f32>,
+    /// Snap to the nearest visible vertex or edge within the radius
+    #[arg(long, value_enum, requires = "radius", conflicts_with = "all")]
+    pub(crate) snap: Option<Snap>,
+    /// How to pick
+    #[arg(long, value_enum, default_value_t = Method::Exact)]
+    pub(crate) method: Method,
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    #[command(flatten)]
+    pub(crate) camera: Camera,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Method {
+    /// A ray against the triangles
+    Exact,
+    /// A ray against the bounding spheres alone
+    Spheres,
+    /// Draw the ids and read the pixel
+    IdBuffer,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Snap {
+    Vertex,
+    Edge,
+    VertexOrEdge,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("region").required(true))]
+pub(crate) struct Select {
+    /// Two opposite corners of a rectangle
+    #[arg(long, group = "region", value_name = "X0,Y0,X1,Y1", value_parser = exactly::<4>, allow_hyphen_values = true)]
+    pub(crate) rect: Option<[f32; 4]>,
+    /// Three or more corners of a polygon
+    #[arg(long, group = "region", value_name = "X,Y,X,Y,...", value_parser = lasso, allow_hyphen_values = true)]
+    pub(crate) lasso: Option<Lasso>,
+    /// Also the parts that it only touches
+    #[arg(long)]
+    pub(crate) crossing: bool,
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    #[command(flatten)]
+    pub(crate) camera: Camera,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lasso(pub(crate) Vec<[f32; 2]>);
+
+#[derive(Args)]
+pub(crate) struct Bake {
+    /// The model file
+    pub(crate) model: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE.rpk")]
+    pub(crate) output: PathBuf,
+    /// How to store the triangles [default: fast]
+    #[arg(long, value_enum)]
+    pub(crate) layout: Option<Layout>,
+    /// Fit at most N spheres to each mesh [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=raypick::Baker::MAX_SPHERES as i64))]
+    pub(crate) spheres: Option<u16>,
+    /// Leave the triangles out
+    #[arg(long)]
+    pub(crate) spheres_only: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Layout {
+    /// Exact positions, for SIMD
+    Fast,
+    /// Half the size, with positions rounded to 16 bits, for flash
+    Compact,
+}
+
+/// The model, its pose, and the form of the answer.
+#[derive(Args)]
+pub(crate) struct Subject {
+    /// The model file
+    pub(crate) model: PathBuf,
+    /// Write one JSON object a line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Pose the model by this animation [default: the first, if --time is given]
+    #[arg(long, value_name = "NAME|INDEX", help_heading = "Pose")]
+    pub(crate) animation: Option<String>,
+    /// The moment of the animation [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = number, allow_hyphen_values = true, help_heading = "Pose")]
+    pub(crate) time: Option<f32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Camera (right-handed; what is not given frames the model)")]
+pub(crate) struct Camera {
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true)]
+    pub(crate) eye: Option<[f32; 3]>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true)]
+    pub(crate) target: Option<[f32; 3]>,
+    /// Which way is up
+    #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true, default_value = "0,1,0")]
+    pub(crate) up: [f32; 3],
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", value_parser = number, allow_hyphen_values = true, default_value = "45")]
+    pub(crate) fov: f32,
+    /// An orthographic view of this height
+    #[arg(long, value_name = "HEIGHT", value_parser = number, allow_hyphen_values = true, conflicts_with = "fov")]
+    pub(crate) ortho: Option<f32>,
+    /// The distance to the near plane
+    #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true)]
+    pub(crate) near: Option<f32>,
+    /// The distance to the far plane, which may be inf
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
+    pub(crate) far: Option<f32>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "800x600")]
+    pub(crate) size: [u32; 2],
+}
+
+fn lasso(text: &str) -> Result<Lasso, String> {
+    match numbers(text)?.as_chunks() {
+        (points, []) => Ok(Lasso(points.to_vec())),
+        _ => Err("the last point has no y".into()),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=1 << 20).contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| "expected a width and a height in pixels, such as 800x600".into())
+}

@@ -1,0 +1,85 @@
+//! `raypick bake`.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use raypick::{Asset, Layout, Loader};
+
+use crate::args::{self, Bake};
+use crate::failure::{Failure, Result};
+use crate::info::layout_name;
+use crate::stage::load;
+use crate::text::{count, printable, short};
+
+pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
+    let (input, output) = (args.model.display(), args.output.display());
+    if same_file::is_same_file(&args.model, &args.output).unwrap_or(false) {
+        return Err(Failure::Input(format!(
+            "{output}: that is the input, which bake will not overwrite"
+        )));
+    }
+    let named_rpk = args.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("rpk"));
+    if !named_rpk && is_baked(&args.output) == Some(false) {
+        return Err(Failure::Input(format!(
+            "{output}: it is there and is no .rpk file, so bake will not overwrite it"
+        )));
+    }
+    if (args.layout.is_some() || args.spheres.is_some() || args.spheres_only)
+        && is_baked(&args.model) == Some(true)
+    {
+        return Err(Failure::Input(format!(
+            "{input}: it is baked already; to change how, bake its source"
+        )));
+    }
+
+    let layout = if matches!(args.layout, Some(args::Layout::Compact)) {
+        Layout::Compact
+    } else {
+        Layout::Fast
+    };
+    let loader = Loader::new().layout(layout).spheres(args.spheres.unwrap_or(1).into());
+    let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
+    raypick::save(&asset.model, &args.output)?;
+    writeln!(out, "wrote {}", printable(&output.to_string()))?;
+    report(&asset, out)
+}
+
+/// `None` if there is no such file, or nothing in it.
+fn is_baked(path: &Path) -> Option<bool> {
+    let mut start = Vec::new();
+    path.is_file().then(|| File::open(path).ok()?.take(4).read_to_end(&mut start).ok())??;
+    (!start.is_empty())
+        .then(|| raypick::Model::from_bytes(&start[..]).err() != Some(raypick::Error::NotBaked))
+}
+
+fn report(Asset { model, clips, .. }: &Asset, out: &mut impl Write) -> Result {
+    let (bytes, layout) = (model.as_bytes().len(), layout_name(model));
+    let triangles: usize = model.parts().map(|part| part.triangle_count() as usize).sum();
+    let (parts, spheres) =
+        (count(model.parts().count(), "part"), count(model.sphere_count(), "sphere"));
+    writeln!(out, "  {} in {parts}, {spheres}", count(triangles, "triangle"))?;
+    writeln!(out, "  {bytes} bytes, {layout}: {:.1} a triangle", bytes as f64 / triangles as f64)?;
+    if layout == "compact" {
+        let in_model = |part: raypick::Part<'_>| {
+            let error = raypick::Sphere::new([0.0; 3], part.rounding_error());
+            error
+                .transform(raypick::glam::Affine3::from_mat3(part.transform().matrix3))
+                .map_or(0.0, |error| error.radius)
+        };
+        let error = model.parts().map(in_model).fold(0.0, f32::max);
+        let share = 100.0 * error / model.bounds().size().length();
+        writeln!(
+            out,
+            "  rounding error: at most {} units, {share:.4}% of the model's size",
+            short(error)
+        )?;
+    }
+    if model.parts().any(|part| part.deforms()) {
+        writeln!(out, "  kept: skins and morph targets; a pose takes {} bytes", model.pose_len())?;
+    }
+    let clips =
+        if clips.is_empty() { String::new() } else { count(clips.len(), "animation clip") + ", " };
+    let triangles = if layout == "spheres-only" { "triangles, " } else { "" };
+    Ok(writeln!(out, "  left out: {triangles}{clips}normals and textures")?)
+}

@@ -1,0 +1,95 @@
+//! `raypick info`.
+
+use std::io::Write;
+
+use raypick::{Aabb, Layout, Part};
+use serde::Serialize;
+
+use crate::args::Info;
+use crate::failure::Result;
+use crate::stage::Stage;
+use crate::text::{json_line, printable, short, triple};
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    triangles: u64,
+    area: f64,
+    min: [f32; 3],
+    max: [f32; 3],
+    spheres: usize,
+    nodes: usize,
+    parts: usize,
+    layout: &'static str,
+    bytes: usize,
+    pose_bytes: usize,
+    animations: Vec<Animation<'a>>,
+}
+
+#[derive(Serialize)]
+struct Animation<'a> {
+    name: &'a str,
+    duration: f32,
+}
+
+pub(crate) fn layout_name(model: &raypick::Model) -> &'static str {
+    match model.parts().next().map(|part| part.layout()) {
+        Some(None) => "spheres-only",
+        Some(Some(Layout::Compact)) => "compact",
+        _ => "fast",
+    }
+}
+
+/// The area and the bounds of a part. Without triangles there is only its box.
+fn measure(part: &Part<'_>) -> (f64, Aabb) {
+    let start = (0.0, if part.layout().is_some() { Aabb::EMPTY } else { part.bounds() });
+    part.triangles().fold(start, |(area, bounds), (_, triangle)| {
+        (area + f64::from(triangle.area()), bounds.merge(&Aabb::from_points(triangle.corners)))
+    })
+}
+
+pub(crate) fn run(Info { subject }: &Info, out: &mut impl Write) -> Result {
+    let stage = Stage::new(subject)?;
+    let model = &stage.asset.model;
+    let (area, bounds) = stage
+        .parts()
+        .map(|part| measure(&part))
+        .fold((0.0, Aabb::EMPTY), |all, part| (all.0 + part.0, all.1.merge(&part.1)));
+    let bounds = if bounds.is_empty() { Aabb::new([0.0; 3], [0.0; 3]) } else { bounds };
+    let summary = Summary {
+        triangles: stage.parts().map(|part| u64::from(part.triangle_count())).sum(),
+        area,
+        min: bounds.min.into(),
+        max: bounds.max.into(),
+        spheres: model.sphere_count(),
+        nodes: model.nodes().len(),
+        parts: stage.parts().count(),
+        layout: layout_name(model),
+        bytes: model.as_bytes().len(),
+        pose_bytes: model.pose_len(),
+        animations: stage
+            .asset
+            .clips
+            .iter()
+            .map(|clip| Animation { name: clip.name(), duration: clip.duration() })
+            .collect(),
+    };
+    if subject.json {
+        return Ok(json_line(out, &summary)?);
+    }
+    writeln!(out, "triangles  {}", summary.triangles)?;
+    writeln!(out, "parts      {}", summary.parts)?;
+    writeln!(out, "nodes      {}", summary.nodes)?;
+    writeln!(out, "spheres    {}", summary.spheres)?;
+    writeln!(out, "area       {}", short(area as f32))?;
+    writeln!(out, "bounds     {} to {}", triple(bounds.min), triple(bounds.max))?;
+    writeln!(
+        out,
+        "baked      {} bytes, {}; {} bytes a pose",
+        summary.bytes, summary.layout, summary.pose_bytes
+    )?;
+    for (index, Animation { name, duration }) in summary.animations.iter().enumerate() {
+        let name = if name.is_empty() { "(no name)".into() } else { printable(name) };
+        writeln!(out, "animation  {index}: {name}, {} s", short(*duration))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! Loading a model and putting it in its pose.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use raypick::glam::Affine3;
+use raypick::{Asset, Clip, Loader, Part, Scene};
+
+use crate::args::Subject;
+use crate::failure::{Failure, Result, tell};
+
+/// A scene of one posed model.
+pub(crate) struct Stage {
+    pub(crate) asset: Asset,
+    pub(crate) scene: Scene,
+}
+
+impl Stage {
+    pub(crate) fn new(subject: &Subject) -> Result<Self> {
+        let asset = load(Loader::new(), &subject.model)?;
+        let in_model =
+            |cause: String| Failure::Input(format!("{}: {cause}", subject.model.display()));
+        let mut scene = Scene::new();
+        let id = scene
+            .insert(asset.model.clone(), Affine3::IDENTITY)
+            .map_err(|error| in_model(error.to_string()))?;
+        if subject.animation.is_some() || subject.time.is_some() {
+            let clip = find_clip(&asset.clips, subject.animation.as_deref().unwrap_or("0"))
+                .map_err(in_model)?;
+            let posed = scene.pose(id, |pose| clip.apply(subject.time.unwrap_or(0.0), pose));
+            posed.map_err(|error| in_model(error.to_string()))?;
+        }
+        Ok(Self { asset, scene })
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        self.scene.instances().flat_map(|instance| instance.parts())
+    }
+
+    /// Refuses a model that was baked without its triangles.
+    pub(crate) fn need_triangles(&self, subject: &Subject) -> Result {
+        if self.parts().any(|part| part.layout().is_none()) {
+            let file = subject.model.display();
+            return Err(Failure::Input(format!(
+                "{file}: it holds only spheres, and this needs triangles"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Loads a file and passes on its warnings. If that takes a while, a terminal shows a bar.
+pub(crate) fn load(loader: Loader<'_>, path: &Path) -> Result<Asset> {
+    let style = ProgressStyle::with_template("{msg:8} {wide_bar} {percent:>3}%");
+    let bar =
+        ProgressBar::new(1000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let start = Instant::now();
+    let show = |stage: raypick::Stage, done: f32| {
+        if start.elapsed() > Duration::from_millis(250) {
+            bar.set_message(format!("{stage:?}"));
+            bar.set_position((1000.0 * done) as u64);
+        }
+    };
+    let asset = loader.progress(&show).load(path);
+    bar.finish_and_clear();
+    let asset = asset?;
+    asset
+        .warnings
+        .iter()
+        .for_each(|warning| tell("warning", &format!("{}: {warning}", path.display())));
+    Ok(asset)
+}
+
+/// A name wins over an index.
+fn find_clip<'a>(clips: &'a [Clip], wanted: &str) -> std::result::Result<&'a Clip, String> {
+    let by_index = || clips.get(wanted.parse::<usize>().ok()?);
+    clips.iter().find(|clip| clip.name() == wanted).or_else(by_index).ok_or_else(|| {
+        let known: Vec<_> = clips
+            .iter()
+            .enumerate()
+            .map(|(index, clip)| format!("{index} {:?}", clip.name()))
+            .collect();
+        if known.is_empty() {
+            "it has no animations".into()
+        } else {
+            format!("it has no animation {wanted:?}, only {}", known.join(", "))
+        }
+    })
+}

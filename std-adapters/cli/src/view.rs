@@ -1,0 +1,47 @@
+//! The camera, with whatever was not given chosen to frame the model.
+
+use raypick::glam::Vec3;
+use raypick::{Aabb, Camera, Viewport, look_at};
+
+use crate::args;
+use crate::failure::{Failure, Result};
+
+pub(crate) fn camera(args: &args::Camera, bounds: &Aabb) -> Result<Camera> {
+    let bounds = if bounds.is_empty() { Aabb::new(Vec3::NEG_ONE, Vec3::ONE) } else { *bounds };
+    let (center, radius) = (bounds.center(), 0.5 * bounds.size().length());
+    let viewport = Viewport::new(args.size[0] as f32, args.size[1] as f32);
+    let fov = args.fov.to_radians();
+
+    let target = args.target.map_or(center, Vec3::from);
+    let eye = args.eye.map_or_else(
+        || {
+            let narrowest = ((0.5 * fov).tan() * viewport.aspect().min(1.0)).atan();
+            let distance = (radius + target.distance(center)) / narrowest.sin().abs().max(1e-6);
+            // From the front, which for a model with z up is −y.
+            let z_is_up = args.up[0] == 0.0 && args.up[1] == 0.0;
+            target + distance * if z_is_up { Vec3::NEG_Y } else { Vec3::Z }
+        },
+        Vec3::from,
+    );
+    let view = look_at(eye, target, args.up).map_err(Failure::usage)?;
+
+    let reach = eye.distance(center) + 2.0 * radius;
+    let camera = match args.ortho {
+        Some(height) => {
+            let near = args.near.unwrap_or(0.0);
+            Camera::orthographic(
+                viewport,
+                view,
+                height,
+                near,
+                args.far.unwrap_or(reach + 2.0 * near.abs()),
+            )
+        }
+        None => {
+            let far = args.far.unwrap_or(f32::INFINITY);
+            let near = 1e-3 * radius.min(eye.distance(target)).min(far.abs());
+            Camera::perspective(viewport, view, fov, args.near.unwrap_or(near), far)
+        }
+    };
+    camera.map_err(Failure::usage)
+}

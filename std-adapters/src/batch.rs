@@ -1,0 +1,25 @@
+//! Queries that return as much as there is.
+
+use rayon::prelude::*;
+use raypick_core::storage::Storage;
+use raypick_core::{Hit, Query, Ray, Scene};
+
+/// The closest hit of each ray, found on the threads of the current rayon pool.
+///
+/// For rules, or another kind of query, map over the rays with rayon yourself: queries take
+/// `&Scene`.
+pub fn pick_many<S: Storage + Sync>(scene: &Scene<S>, rays: &[Ray]) -> Vec<Option<Hit>> {
+    rays.par_iter().with_min_len(256).map(|ray| scene.pick(*ray)).collect()
+}
+
+/// Every hit along a ray, nearest first: [`Scene::pick_all`] with a buffer that is always enough.
+pub fn pick_all<'q, S: Storage>(scene: &Scene<S>, query: impl Into<Query<'q>>) -> Vec<Hit> {
+    let (query, mut buffer) = (query.into(), vec![Hit::EMPTY; 16]);
+    loop {
+        let hits = scene.pick_all(query, &mut buffer);
+        if !hits.overflowed() {
+            return hits.to_vec();
+        }
+        buffer.resize(4 * buffer.len(), Hit::EMPTY);
+    }
+}

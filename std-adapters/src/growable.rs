@@ -1,0 +1,56 @@
+//! A scene's storage on the heap.
+
+use std::fmt;
+
+use raypick_core::storage::{NODE_BYTES, Rebuild, SCRATCH_WORDS, Slot, Slots, Storage};
+
+use crate::bytes::{Aligned, Bytes};
+
+/// The storage of a [`Scene`](crate::Scene).
+#[derive(Clone)]
+pub struct Growable {
+    slots: Vec<Slot<Bytes, Box<[u8]>>>,
+    nodes: Aligned,
+}
+
+impl Storage for Growable {
+    type Bytes = Bytes;
+    type PoseBuffer = Box<[u8]>;
+
+    const EMPTY: Self = Self { slots: Vec::new(), nodes: Aligned::EMPTY };
+    const CAPACITY: usize = usize::MAX;
+
+    #[inline]
+    fn contents(&self) -> (&Slots<Self>, &[u8]) {
+        (&self.slots, &self.nodes)
+    }
+
+    #[inline]
+    fn contents_mut(&mut self) -> (&mut Slots<Self>, &mut [u8]) {
+        (&mut self.slots, &mut self.nodes)
+    }
+
+    fn grow(&mut self) -> bool {
+        self.slots.push(Slot::NEW);
+        let needed = self.slots.len() * NODE_BYTES;
+        if self.nodes.len() < needed {
+            self.nodes = Aligned::copy_of(&self.nodes, 2 * needed);
+        }
+        true
+    }
+
+    fn with_scratch(&mut self, work: Rebuild<'_, Self>) {
+        let mut scratch = vec![0; self.slots.len() * SCRATCH_WORDS];
+        work(&mut self.slots, &mut self.nodes, &mut scratch);
+    }
+
+    fn new_pose_buffer(len: usize) -> Option<Box<[u8]>> {
+        Some(vec![0; len].into())
+    }
+}
+
+impl fmt::Debug for Growable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Growable").field("slots", &self.slots.len()).finish()
+    }
+}

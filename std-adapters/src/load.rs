@@ -1,0 +1,182 @@
+//! From a model file to a baked model.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use raypick_core::{Baker, Joint, Layout, MeshData, NodeData, NodeId};
+
+use crate::error::{FileError, Result};
+use crate::import::document::{Document, Mesh, Node};
+use crate::{Bytes, Clip, Model, bake, import};
+
+/// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
+/// a [`Loader`].
+///
+/// # Errors
+/// If the file cannot be read, is broken or has no triangles.
+pub fn load(path: impl AsRef<Path>) -> Result<Model> {
+    Loader::new().load(path).map(|asset| asset.model)
+}
+
+/// All that was in a model file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Asset {
+    /// The model, at rest.
+    pub model: Model,
+    /// Its animations. An `.rpk` file has none.
+    pub clips: Vec<Clip>,
+    /// What was left out, in words for the user.
+    pub warnings: Vec<String>,
+}
+
+/// What a [`Loader`] is busy with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Parsing the file.
+    Reading,
+    /// Building its trees.
+    Baking,
+}
+
+/// Loads model files, with options. An `.rpk` file is baked already, and opens as it is.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Loader<'a> {
+    layout: Layout,
+    spheres: usize,
+    spheres_only: bool,
+    progress: &'a (dyn Fn(Stage, f32) + Sync),
+}
+
+impl<'a> Loader<'a> {
+    /// For the fast layout, with one sphere for each mesh.
+    pub fn new() -> Self {
+        Self { layout: Layout::Fast, spheres: 1, spheres_only: false, progress: &|_, _| () }
+    }
+
+    /// As [`Baker::layout`].
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// As [`Baker::spheres`].
+    pub fn spheres(self, spheres: usize) -> Self {
+        Self { spheres, ..self }
+    }
+
+    /// As [`Baker::spheres_only`].
+    pub fn spheres_only(self) -> Self {
+        Self { spheres_only: true, ..self }
+    }
+
+    /// Calls `progress` now and then, from any thread, with the share of a stage that is done.
+    pub fn progress(self, progress: &'a (dyn Fn(Stage, f32) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Loads a file, and the buffers and materials that it names.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is broken or has no triangles.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Asset> {
+        let path = path.as_ref();
+        let asset = import::read_regular_file(path).and_then(|bytes| self.read(bytes, Some(path)));
+        asset.map_err(|error| error.in_file(path))
+    }
+
+    /// Loads a file that is in memory, whose format is found from its content. It opens no other
+    /// file, so a glTF's buffers must be embedded.
+    ///
+    /// # Errors
+    /// If the file is broken or has no triangles.
+    pub fn load_bytes(&self, bytes: &[u8]) -> Result<Asset> {
+        self.read(bytes, None)
+    }
+
+    fn read(&self, file: impl AsRef<[u8]>, origin: Option<&Path>) -> Result<Asset> {
+        let bytes = file.as_ref();
+        let named_rpk =
+            origin.and_then(Path::extension).is_some_and(|end| end.eq_ignore_ascii_case("rpk"));
+        if bytes.starts_with(b"\x89RPK") {
+            return Ok(Asset {
+                model: Model::from_bytes(Bytes::from(bytes))?,
+                clips: vec![],
+                warnings: vec![],
+            });
+        }
+        let imported =
+            import::read_bytes(bytes, origin, &|done| (self.progress)(Stage::Reading, done));
+        let imported = imported
+            .map_err(|error| if named_rpk { crate::Error::NotBaked.into() } else { error })?;
+        drop(file);
+        Ok(Asset {
+            model: self.bake(&imported.document)?,
+            clips: imported.clips,
+            warnings: imported.warnings,
+        })
+    }
+
+    fn bake(&self, document: &Document) -> Result<Model> {
+        let targets: Vec<Vec<_>> = document
+            .meshes
+            .iter()
+            .map(|mesh| mesh.morph_targets.iter().map(Vec::as_slice).collect())
+            .collect();
+        let meshes: Vec<_> = document
+            .meshes
+            .iter()
+            .zip(&targets)
+            .map(|(mesh, targets)| mesh_data(mesh, targets))
+            .collect();
+        let nodes: Vec<_> = document.nodes.iter().map(node_data).collect();
+        let joint =
+            |joint: &import::document::Joint| Joint::new(NodeId(joint.node), joint.inverse_bind);
+        let skins: Vec<Vec<_>> =
+            document.skins.iter().map(|skin| skin.iter().map(joint).collect()).collect();
+        let skins: Vec<_> = skins.iter().map(Vec::as_slice).collect();
+
+        let (total, done) =
+            (document.meshes.iter().map(Mesh::triangle_count).sum::<usize>(), AtomicUsize::new(0));
+        let progress = |triangles| {
+            let done = done.fetch_add(triangles, Ordering::Relaxed) + triangles;
+            (self.progress)(Stage::Baking, done as f32 / total as f32);
+        };
+        let baker = Baker::new(&meshes).nodes(&nodes).skins(&skins).progress(&progress);
+        let baker = baker.layout(self.layout).spheres(self.spheres);
+        bake(if self.spheres_only { baker.spheres_only() } else { baker }).map_err(FileError::from)
+    }
+}
+
+fn mesh_data<'a>(mesh: &'a Mesh, targets: &'a [&'a [[f32; 3]]]) -> MeshData<'a> {
+    let data =
+        MeshData::new(&mesh.positions).skin(&mesh.joints, &mesh.weights).morph_targets(targets);
+    let data = data.grid(mesh.grid).color(mesh.color.unwrap_or_default());
+    mesh.indices.as_ref().map_or(data, |indices| data.indices(indices))
+}
+
+fn node_data(node: &Node) -> NodeData<'_> {
+    let mut data = NodeData::new(&node.name).transform(node.transform).meshes(node.meshes.clone());
+    if let Some(parent) = node.parent {
+        data = data.parent(NodeId(parent));
+    }
+    if let Some(skin) = node.skin {
+        data = data.skin(skin);
+    }
+    data.morph_weights(&node.morph_weights)
+}
+
+impl Default for Loader<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut loader = f.debug_struct("Loader");
+        loader.field("layout", &self.layout).field("spheres", &self.spheres).finish_non_exhaustive()
+    }
+}
