@@ -1,0 +1,5 @@
+/* Arm MPS2 with the AN386 image: a Cortex-M4F. */
+MEMORY {
+    FLASH : ORIGIN = 0x00000000, LENGTH = 4M
+    RAM : ORIGIN = 0x20000000, LENGTH = 4M
+}
