@@ -42,5 +42,5 @@ pub use save::save;
 /// A model that owns its bytes, unless told otherwise. Cloning it shares them.
 pub type Model<B = Bytes> = raypick_core::Model<B>;
 
-/// A scene that grows as needed, unless told otherwise. It is `Send + Sync + 'static`.
-pub type Scene<S = Growable> = raypick_core::Scene<S>;
+/// A scene that grows as needed. It is `Send + Sync + 'static`.
+pub type Scene = raypick_core::Scene<Growable>;
