@@ -1,10 +1,13 @@
 //! Seeded random numbers and generated meshes for raypick's tests and benchmarks. Everything here
 //! gives the same bits on every target.
 
+mod damage;
+pub mod files;
 mod limb;
 mod mesh;
 mod random;
 
+pub use damage::{query_every_way, reseal, specimens};
 pub use limb::Limb;
 pub use mesh::Mesh;
 pub use random::Random;
