@@ -1,0 +1,100 @@
+//! A camera, and the textbook's version of it in double precision.
+
+use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use raypick_core::{Camera, Plane, Viewport, look_at};
+use raypick_testkit::Random;
+
+use super::reference::{Face, Line};
+use super::rig::precise;
+
+pub(crate) const WIDTH: u32 = 64;
+pub(crate) const HEIGHT: u32 = 48;
+const CENTER: DVec2 = DVec2::new(WIDTH as f64 / 2.0, HEIGHT as f64 / 2.0);
+
+pub(crate) struct Eye {
+    pub(crate) camera: Camera,
+    view: DAffine3,
+    perspective: bool,
+    /// Pixels for each unit: in perspective, at a depth of one.
+    zoom: f64,
+    near: f64,
+    far: f64,
+}
+
+impl Eye {
+    /// Close enough to the origin for both its planes to cut a random stage.
+    pub(crate) fn random(random: &mut Random) -> Self {
+        let eye = random.direction() * random.between(2.0, 9.0);
+        let view = look_at(eye, random.in_cube(1.0), Vec3::Y).unwrap();
+        let (near, far) = (random.between(0.5, 3.0), random.between(8.0, 16.0));
+        let (viewport, perspective) =
+            (Viewport::new(WIDTH as f32, HEIGHT as f32), random.below(4) > 0);
+        let (camera, zoom) = if perspective {
+            (Camera::perspective(viewport, view, 1.25, near, far), CENTER.y / 0.625_f64.tan())
+        } else {
+            (Camera::orthographic(viewport, view, 12.0, near, far), CENTER.y / 6.0)
+        };
+        let (near, far) = (near.into(), far.into());
+        Self { camera: camera.unwrap(), view: precise(&view), perspective, zoom, near, far }
+    }
+
+    /// A cursor at least `margin` inside the screen.
+    pub(crate) fn cursor(random: &mut Random, margin: f32) -> Vec2 {
+        [WIDTH, HEIGHT].map(|side| random.between(margin, side as f32 - margin)).into()
+    }
+
+    pub(crate) fn sight(&self, screen: DVec2) -> Line {
+        let aside = (screen - CENTER) * DVec2::new(1.0, -1.0) / self.zoom;
+        let [origin, end] = [self.near, self.far].map(|depth| {
+            let in_view = (aside * if self.perspective { depth } else { 1.0 }).extend(-depth);
+            self.view.inverse().transform_point3(in_view)
+        });
+        Line {
+            origin,
+            direction: (end - origin).normalize(),
+            start: 0.0,
+            end: origin.distance(end),
+        }
+    }
+
+    pub(crate) fn project(&self, point: DVec3) -> DVec2 {
+        let in_view = self.view.transform_point3(point);
+        let zoom = self.zoom / if self.perspective { -in_view.z } else { 1.0 };
+        CENTER + DVec2::new(in_view.x, -in_view.y) * zoom
+    }
+
+    /// Positive between the near and the far plane.
+    pub(crate) fn room(&self, point: DVec3) -> [f64; 2] {
+        let depth = -self.view.transform_point3(point).z;
+        [depth - self.near, self.far - depth]
+    }
+
+    /// What is left of a face on the screen, after the near, far and other planes.
+    pub(crate) fn outline(&self, face: &Face, planes: &[Plane]) -> Vec<DVec2> {
+        let mut polygon = if face.width() > 0.0 { face.corners.to_vec() } else { Vec::new() };
+        for which in 0..2 {
+            polygon = cut(&polygon, |point| self.room(point)[which]);
+        }
+        for plane in planes {
+            polygon = cut(&polygon, |point| {
+                (point - plane.point().as_dvec3()).dot(plane.normal().as_dvec3())
+            });
+        }
+        polygon.into_iter().map(|point| self.project(point)).collect()
+    }
+}
+
+pub(crate) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// Sutherland and Hodgman's clipping: the part of a polygon where `height` is not negative.
+pub(crate) fn cut(polygon: &[DVec3], height: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
+    let mut kept = Vec::new();
+    for (from, to) in edges(polygon) {
+        let (first, second) = (height(from), height(to));
+        kept.extend((first >= 0.0).then_some(from));
+        kept.extend((first * second < 0.0).then(|| from.lerp(to, first / (first - second))));
+    }
+    kept
+}
