@@ -1,17 +1,21 @@
 //! Seeded random numbers and generated meshes for raypick's tests and benchmarks. Everything here
 //! gives the same bits on every target.
 
+mod crowd;
 mod damage;
 pub mod files;
 mod limb;
 mod mesh;
 mod random;
+mod skinning;
 
+pub use crowd::Crowd;
 pub use damage::{query_every_way, reseal, specimens};
 pub use limb::Limb;
 pub use mesh::Mesh;
 pub use random::Random;
 use raypick_core::{Baker, Model, Result};
+pub use skinning::Skinning;
 
 /// Bakes on the heap, on one thread.
 ///

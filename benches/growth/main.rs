@@ -1,0 +1,97 @@
+//! `cargo bench --bench growth`: how costs grow with the size of a mesh or a scene, and how a
+//! scene's tree holds up while everything in it moves.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use raypick::{Aabb, Hit, InstanceId, Model, Ray, Result, Scene};
+use raypick_testkit::{Crowd, Mesh, Random};
+
+fn main() -> Result<()> {
+    println!("| Triangles | Bake, ms | ns / (n log₂ n) | Peak memory / baked size | Pick, ns |");
+    println!("|---|---|---|---|---|");
+    [90_000, 900_000, 9_000_000].into_iter().try_for_each(mesh)?;
+
+    let model = bake(&Mesh::blob(6_000))?;
+    println!(
+        "\n| Instances | Build, ms | Pick, ns | A frame, ms | Pick after 1,000 frames / fresh | Worst of 20 such checks |"
+    );
+    println!("|---|---|---|---|---|---|");
+    [1_000, 10_000, 100_000].into_iter().try_for_each(|copies| crowd(&model, copies))
+}
+
+fn bake(mesh: &Mesh) -> Result<Model> {
+    raypick::from_triangles(&mesh.positions, &mesh.indices)
+}
+
+fn mesh(triangles: usize) -> Result<()> {
+    let mesh = Mesh::blob(triangles);
+    let model = bake(&mesh)?;
+    // The sizes only rise, so the process's peak is this bake's, with its input.
+    let peak = peak_memory().map(|peak| format!("{:.1}", peak / model.as_bytes().len() as f64));
+    let seconds = best_of(3, || drop(bake(&mesh)));
+    let steps = triangles as f64 * (triangles as f64).log2();
+    println!(
+        "| {triangles} | {:.0} | {:.1} | {} | {:.0} |",
+        1e3 * seconds,
+        1e9 * seconds / steps,
+        peak.as_deref().unwrap_or("unknown"),
+        time_picks(&mesh.bounds(), 200_000, |ray| model.pick(ray))
+    );
+    Ok(())
+}
+
+fn crowd(model: &Model, copies: usize) -> Result<()> {
+    const FRAMES: usize = 1_000;
+    let mut crowd = Crowd::new(copies, &model.bounds(), &mut Random(1));
+    let build = best_of(3, || drop(scene(model, &crowd)));
+    let (mut worn, ids) = scene(model, &crowd)?;
+    let pick = time_picks(&crowd.bounds, 200_000, |ray| worn.pick(ray));
+
+    let (mut moving, mut slowdown, mut worst) = (0.0, 0.0, 0.0_f64);
+    for frame in 1..=FRAMES {
+        (0..copies).for_each(|copy| crowd.step(copy));
+        let (start, mut moves) = (Instant::now(), ids.iter().zip(&crowd.transforms));
+        worn.edit(|edit| moves.try_for_each(|(id, at)| edit.set_transform(*id, *at)))?;
+        moving += start.elapsed().as_secs_f64();
+        if frame % (FRAMES / 20) == 0 {
+            let time = |scene: &Scene| time_picks(&crowd.bounds, 20_000, |ray| scene.pick(ray));
+            slowdown = time(&worn) / time(&scene(model, &crowd)?.0);
+            worst = worst.max(slowdown);
+        }
+    }
+    let (build, frame) = (1e3 * build, 1e3 * moving / FRAMES as f64);
+    println!("| {copies} | {build:.1} | {pick:.0} | {frame:.2} | {slowdown:.2} | {worst:.2} |");
+    Ok(())
+}
+
+fn scene(model: &Model, crowd: &Crowd) -> Result<(Scene, Vec<InstanceId>)> {
+    let (mut scene, places) = (Scene::new(), crowd.transforms.iter());
+    let ids = scene
+        .edit(|edit| places.map(|at| edit.insert(model.clone(), *at)).collect::<Result<_>>())?;
+    Ok((scene, ids))
+}
+
+/// Nanoseconds for a random ray.
+fn time_picks(bounds: &Aabb, count: usize, pick: impl Fn(Ray) -> Option<Hit>) -> f64 {
+    let mut random = Random(2);
+    let rays: Vec<_> = (0..count).map(|_| random.ray_at(bounds)).collect();
+    1e9 * best_of(5, || rays.iter().for_each(|ray| _ = black_box(pick(*ray)))) / count as f64
+}
+
+/// In seconds.
+fn best_of(rounds: usize, mut work: impl FnMut()) -> f64 {
+    let round = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    (0..rounds).map(round).fold(f64::INFINITY, f64::min)
+}
+
+/// The most that the process has held, in bytes. Only Linux says.
+fn peak_memory() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(1024.0 * line.split_whitespace().next()?.parse::<f64>().ok()?)
+}

@@ -1,0 +1,266 @@
+//! Embree 3 or 4, loaded at run time.
+#![allow(unsafe_code, reason = "Embree's C interface")]
+
+use std::ffi::{CString, OsString, c_char, c_void};
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use libloading::Library;
+use raypick::Ray;
+use raypick::glam::{Affine3, Vec4};
+use raypick_testkit::Mesh;
+
+use super::Caster;
+
+type Handle = *mut c_void;
+type Monitor = extern "C" fn(Handle, isize, bool) -> bool;
+
+/// Declares the functions that both versions have, and looks them up.
+macro_rules! functions {
+    ($($field:ident = $symbol:literal: fn($($argument:ty),*) $(-> $result:ty)?;)*) => {
+        struct Functions {
+            $($field: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
+        }
+
+        impl Functions {
+            fn of(library: &Library) -> Result<Self> {
+                // SAFETY: the types are those of rtcore.h.
+                Ok(unsafe { Self { $($field: *library.get($symbol)?,)* } })
+            }
+        }
+    };
+}
+
+functions! {
+    new_device = "rtcNewDevice": fn(*const c_char) -> Handle;
+    property = "rtcGetDeviceProperty": fn(Handle, u32) -> isize;
+    error = "rtcGetDeviceError": fn(Handle) -> u32;
+    monitor = "rtcSetDeviceMemoryMonitorFunction": fn(Handle, Monitor, Handle);
+    new_scene = "rtcNewScene": fn(Handle) -> Handle;
+    set_flags = "rtcSetSceneFlags": fn(Handle, u32);
+    commit_scene = "rtcCommitScene": fn(Handle);
+    release_scene = "rtcReleaseScene": fn(Handle);
+    new_geometry = "rtcNewGeometry": fn(Handle, u32) -> Handle;
+    new_buffer = "rtcSetNewGeometryBuffer": fn(Handle, u32, u32, u32, usize, usize) -> Handle;
+    set_instanced = "rtcSetGeometryInstancedScene": fn(Handle, Handle);
+    set_transform = "rtcSetGeometryTransform": fn(Handle, u32, u32, *const f32);
+    commit_geometry = "rtcCommitGeometry": fn(Handle);
+    attach = "rtcAttachGeometry": fn(Handle, Handle) -> u32;
+    release_geometry = "rtcReleaseGeometry": fn(Handle);
+    intersect = "rtcIntersect1": fn(Handle, Handle, Handle);
+}
+
+const VERSION: u32 = 0;
+const TRIANGLES: u32 = 0;
+const INSTANCE: u32 = 121;
+const INDEX_BUFFER: u32 = 0;
+const VERTEX_BUFFER: u32 = 1;
+const UINT3: u32 = 0x5003;
+const FLOAT3: u32 = 0x9003;
+const FLOAT3X4_COLUMN_MAJOR: u32 = 0x9234;
+const INVALID_ID: u32 = u32::MAX;
+
+/// Its scene flags.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Default = 0,
+    Robust = 4,
+}
+
+static ALLOCATED: AtomicIsize = AtomicIsize::new(0);
+
+pub struct Embree {
+    call: Functions,
+    device: Handle,
+    /// Such as 40400.
+    version: isize,
+}
+
+impl Embree {
+    pub const HOW_TO_INSTALL: &str = "Embree was not found, so it is left out. Install it \
+        (`apt install libembree-dev`, `brew install embree`), or name its library with --embree.";
+
+    /// `None` if no `file` is named and the system has no Embree.
+    pub fn load(file: Option<&Path>, threads: usize) -> Result<Option<Self>> {
+        // SAFETY: Embree's initialisers ask nothing of the process.
+        let open = |name: OsString| unsafe { Library::new(name) };
+        let library = match file {
+            Some(file) => {
+                Some(open(file.into()).with_context(|| format!("cannot load {}", file.display()))?)
+            }
+            None => {
+                let versioned = ["libembree4.so.4", "libembree3.so.3"].map(OsString::from);
+                let plain = ["embree4", "embree3"].map(libloading::library_filename);
+                versioned.into_iter().chain(plain).find_map(|name| open(name).ok())
+            }
+        };
+        // Its threads outlive the device, so the library stays loaded.
+        library.map(|library| Self::start(Box::leak(Box::new(library)), threads)).transpose()
+    }
+
+    fn start(library: &'static Library, threads: usize) -> Result<Self> {
+        extern "C" fn count(_: Handle, bytes: isize, _: bool) -> bool {
+            ALLOCATED.fetch_add(bytes, Ordering::Relaxed);
+            true
+        }
+        let (call, settings) =
+            (Functions::of(library)?, CString::new(format!("threads={threads}"))?);
+        // SAFETY: the device is checked before it is used.
+        unsafe {
+            let device = (call.new_device)(settings.as_ptr());
+            ensure!(!device.is_null(), "Embree cannot make a device");
+            (call.monitor)(device, count, std::ptr::null_mut());
+            Ok(Self { version: (call.property)(device, VERSION), call, device })
+        }
+    }
+
+    pub fn version(&self) -> String {
+        format!(
+            "Embree {}.{}.{}.",
+            self.version / 10_000,
+            self.version / 100 % 100,
+            self.version % 100
+        )
+    }
+
+    /// All that it has allocated and not freed.
+    pub fn bytes(&self) -> usize {
+        ALLOCATED.load(Ordering::Relaxed) as usize
+    }
+
+    pub fn mesh(&self, mesh: &Mesh, mode: Mode) -> Draft<'_> {
+        let (Mesh { positions, indices }, call, draft) = (mesh, &self.call, self.draft(mode));
+        // SAFETY: each buffer is made for as many 12-byte elements as are copied into it.
+        unsafe {
+            let geometry = (call.new_geometry)(self.device, TRIANGLES);
+            let buffer = (call.new_buffer)(geometry, VERTEX_BUFFER, 0, FLOAT3, 12, positions.len());
+            positions.as_ptr().copy_to_nonoverlapping(buffer.cast(), positions.len());
+            let buffer = (call.new_buffer)(geometry, INDEX_BUFFER, 0, UINT3, 12, indices.len());
+            indices.as_ptr().copy_to_nonoverlapping(buffer.cast(), indices.len());
+            draft.attach(geometry);
+        }
+        draft
+    }
+
+    pub fn instances<'a>(
+        &self,
+        copies: impl Iterator<Item = (&'a Scene<'a>, Affine3)>,
+    ) -> Draft<'_> {
+        let (call, draft) = (&self.call, self.draft(Mode::Default));
+        for (scene, transform) in copies {
+            // SAFETY: the format is that of the twelve floats. An instance keeps its scene alive.
+            unsafe {
+                let geometry = (call.new_geometry)(self.device, INSTANCE);
+                (call.set_instanced)(geometry, scene.handle);
+                (call.set_transform)(
+                    geometry,
+                    0,
+                    FLOAT3X4_COLUMN_MAJOR,
+                    transform.to_cols_array().as_ptr(),
+                );
+                draft.attach(geometry);
+            }
+        }
+        draft
+    }
+
+    fn draft(&self, mode: Mode) -> Draft<'_> {
+        // SAFETY: the device is alive.
+        unsafe {
+            let handle = (self.call.new_scene)(self.device);
+            (self.call.set_flags)(handle, mode as u32);
+            Draft(Scene { embree: self, handle })
+        }
+    }
+}
+
+/// A scene whose tree is not built yet.
+pub struct Draft<'a>(Scene<'a>);
+
+impl<'a> Draft<'a> {
+    /// # Safety
+    /// `geometry` must be complete, and is given up.
+    unsafe fn attach(&self, geometry: Handle) {
+        let call = &self.0.embree.call;
+        // SAFETY: as above.
+        unsafe {
+            (call.commit_geometry)(geometry);
+            (call.attach)(self.0.handle, geometry);
+            (call.release_geometry)(geometry);
+        }
+    }
+
+    pub fn commit(self) -> Scene<'a> {
+        let Embree { call, device, .. } = self.0.embree;
+        // SAFETY: the scene and the device are alive.
+        let error = unsafe {
+            (call.commit_scene)(self.0.handle);
+            (call.error)(*device)
+        };
+        assert_eq!(error, 0, "Embree reports an error");
+        self.0
+    }
+}
+
+pub struct Scene<'a> {
+    embree: &'a Embree,
+    handle: Handle,
+}
+
+impl Drop for Scene<'_> {
+    fn drop(&mut self) {
+        // SAFETY: this is the one reference that was handed out.
+        unsafe { (self.embree.call.release_scene)(self.handle) }
+    }
+}
+
+/// `RTCRayHit`, in vectors: Embree reads it 16 bytes at a time, and would wait on smaller stores.
+#[repr(C, align(16))]
+struct RayHit {
+    origin_and_start: Vec4,
+    direction_and_time: Vec4,
+    end_mask_id_flags: Vec4,
+    normal_and_u: Vec4,
+    v_primitive_geometry_instance: Vec4,
+    /// Room for the fields that Embree 4 adds.
+    rest: Vec4,
+}
+
+/// Embree 3's `RTCIntersectContext`.
+#[repr(C)]
+struct Context3 {
+    flags: u32,
+    filter: Handle,
+    instances: [u32; 8],
+}
+
+impl Caster for Scene<'_> {
+    #[inline]
+    fn cast(&self, ray: &Ray) -> Option<f32> {
+        let none = f32::from_bits(INVALID_ID);
+        let mut query = RayHit {
+            origin_and_start: ray.origin().extend(0.0),
+            direction_and_time: ray.direction().extend(0.0),
+            end_mask_id_flags: Vec4::new(f32::INFINITY, none, 0.0, 0.0),
+            normal_and_u: Vec4::ZERO,
+            v_primitive_geometry_instance: Vec4::splat(none),
+            rest: Vec4::splat(none),
+        };
+        let (intersect, pointer) = (self.embree.call.intersect, (&raw mut query).cast());
+        // SAFETY: the scene is committed, and the arguments are in the order of this version.
+        unsafe {
+            if self.embree.version < 40_000 {
+                let mut context =
+                    Context3 { flags: 0, filter: std::ptr::null_mut(), instances: [INVALID_ID; 8] };
+                intersect(self.handle, (&raw mut context).cast(), pointer);
+            } else {
+                intersect(self.handle, pointer, std::ptr::null_mut());
+            }
+        }
+        let query = black_box(&query);
+        (query.v_primitive_geometry_instance.z.to_bits() != INVALID_ID)
+            .then_some(query.end_mask_id_flags.x)
+    }
+}

@@ -1,0 +1,95 @@
+//! A new pose and one pick, against skinning every vertex, refitting parry3d's tree and casting.
+
+use anyhow::Result;
+use raypick::glam::Affine3;
+use raypick::{Aabb, NodeId, Ray, Scene};
+use raypick_testkit::Random;
+
+use super::agree;
+use crate::clock;
+use crate::peer::{Caster, parry};
+use crate::report::{Report, Table};
+use crate::skin::Skin;
+
+/// How often each pose is set in a round, each time with other rays.
+const VISITS: usize = 16;
+/// The second measurement, from which the cost of a further pick is found.
+const MANY: usize = 129;
+
+pub fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
+    let head = [
+        "Model",
+        "raypick",
+        "skin, refit, cast",
+        "A further pick",
+        "A further cast",
+        "Refitting wins from",
+    ];
+    let (mut table, mut worst) = (Table::new("A new pose and a pick: µs", head), None);
+    for skin in skins {
+        let (one, many) = (time(skin, 1)?, time(skin, MANY)?);
+        let [pick, cast] = [0, 1].map(|nth| (many[nth] - one[nth]) / (MANY - 1) as f64);
+        let break_even = 1.0 + ((one[1] - one[0]) / (pick - cast)).ceil();
+        table.row([
+            skin.name.clone(),
+            format!("{:.2}", one[0]),
+            format!("{:.1} ({:.3})", one[1], one[0] / one[1]),
+            format!("{pick:.2}"),
+            format!("{cast:.2}"),
+            if pick > cast { format!("{break_even} picks a pose") } else { "never".into() },
+        ]);
+        worst = Some(f64::max(one[0] / one[1], worst.unwrap_or(0.0)));
+    }
+    if let Some(worst) = worst {
+        table.print();
+        report.ratio("skinned_vs_refit", worst);
+    }
+    Ok(())
+}
+
+/// Microseconds for a pose and `picks` picks: raypick's, then the peer's.
+fn time(skin: &Skin, picks: usize) -> Result<[f64; 2]> {
+    let (mut scene, mut skinning) = (Scene::new(), skin.skinning.clone());
+    let id = scene.insert(skin.model.clone(), Affine3::IDENTITY)?;
+    let mut random = Random(11);
+    let mut frames = Vec::new();
+    for pose in skin.poses.iter().cycle().take(VISITS * skin.poses.len()) {
+        // Aimed at the surface, since a miss would cost raypick next to nothing.
+        let vertices: Vec<_> = skinning.apply(pose).collect();
+        let bounds = Aabb::from_points(vertices.iter().copied());
+        let mut aim = |_| {
+            let origin = random.ray_at(&bounds).origin();
+            let triangles = &skinning.mesh.indices;
+            let [a, b, c] =
+                triangles[random.below(triangles.len())].map(|index| vertices[index as usize]);
+            Ray::new(origin, (a + b + c) / 3.0 - origin)
+        };
+        frames.push((pose, (0..picks).map(&mut aim).collect::<Result<Vec<_>, _>>()?));
+    }
+
+    let mut mesh = parry::mesh(&skinning.mesh)?;
+    let mut found = [(); 2].map(|()| vec![None; frames.len() * picks]);
+    let seconds = clock::race(2, 1, |contender, _| {
+        let work = frames.iter().zip(found[contender].chunks_mut(picks));
+        clock::on_thread(|| {
+            for ((locals, rays), found) in work {
+                if contender == 0 {
+                    let mut nodes = (0..).map(NodeId).zip(locals.iter());
+                    let posed = scene.pose(id, |pose| {
+                        nodes.try_for_each(|(node, local)| pose.set_local(node, *local))
+                    });
+                    posed.expect("a pose");
+                    scene.cast_all(rays, found);
+                } else {
+                    mesh.update_vertices(|vertices| {
+                        let skinned = vertices.iter_mut().zip(skinning.apply(locals));
+                        skinned.for_each(|(vertex, moved)| *vertex = parry::vector(moved));
+                    });
+                    mesh.cast_all(rays, found);
+                }
+            }
+        })
+    });
+    agree("parry3d", &found[0], &found[1], &skin.model.bounds())?;
+    Ok([0, 1].map(|nth| 1e6 * seconds[nth] / frames.len() as f64))
+}
