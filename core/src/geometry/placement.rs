@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Mat3, Vec3};
 
-use super::float::magnitude;
+use super::float::{magnitude, max, min};
 use super::{Line, inverse};
 use crate::bytes::{Field, all_finite};
 
@@ -16,6 +16,8 @@ const FLAT: u32 = 2;
 
 /// Past this skew, an inverse would lose more than `TRANSFORM_ROUNDING` allows for.
 const MAX_SKEW: f32 = 32.0;
+/// The same for the ratio of the longest axis to the shortest, if a second inverse follows.
+const MAX_ASPECT: f32 = 256.0;
 
 /// A view of an encoded transform and its inverse. Parts keep theirs in flash, so it is bytes.
 #[derive(Clone, Copy)]
@@ -54,6 +56,22 @@ impl Placement<'_> {
 
     pub(crate) fn is_valid(self) -> bool {
         KIND.get(self.0) <= FLAT && all_finite(self.0)
+    }
+
+    /// Whether it squeezes one axis far more than another. A line's local coordinates then differ
+    /// so much in size that turning them once more would round the smaller ones away.
+    #[inline]
+    pub(crate) fn is_lopsided(self) -> bool {
+        let Mat3 { x_axis, y_axis, z_axis } = FORWARD.get(self.0).matrix3;
+        let [x, y, z] = [magnitude(x_axis), magnitude(y_axis), magnitude(z_axis)];
+        max(max(x, y), z) > MAX_ASPECT * min(min(x, y), z)
+    }
+
+    /// The same transform, with its inverse given up. Not for the identity.
+    pub(crate) fn as_flat(self) -> [u8; Placement::LEN] {
+        let mut bytes = *self.0;
+        KIND.set(&mut bytes, FLAT);
+        bytes
     }
 
     /// Whether it turns space inside out. One that flattens space does not.

@@ -45,6 +45,15 @@ pub(super) fn search_in_world(search: &mut Search<'_>, instance: InstanceId, par
     walk(InPart { search, instance, part, inner, mirrored }, Some(&part.transform()), &line);
 }
 
+/// For a part that has a transform of its own, in an instance that is nearly flat.
+#[cold]
+#[inline(never)]
+pub(super) fn search_as_if_flat(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
+    let (flat, mut part) = (part.model.placement.as_flat(), *part);
+    part.model.placement = Placement(&flat);
+    search_in_world(search, instance, &part);
+}
+
 #[inline(never)]
 fn walk(mut triangles: InPart<'_, '_>, transform: Option<&Affine3>, line: &Line) {
     let Some(surface) = triangles.part.surface() else {

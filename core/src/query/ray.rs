@@ -76,6 +76,9 @@ fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>)
 #[inline]
 fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
     let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
+    if !inner.is_identity() && part.model.placement.is_lopsided() {
+        return moved::search_as_if_flat(search, instance, part);
+    }
     match (mesh.tree(), localize(inner, line)) {
         (Some(tree), Some(line)) if !mesh.deforms() => {
             let mut triangles = InPart { search, instance, part, inner, mirrored: false };
