@@ -2,7 +2,7 @@
 
 use glam::Affine3;
 
-use super::format::{File, Section, node_state, part, part_state, pose};
+use super::format::{File, Section, mesh, node_state, part, part_state, pose};
 use super::mesh::Mesh;
 use super::{NodeId, Part};
 use crate::bytes::{Encoded, Field, record};
@@ -57,6 +57,14 @@ impl<'a> Posed<'a> {
     #[inline(always)]
     pub(crate) fn tree(&self) -> Option<wide::Tree<'a>> {
         (self.part_count() > 1).then(|| wide::Tree(self.from(pose::TREE_AT)))
+    }
+
+    /// Whether it was baked without triangles, so that even an exact ray hits its spheres. Those
+    /// stick out of the boxes in its tree.
+    #[inline]
+    pub(crate) fn has_only_spheres(&self) -> bool {
+        let is_bare = |first: Mesh<'_>| first.get(mesh::LAYOUT) == mesh::SPHERES_ONLY;
+        cfg!(feature = "spheres") && Mesh::new(self.file, 0).is_some_and(is_bare)
     }
 
     /// A box around the model in the world, fit to go in a tree.

@@ -33,7 +33,7 @@ pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn 
 pub(super) fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
     let Some(mut search) = Search::new(query, keep) else { return };
     if cfg!(feature = "spheres") && query.rules.spheres {
-        return spheres::search_model(model, &mut search);
+        return spheres::search_model(&mut search, InstanceId::NONE, model);
     }
     enter_model(&mut search, InstanceId::NONE, model);
 }
@@ -67,6 +67,7 @@ fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>)
         },
     };
     match model.tree() {
+        Some(_) if model.has_only_spheres() => spheres::search_model(search, instance, model),
         Some(tree) => kernel.walk_boxes(tree, &model.get(pose::BOUNDS), &line, &mut parts),
         None => parts.visit(0),
     }

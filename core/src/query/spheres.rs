@@ -22,8 +22,8 @@ pub(super) fn search_world(world: &World<'_>, search: &mut Search<'_>) {
 }
 
 #[inline(never)]
-pub(super) fn search_model(model: &Posed<'_>, search: &mut Search<'_>) {
-    SphereSweep::new(search).sweep_model(InstanceId::NONE, model);
+pub(super) fn search_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
+    SphereSweep::new(search).sweep_model(instance, model);
 }
 
 /// Offers the nearest of a part's spheres.

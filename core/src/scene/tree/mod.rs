@@ -7,6 +7,8 @@ mod admit;
 mod rebuild;
 mod wear;
 
+use glam::Vec3;
+
 use self::wear::Wear;
 use crate::bytes::{Encoded, Field};
 use crate::geometry::Aabb;
@@ -119,6 +121,10 @@ impl SceneTree {
         let bounds = model.world_bounds();
         if cfg!(feature = "spheres") && !bounds.is_empty() {
             let hull = model.get(pose::HULL).roughly_transformed(&model.placement.forward());
+            if model.has_only_spheres() {
+                // With room for the margins that a ray gives to spheres.
+                return Aabb::around(hull.center, Vec3::splat(hull.radius)).padded().or_empty();
+            }
             self.overhang = max(hull.overhang(&bounds), self.overhang);
         }
         bounds
