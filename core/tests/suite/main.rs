@@ -1,6 +1,16 @@
 //! The core through its public API: one module a topic, each test named for its property.
 
+mod baking;
+mod camera;
+mod damage;
+mod deform;
+mod fingertip;
+mod geometry;
+mod hard;
+mod id_buffer;
 mod rays;
-#[allow(dead_code)]
+mod scene;
+mod select;
+mod spheres;
 mod support;
 mod watertight;

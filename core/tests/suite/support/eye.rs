@@ -98,3 +98,15 @@ pub(crate) fn cut(polygon: &[DVec3], height: impl Fn(DVec3) -> f64) -> Vec<DVec3
     }
     kept
 }
+
+/// Ten pixels for each unit, with the origin at (50, 50).
+pub(crate) fn from_above() -> Camera {
+    Camera::orthographic(
+        Viewport::new(100.0, 100.0),
+        super::shift(0.0, 0.0, -10.0),
+        10.0,
+        0.0,
+        20.0,
+    )
+    .unwrap()
+}

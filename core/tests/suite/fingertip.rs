@@ -1,0 +1,230 @@
+//! Picking with a radius, and snapping.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3, DVec2, Vec2, Vec3};
+use raypick_core::{Camera, Fingertip, Hit, InputTransform, Layout, Plane, Query, Snap, Viewport};
+use raypick_testkit::{Mesh, Random};
+
+use crate::support::eye::{Eye, edges, from_above};
+use crate::support::reference::{Line, PartKey, Reference, part_of};
+use crate::support::stage::Stage;
+use crate::support::*;
+
+/// In pixels: offsets are compared in steps of 1/64.
+const TOLERANCE: f64 = 0.02;
+
+/// Zero inside a convex polygon.
+fn offset_to(polygon: &[DVec2], cursor: DVec2) -> f64 {
+    let turns = || edges(polygon).map(|(from, to)| (from - cursor).perp_dot(to - cursor));
+    if !polygon.is_empty() && (turns().all(|turn| turn > 0.0) || turns().all(|turn| turn < 0.0)) {
+        return 0.0;
+    }
+    let to_edge = |(from, to): (DVec2, DVec2)| {
+        let along = (cursor - from).dot(to - from) / from.distance_squared(to).max(1e-300);
+        from.lerp(to, along.clamp(0.0, 1.0)).distance(cursor)
+    };
+    edges(polygon).map(to_edge).fold(f64::INFINITY, f64::min)
+}
+
+/// Whether something is well in front of a point, unless that is in doubt.
+fn is_hidden(
+    reference: &Reference,
+    eye: &Eye,
+    point: glam::DVec3,
+    planes: &[Plane],
+) -> Option<bool> {
+    let sight = eye.sight(eye.project(point));
+    let before = Line { end: sight.origin.distance(point) - 0.002, ..sight };
+    let crossings = reference.cross(&before, planes)?;
+    let is_clear = |it: &reference::Crossing<'_>| {
+        (before.end - it.distance) * reference.slack / it.doubt > 0.005
+    };
+    (crossings.is_empty() || crossings.iter().any(is_clear)).then_some(!crossings.is_empty())
+}
+
+#[test]
+fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
+    let (mut random, mut direct, mut nearby, mut missed) = (Random(1), 0, 0, 0);
+    for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
+        let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
+        let planes =
+            &[Plane::new(random.in_cube(1.0), random.direction()).unwrap()][..round % 3 / 2];
+        let reference = stage.as_stored();
+        let outlines: Vec<_> =
+            reference.faces.iter().map(|face| (face.part, eye.outline(face, planes))).collect();
+        for _ in 0..40 {
+            let radius = random.between(0.0, 7.0);
+            let cursor = Eye::cursor(&mut random, radius);
+            let mut offsets = BTreeMap::<PartKey, f64>::new();
+            for (part, outline) in &outlines {
+                let least = offsets.entry(*part).or_insert(f64::INFINITY);
+                *least = least.min(offset_to(outline, cursor.as_dvec2()));
+            }
+            if offsets.values().any(|offset| (offset - f64::from(radius)).abs() < TOLERANCE) {
+                continue;
+            }
+            offsets.retain(|_, offset| *offset < radius.into());
+
+            let query = Query::new(Fingertip::new(&eye.camera, cursor, radius).unwrap())
+                .clip_planes(planes);
+            let (touch, all) = (
+                stage.scene.touch(query),
+                stage.scene.touch_all(query, &mut [Hit::EMPTY; 64]).to_vec(),
+            );
+            assert_eq!((all.len(), touch.as_ref()), (offsets.len(), all.first()));
+            assert!(all.is_sorted_by(|a, b| f64::from(a.offset - b.offset) < TOLERANCE));
+            for hit in &all {
+                assert_close(
+                    hit.offset,
+                    offsets.remove(&part_of(hit)).expect("listed once"),
+                    TOLERANCE,
+                );
+                assert_close(
+                    hit.offset,
+                    eye.project(hit.point.as_dvec3()).distance(cursor.as_dvec2()),
+                    TOLERANCE,
+                );
+                reference.face_of(hit).assert_holds(hit, reference.slack);
+            }
+            match touch {
+                None => missed += 1,
+                Some(hit) if hit.offset > 0.0 => {
+                    assert_ne!(
+                        is_hidden(&reference, &eye, hit.point.as_dvec3(), planes),
+                        Some(true)
+                    );
+                    nearby += 1;
+                }
+                Some(_) => {
+                    assert_eq!(
+                        touch,
+                        stage.scene.pick(Query::new(eye.camera.ray(cursor)).clip_planes(planes))
+                    );
+                    direct += 1;
+                }
+            }
+        }
+    }
+    assert!(direct.min(nearby).min(missed) > 4 * effort(16), "{direct}, {nearby}, {missed}");
+}
+
+#[test]
+fn a_snap_finds_the_nearest_visible_vertex() {
+    let (mut random, mut snapped) = (Random(2), 0);
+    for layout in LAYOUTS.repeat(effort(8)) {
+        let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
+        let reference = stage.as_stored();
+        let corners =
+            reference.faces.iter().filter(|face| face.width() > 1e-4).flat_map(|face| face.corners);
+        let seen: Vec<_> = corners
+            .filter(|p| eye.room(*p).iter().all(|room| *room > 1e-3))
+            .map(|p| (p, eye.project(p)))
+            .collect();
+        for _ in 0..20 {
+            let cursor = Eye::cursor(&mut random, 3.0);
+            let finger = Fingertip::new(&eye.camera, cursor, 3.0).unwrap();
+            let hit = stage.scene.touch(finger.snap(Snap::Vertex));
+            let vertex = hit.filter(|hit| hit.barycentric.max_element() == 1.0);
+            let beaten = vertex.map_or(3.0, |hit| hit.offset.into()) - TOLERANCE;
+            for (point, _) in seen.iter().filter(|(_, at)| at.distance(cursor.as_dvec2()) < beaten)
+            {
+                assert_ne!(
+                    is_hidden(&reference, &eye, *point, &[]),
+                    Some(false),
+                    "{point} beats {hit:?}"
+                );
+            }
+            if hit != stage.scene.touch(finger) {
+                assert_ne!(
+                    is_hidden(&reference, &eye, vertex.unwrap().point.as_dvec3(), &[]),
+                    Some(true)
+                );
+                snapped += 1;
+            }
+        }
+    }
+    assert!(snapped > 4 * effort(8), "{snapped}");
+}
+
+#[test]
+fn snapping_prefers_a_vertex_then_an_edge_then_the_surface() {
+    // The small square is hidden under the large one, and its corners are nearer to each cursor.
+    let squares = [scale(4.0, 4.0, 1.0), shift(2.7, -2.7, -1.0)];
+    for layout in LAYOUTS {
+        let (camera, scene) = (from_above(), scene_of(model_of(&square(), layout), &squares));
+        let touch = |cursor: [f32; 2], snap| {
+            scene.touch(Fingertip::new(&camera, cursor, 6.0).unwrap().snap(snap)).unwrap()
+        };
+        let (corner, side, middle) = ([87.0, 86.0], [87.0, 68.0], [68.0, 68.0]);
+        for (cursor, snap, point, zeros) in [
+            (corner, Snap::Vertex, [4.0, -4.0, 0.0], 2),
+            (corner, Snap::VertexOrEdge, [4.0, -4.0, 0.0], 2),
+            (corner, Snap::Edge, [4.0, -3.6, 0.0], 1),
+            (side, Snap::VertexOrEdge, [4.0, -1.8, 0.0], 1),
+            (side, Snap::Vertex, [3.7, -1.8, 0.0], 0),
+            (middle, Snap::VertexOrEdge, [1.8, -1.8, 0.0], 0),
+        ] {
+            let hit = touch(cursor, snap);
+            assert_near(hit.point, point, 1e-4);
+            assert_eq!(hit.barycentric.cmpeq(Vec3::ZERO).bitmask().count_ones(), zeros);
+            assert_close(hit.offset, camera.project(point).unwrap().distance(cursor.into()), 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_hair_thin_wire_is_found_at_any_depth() {
+    let camera = Camera::perspective(
+        Viewport::new(200.0, 200.0),
+        Affine3::IDENTITY,
+        90_f32.to_radians(),
+        0.01,
+        f32::INFINITY,
+    )
+    .unwrap();
+    for depth in [0.02, 1.0, 300.0, 1e5] {
+        // Down the screen at x = 107.
+        let wire = [shift(0.07 * depth, 0.0, -depth) * scale(1e-6, depth, 1e-6)];
+        let scene = scene_of(model_of(&Mesh::cube(), Layout::Fast), &wire);
+        let touch = |radius| scene.touch(Fingertip::new(&camera, [100.0, 83.3], radius).unwrap());
+        assert_close(touch(7.1).unwrap().offset, 7.0, TOLERANCE);
+        assert_near(touch(25.0).unwrap().point / depth, [0.07, 0.167, -1.0], 1e-3);
+        assert_eq!([touch(6.9), touch(0.0)], [None; 2]);
+    }
+}
+
+#[test]
+fn of_two_edges_in_line_the_one_in_front_wins() {
+    let (camera, model) = (from_above(), model_of(&square(), Layout::Fast));
+    let scene = scene_of(model, &[-2.0, 3.0, 1.0].map(|z| shift(0.0, 0.0, z)));
+    let finger = Fingertip::new(&camera, [64.0, 52.0], 9.0).unwrap();
+    assert_near(scene.touch(finger).unwrap().point, [1.0, -0.2, 3.0], 1e-5);
+    let mut buffer = [Hit::EMPTY; 2];
+    let hits = scene.touch_all(finger, &mut buffer);
+    assert!(hits.overflowed() && hits.iter().map(|hit| hit.instance.index()).eq([1, 2]));
+    let not_the_top = |hit: &Hit| hit.point.z < 2.0;
+    assert_eq!(scene.touch(Query::new(finger).filter(&not_the_top)).unwrap().instance.index(), 2);
+    assert_eq!(scene.touch(Query::new(finger).layers(2)), None);
+}
+
+#[test]
+fn a_finger_reaches_nothing_outside_the_viewport_and_its_radius_is_in_screen_pixels() {
+    let camera = from_above().with_input(InputTransform::dpi_scale(2.0)).unwrap();
+    // The first is just off the right edge, and the second ends 6 pixels to the left of it.
+    let scene =
+        scene_of(model_of(&square(), Layout::Fast), &[shift(6.05, 0.0, 0.0), shift(3.4, 0.0, 0.0)]);
+    for (x, offset) in [(49.5, 5.0), (51.0, 8.0)] {
+        let hit = scene.touch(Fingertip::new(&camera, [x, 25.0], 9.0).unwrap()).unwrap();
+        assert_eq!(hit.instance.index(), 1);
+        assert_close(hit.offset, offset, 1e-4);
+    }
+}
+
+#[test]
+fn a_bad_radius_or_cursor_is_refused() {
+    for radius in [-0.1, f32::NAN, f32::INFINITY] {
+        assert_refused(Fingertip::new(&from_above(), Vec2::ZERO, radius), "radius");
+    }
+    assert_refused(Fingertip::new(&from_above(), Vec2::NAN, 1.0), "cursor");
+}
