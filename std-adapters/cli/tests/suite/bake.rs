@@ -1,0 +1,57 @@
+//! `raypick bake`.
+
+use std::fs;
+
+use crate::desk::{Desk, assert_near};
+
+#[test]
+fn a_baked_file_answers_as_its_source_does() {
+    let desk = Desk::new();
+    let pick = |file| desk.json(&format!("pick {file} --ray 5,0.3,0.1,-1,0,0 --all"));
+    desk.text("bake cubes.obj -o out.rpk");
+    assert_eq!(pick("out.rpk"), pick("cubes.obj"));
+
+    assert!(desk.text("bake cubes.obj -o out.rpk --layout compact").contains("rounding error"));
+    assert_eq!(desk.json("info out.rpk")["layout"], "compact");
+    assert_near(&pick("out.rpk")["hits"][3]["point"], &[-3.0, 0.3, 0.1]);
+
+    desk.text("bake cubes.obj -o out.rpk --spheres 2 --spheres-only");
+    let hit = &pick("out.rpk")["hits"][1];
+    assert!(hit["name"] == "left" && hit["triangle"].is_null(), "{hit}");
+    desk.assert_fails("select out.rpk --rect 0,0,9,9", 1, &["out.rpk", "only spheres"]);
+    desk.assert_fails("bake out.rpk -o again.rpk --layout compact", 1, &["baked already"]);
+}
+
+#[test]
+fn it_says_what_it_keeps_and_leaves_out() {
+    let report = Desk::new().text("bake sail.glb -o sail.rpk");
+    assert!(
+        report.contains("kept: skins") && report.contains("left out: 2 animation clips"),
+        "{report}"
+    );
+}
+
+#[test]
+fn it_overwrites_neither_its_input_nor_another_kind_of_file() {
+    let desk = Desk::new();
+    let contents = || ["cubes.obj", "sail.glb"].map(|name| fs::read(desk.path(name)).unwrap());
+    let before = contents();
+    fs::hard_link(desk.path("cubes.obj"), desk.path("alias.rpk")).unwrap();
+    for output in ["cubes.obj", "./cubes.obj", "alias.rpk", "sail.glb"] {
+        desk.assert_fails(
+            &format!("bake cubes.obj -o {output}"),
+            1,
+            &[output, "will not overwrite"],
+        );
+    }
+    assert!(contents() == before);
+}
+
+#[test]
+fn a_failed_bake_leaves_the_old_output() {
+    let desk = Desk::new();
+    desk.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    desk.write("out.rpk", "old");
+    desk.assert_fails("bake bad.obj -o out.rpk", 1, &["bad.obj"]);
+    assert_eq!(fs::read(desk.path("out.rpk")).unwrap(), b"old");
+}

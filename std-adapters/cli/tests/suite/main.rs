@@ -1,0 +1,9 @@
+//! The `raypick` command, run as a user would run it.
+
+mod bake;
+mod desk;
+mod failures;
+mod info;
+mod pick;
+mod select;
+mod streams;

@@ -1,0 +1,19 @@
+//! The crate through its public API. Each reader's own tests are beside it.
+
+mod clips;
+mod load;
+mod save;
+mod scene;
+mod threads;
+
+use raypick::{Model, Ray};
+use raypick_testkit::Mesh;
+
+fn model_of(mesh: &Mesh) -> Model {
+    raypick::from_triangles(&mesh.positions, &mesh.indices).unwrap()
+}
+
+/// From z = 10, along −z.
+fn down(x: f32, y: f32) -> Ray {
+    Ray::new([x, y, 10.0], [0.0, 0.0, -1.0]).unwrap()
+}
