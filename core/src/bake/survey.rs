@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::workbench::{Workbench, set_bits};
-use super::{Baker, Source};
+use super::{Baker, MeshData, Source};
 use crate::error::{Error, Result, ensure};
 use crate::geometry::Aabb;
 use crate::geometry::float::{MAX_COORDINATE, magnitude};
@@ -87,8 +87,13 @@ pub(super) fn lay_grids(baker: &Baker<'_>, words: &mut [u32]) {
         Layout::Fast => mesh::FAST,
         Layout::Compact => mesh::COMPACT,
     };
-    let mut words = words;
-    for run in baker.meshes.chunk_by(|a, b| layout == mesh::COMPACT && a.grid == b.grid) {
+    let (mut words, mut meshes) = (words, baker.meshes);
+    // Not `chunk_by`, which has a path that panics.
+    while let Some((first, others)) = meshes.split_first() {
+        let shares = |other: &&MeshData<'_>| layout == mesh::COMPACT && other.grid == first.grid;
+        let len = 1 + others.iter().take_while(shares).count();
+        let run;
+        (run, meshes) = meshes.split_at_checked(len).unwrap_or_default();
         let words = super::workbench::take(&mut words, Workbench::len(baker, run));
         let bounds = Workbench::of(baker, 0, run, words).map(|bench| bench.get(mesh::BOUNDS));
         let grid = Grid::over(&bounds.fold(Aabb::EMPTY, |all, bounds| all.merge(&bounds)));

@@ -55,7 +55,8 @@ impl Cover {
     #[inline(always)]
     fn extent(&self, way: Vec3) -> (f32, f32) {
         let along = |[x, y, z]: &[[f32; 8]; 3], way: Vec3| -> [f32; 8] {
-            core::array::from_fn(|i| way.x * x[i] + way.y * y[i] + way.z * z[i])
+            // The remainder leaves no bounds check, even where this is not inlined.
+            core::array::from_fn(|i| way.x * x[i % 8] + way.y * y[i % 8] + way.z * z[i % 8])
         };
         let (centers, halves) = (along(&self.centers, way), along(&self.halves, way.abs()));
         let lows: [f32; 8] = core::array::from_fn(|i| centers[i] - halves[i]);

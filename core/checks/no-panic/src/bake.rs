@@ -1,0 +1,44 @@
+//! Baking.
+
+use raypick_core::glam::{Mat4, Vec3};
+use raypick_core::{Baker, Joint, MeshData, NodeData, Plan};
+
+pub fn prove() {
+    prove! {
+        MeshData::new(&[f32]);
+        MeshData::new(&[[f32; 3]]);
+        MeshData::new(&[Vec3]);
+        MeshData::interleaved(_, _, _);
+        MeshData::from_fn(_, _);
+        MeshData::indices(_, &[u16]);
+        MeshData::indices(_, &[u32]);
+        MeshData::indices(_, &[[u16; 3]]);
+        MeshData::indices(_, &[[u32; 3]]);
+        MeshData::skin(_, _, _);
+        MeshData::morph_targets(_, _);
+        MeshData::color(_, _);
+        MeshData::grid(_, _);
+
+        NodeData::new(_);
+        NodeData::parent(_, _);
+        NodeData::transform(_, Mat4);
+        NodeData::mesh(_, _);
+        NodeData::meshes(_, _);
+        NodeData::skin(_, _);
+        NodeData::morph_weights(_, _);
+        Joint::new(_, Mat4);
+
+        Baker::new(_);
+        Baker::nodes(_, _);
+        Baker::skins(_, _);
+        Baker::layout(_, _);
+        Baker::spheres(_, _);
+        Baker::spheres_only(_);
+        Baker::threads(_, _);
+        Baker::progress(_, _);
+        Baker::scratch_len(_);
+        Baker::plan(_, _);
+        Plan::max_len(_);
+        Plan::write(_, _);
+    }
+}

@@ -1,0 +1,57 @@
+//! Models, their poses, and the errors that they give.
+
+use core::fmt::Display;
+
+use raypick_core::glam::Mat4;
+use raypick_core::{Error, Node, Part, Pose, Query};
+
+use crate::step;
+
+type Model<'a> = raypick_core::Model<&'a [u8]>;
+
+pub fn prove() {
+    prove! {
+        Model::from_bytes(_);
+        Model::as_bytes(_);
+        Model::borrowed(_);
+        Model::nodes(_) => step;
+        Model::node(_, _);
+        Model::find_node(_, _);
+        Model::parts(_) => step;
+        Model::part(_, _);
+        Model::bounds(_);
+        Model::sphere_count(_);
+        Model::pose_len(_);
+        Model::pick(_, Query);
+        Model::pick_at(_, Mat4, Query);
+
+        Node::id(_);
+        Node::name(_);
+        Node::parent(_);
+        Node::local_transform(_);
+        Node::model_transform(_);
+        Node::morph_weight_count(_);
+
+        Part::id(_);
+        Part::node(_);
+        Part::primitive(_);
+        Part::name(_);
+        Part::color(_);
+        Part::layout(_);
+        Part::deforms(_);
+        Part::triangle_count(_);
+        Part::rounding_error(_);
+        Part::transform(_);
+        Part::is_mirrored(_);
+        Part::bounds(_);
+        Part::triangles(_) => step;
+        Part::spheres(_) => step;
+
+        Pose::set_local(_, _, Mat4);
+        Pose::set_in_model(_, _, Mat4);
+        Pose::set_morph_weights(_, _, _);
+        Pose::reset(_);
+
+        Display::fmt(&Error, _);
+    }
+}

@@ -1,0 +1,51 @@
+//! What queries take and give. The queries themselves are with the scenes.
+
+use core::ops::Deref;
+
+use raypick_core::glam::Vec2;
+use raypick_core::id_color::{from_rgb565, from_rgb888, rgb565_channels, to_rgb565, to_rgb888};
+use raypick_core::{Fingertip, Fragment, Hits, IdBuffer, Kernel, Query, Raster, Ray, Region};
+
+use crate::step;
+
+pub fn prove() {
+    prove! {
+        Query::new(Ray);
+        Query::layers(Query, _);
+        Query::cull_back(Query);
+        Query::clip_planes(Query, _);
+        Query::filter(Query, _);
+        Query::within(_, _, _);
+        Query::spheres(_);
+        Query::kernel(_, _);
+
+        Kernel::best();
+        Kernel::available() => step;
+        Kernel::name(_);
+
+        Hits::overflowed(_);
+        Deref::deref(&Hits);
+        IntoIterator::into_iter(Hits) => step;
+        IntoIterator::into_iter(&Hits) => step;
+
+        Fingertip::new(_, Vec2, _);
+        Fingertip::snap(_, _);
+
+        Region::rectangle(_, Vec2, Vec2);
+        Region::lasso(_, _);
+        Region::crossing(_);
+
+        Raster::new(_);
+        Raster::window(_, _, _, _, _);
+        Raster::pixel_count(_);
+        Raster::draw(_, _, fn(Fragment));
+        IdBuffer::ids(_, _, _);
+        IdBuffer::pick(_, Vec2);
+
+        to_rgb888(_);
+        from_rgb888(_);
+        to_rgb565(_);
+        from_rgb565(_);
+        rgb565_channels(_);
+    }
+}

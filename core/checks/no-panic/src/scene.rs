@@ -1,0 +1,66 @@
+//! Scenes, both those that need only a root and those with a deep tree.
+
+use raypick_core::glam::Mat4;
+use raypick_core::storage::Storage;
+use raypick_core::{
+    Edit, Fingertip, Fixed, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
+};
+
+use crate::step;
+
+type Instance<'a> = raypick_core::Instance<'a, &'a [u8]>;
+type Posing = fn(&mut Pose<'_>) -> Result<()>;
+
+pub fn prove() {
+    scene::<Fixed<4>>();
+    scene::<Fixed<100>>();
+    prove! {
+        InstanceId::index(_);
+        InstanceId::to_bits(_);
+        InstanceId::from_bits(_);
+
+        Instance::id(_);
+        Instance::model(_);
+        Instance::transform(_);
+        Instance::layers(_);
+        Instance::is_visible(_);
+        Instance::bounds(_);
+        Instance::node_transform(_, _);
+        Instance::parts(_) => step;
+        Instance::part(_, _);
+    }
+}
+
+fn scene<S: Storage>() {
+    prove! {
+        Scene::new() => core::convert::identity::<Scene<S>>;
+        Scene::with_storage(S);
+        Scene::edit(_, fn(&mut Edit<'_, S>));
+        Scene::insert(&mut Scene<S>, _, Mat4);
+        Scene::remove(&mut Scene<S>, _);
+        Scene::set_transform(&mut Scene<S>, _, Mat4);
+        Scene::pose(&mut Scene<S>, _, Posing);
+        Scene::set_pose_buffer(&mut Scene<S>, _, _);
+        Scene::take_pose_buffer(&mut Scene<S>, _);
+        Scene::set_visible(&mut Scene<S>, _, _);
+        Scene::set_layers(&mut Scene<S>, _, _);
+        Scene::instance(&Scene<S>, _);
+        Scene::instances(&Scene<S>) => step;
+        Scene::len(&Scene<S>);
+        Scene::is_empty(&Scene<S>);
+        Scene::bounds(&Scene<S>);
+
+        Edit::insert(&mut Edit<S>, _, Mat4);
+        Edit::remove(&mut Edit<S>, _);
+        Edit::set_transform(&mut Edit<S>, _, Mat4);
+        Edit::pose(&mut Edit<S>, _, Posing);
+
+        Scene::pick(&Scene<S>, Query);
+        Scene::pick_any(&Scene<S>, Query);
+        Scene::pick_all(&Scene<S>, Query, _);
+        Scene::touch(&Scene<S>, Query<Fingertip>);
+        Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
+        Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));
+        Scene::draw_ids(&Scene<S>, Query<Raster>, _);
+    }
+}
