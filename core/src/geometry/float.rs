@@ -49,6 +49,12 @@ pub(crate) fn is_moderate(value: f32) -> bool {
     (1e-30_f32.to_bits()..1e30_f32.to_bits()).contains(&value.abs().to_bits())
 }
 
+/// Whether a length is within 8*u* of one. Normalising and then measuring errs by at most 7*u*.
+#[inline(always)]
+pub(crate) fn is_unit(length: f32) -> bool {
+    (1_f32.to_bits() - 8..=1_f32.to_bits() + 4).contains(&length.to_bits())
+}
+
 /// The direction and the length of a vector of any size, unless it is zero or not finite.
 #[inline]
 pub(crate) fn direction_and_length(v: Vec3) -> Option<(Vec3, f32)> {

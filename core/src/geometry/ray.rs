@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Plane;
-use super::float::{max, min, normalize};
+use super::float::{direction_and_length, is_unit, max, min};
 use crate::error::{Error, Result, require};
 
 /// A ray with a unit direction and a range of distances along it, both ends included.
@@ -27,16 +27,18 @@ impl Ray {
     pub(crate) const EMPTY: Self =
         Self { line: Line { origin: Vec3::ZERO, direction: Vec3::NEG_Z }, start: 0.0, end: -1.0 };
 
-    /// An endless ray. The direction is normalised.
+    /// An endless ray. The direction is normalised, unless it has unit length already: so a ray
+    /// that is taken apart and made again keeps its bits.
     ///
     /// # Errors
     /// If a number is not finite, or the direction is zero.
     #[inline]
     pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Result<Self> {
-        let origin = origin.into();
+        let (origin, direction) = (origin.into(), direction.into());
         require(origin.is_finite(), "the ray's origin is not finite")?;
-        let direction = normalize(direction.into())
+        let (unit, length) = direction_and_length(direction)
             .ok_or(Error::InvalidArgument("the ray's direction is zero or not finite"))?;
+        let direction = if is_unit(length) { direction } else { unit };
         Ok(Self { line: Line { origin, direction }, start: 0.0, end: f32::INFINITY })
     }
 
