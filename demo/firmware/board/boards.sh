@@ -14,6 +14,11 @@ target_of() {
     esac
 }
 
+# The command that Cargo runs a board's programs with, for those that Cargo did not start.
+emulator_of() {
+    sed -n "/^\[target.$(target_of "$1")\]/,/^runner/s/^runner = \"\(.*\)\"/\1/p" "$board_config"
+}
+
 # Checks for the emulators of these boards, and makes Cargo able to build for them.
 prepare_boards() {
     local board targets=() emulator setting

@@ -1,0 +1,172 @@
+//! Models, and their nodes and parts.
+
+use core::ffi::{CStr, c_char, c_void};
+use core::mem::MaybeUninit;
+
+use raypick_core::{Matrix, NodeId, PartId};
+
+use crate::memory::{Opaque, array};
+use crate::status::*;
+
+/// No node, or no triangle.
+pub const RAYPICK_NONE: u32 = 0xffff_ffff;
+
+/// A baked model, read in place. It may be copied, and needs no closing.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct RaypickModel {
+    opaque: [MaybeUninit<usize>; 8],
+}
+
+/// Facts about a model.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct RaypickModelInfo {
+    /// Nodes are numbered from zero. In glTF, the numbers are the file's own.
+    pub node_count: u32,
+    /// A part is a mesh placed by a node. Parts are numbered from zero too.
+    pub part_count: u32,
+    /// The size of a pose buffer. For a given file it is the same on every target and release.
+    pub pose_bytes: usize,
+    /// The low corner of a box around the model at rest.
+    pub bounds_min: [f32; 3],
+    /// Its high corner.
+    pub bounds_max: [f32; 3],
+    reserved: [u32; 8],
+}
+
+/// Facts about a node.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct RaypickNodeInfo {
+    /// UTF-8 in the model's bytes, with no zero at its end: print it with `%.*s`.
+    pub name: *const c_char,
+    /// In bytes.
+    pub name_length: usize,
+    /// The node that it moves with, or `RAYPICK_NONE`.
+    pub parent: u32,
+    /// How many morph weights it has.
+    pub morph_weight_count: u32,
+    /// Its transform relative to its parent, at rest.
+    pub local_transform: [f32; 16],
+    reserved: [u32; 8],
+}
+
+/// Facts about a part.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct RaypickPartInfo {
+    /// The node that places it.
+    pub node: u32,
+    /// Which of that node's meshes it is.
+    pub primitive: u32,
+    /// The number of triangles in its source.
+    pub triangle_count: u32,
+    reserved: [u32; 13],
+}
+
+/// C keeps the bytes for as long as it uses the model, which is all that `'static` means here.
+pub(crate) type Model = raypick_core::Model<&'static [u8]>;
+
+impl Opaque for Model {
+    const TAG: u32 = u32::from_le_bytes(*b"rpMo");
+}
+
+impl RaypickModel {
+    pub(crate) fn get(&self) -> Result<Model> {
+        Model::load(&self.opaque)
+    }
+}
+
+/// Checks the bytes of an `.rpk` file, in time linear in their size. They need no alignment, and
+/// must stay as they are while the model, or a scene that holds it, is in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_model_open(
+    bytes: *const c_void,
+    size: usize,
+    model: Option<&mut MaybeUninit<RaypickModel>>,
+) -> RaypickStatus {
+    answer(model, || {
+        // SAFETY: the promise above.
+        let bytes = unsafe { array(bytes.cast(), size) }?;
+        Ok(RaypickModel { opaque: Model::from_bytes(bytes)?.store() })
+    })
+}
+
+/// Describes a model.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_model_info(
+    model: Option<&RaypickModel>,
+    info: Option<&mut MaybeUninit<RaypickModelInfo>>,
+) -> RaypickStatus {
+    answer(info, || {
+        let model = given(model)?.get()?;
+        let bounds = model.bounds();
+        Ok(RaypickModelInfo {
+            node_count: model.nodes().len() as u32,
+            part_count: model.parts().count() as u32,
+            pose_bytes: model.pose_len(),
+            bounds_min: bounds.min.into(),
+            bounds_max: bounds.max.into(),
+            reserved: [0; _],
+        })
+    })
+}
+
+/// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_model_find_node(
+    model: Option<&RaypickModel>,
+    name: *const c_char,
+    node: Option<&mut MaybeUninit<u32>>,
+) -> RaypickStatus {
+    answer(node, || {
+        let model = given(model)?.get()?;
+        ensure(!name.is_null(), RAYPICK_ERROR_NULL)?;
+        // SAFETY: a C string ends in a zero.
+        let name = unsafe { CStr::from_ptr(name) }.to_str().ok();
+        let node = name.and_then(|name| model.find_node(name));
+        Ok(node.ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))?.id().0)
+    })
+}
+
+/// Describes a node.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_model_node(
+    model: Option<&RaypickModel>,
+    node: u32,
+    info: Option<&mut MaybeUninit<RaypickNodeInfo>>,
+) -> RaypickStatus {
+    answer(info, || {
+        let model = given(model)?.get()?;
+        let node = model.node(NodeId(node)).ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))?;
+        let name = node.name();
+        Ok(RaypickNodeInfo {
+            name: name.as_ptr().cast(),
+            name_length: name.len(),
+            parent: node.parent().map_or(RAYPICK_NONE, |parent| parent.0),
+            morph_weight_count: node.morph_weight_count() as u32,
+            local_transform: node.local_transform().into_mat4().to_cols_array(),
+            reserved: [0; _],
+        })
+    })
+}
+
+/// Describes a part.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_model_part(
+    model: Option<&RaypickModel>,
+    part: u32,
+    info: Option<&mut MaybeUninit<RaypickPartInfo>>,
+) -> RaypickStatus {
+    answer(info, || {
+        let model = given(model)?.get()?;
+        let part = model.part(PartId(part)).ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))?;
+        Ok(RaypickPartInfo {
+            node: part.node().0,
+            primitive: part.primitive(),
+            triangle_count: part.triangle_count(),
+            reserved: [0; _],
+        })
+    })
+}

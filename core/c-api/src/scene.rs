@@ -1,0 +1,145 @@
+//! Scenes, and the instances in them.
+
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
+
+use raypick_core::{InstanceId, Scene};
+
+use crate::memory::{Arena, array, room};
+use crate::model::RaypickModel;
+use crate::status::*;
+use crate::storage::Lent;
+
+/// For `RAYPICK_SCENE_BYTES`.
+pub const RAYPICK_SCENE_BASE_BYTES: usize = 512;
+/// For `RAYPICK_SCENE_BYTES`.
+pub const RAYPICK_INSTANCE_BYTES: usize = 384;
+
+// What C has set aside can never grow, so these must hold in every release.
+const _: () = assert!(Lent::INSTANCE_BYTES <= RAYPICK_INSTANCE_BYTES);
+const _: () = assert!(2 * size_of::<RaypickScene>() <= RAYPICK_SCENE_BASE_BYTES);
+
+/// Names an instance of one scene, and goes stale when that is removed. It is never zero. Its low
+/// 32 bits are below the scene's capacity and unique in the scene, to index your own tables with.
+pub type RaypickInstance = u64;
+
+/// Instances of models, to pick among. After any change, the next query is right.
+pub struct RaypickScene {
+    tag: u32,
+    /// Counts the changes, so that an ID buffer can tell that it is stale.
+    revision: u64,
+    scene: Scene<Lent>,
+}
+
+impl RaypickScene {
+    const TAG: u32 = u32::from_le_bytes(*b"rpSc");
+
+    pub(crate) fn get(&self) -> Result<&Scene<Lent>> {
+        ensure(self.tag == Self::TAG, RAYPICK_ERROR_UNINITIALIZED).map(|()| &self.scene)
+    }
+
+    pub(crate) fn change(&mut self) -> Result<&mut Scene<Lent>> {
+        self.get()?;
+        self.revision = self.revision.wrapping_add(1);
+        Ok(&mut self.scene)
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+}
+
+/// Makes an empty scene in at least `RAYPICK_SCENE_BYTES(capacity)` bytes, of any alignment. They
+/// must not be moved, copied or touched while it is in use. It needs no closing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_scene_init(
+    memory: *mut c_void,
+    size: usize,
+    capacity: u32,
+    scene: Option<&mut MaybeUninit<*mut RaypickScene>>,
+) -> RaypickStatus {
+    answer(scene, || {
+        // SAFETY: the promise above.
+        let memory = unsafe { room(memory.cast(), size) }?;
+        let needed = (capacity as usize).saturating_mul(RAYPICK_INSTANCE_BYTES);
+        let memory = memory.get_mut(..needed.saturating_add(RAYPICK_SCENE_BASE_BYTES));
+        let mut arena = Arena(memory.ok_or(Stop(RAYPICK_ERROR_SIZE))?);
+        let place = arena.one()?;
+        let scene = Scene::with_storage(Lent::new(arena, capacity as usize)?);
+        Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision: 0, scene }))
+    })
+}
+
+/// Adds an instance of a model: visible, at rest, and on layer 0 alone. The scene copies `model`,
+/// but not its bytes.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_scene_insert(
+    scene: Option<&mut RaypickScene>,
+    model: Option<&RaypickModel>,
+    transform: Option<&[f32; 16]>,
+    instance: Option<&mut MaybeUninit<RaypickInstance>>,
+) -> RaypickStatus {
+    answer(instance, || {
+        let (model, transform) = (given(model)?.get()?, *given(transform)?);
+        Ok(given(scene)?.change()?.insert(model, transform)?.to_bits())
+    })
+}
+
+/// Removes an instance. Its pose buffer is the caller's again.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_scene_remove(
+    scene: Option<&mut RaypickScene>,
+    instance: RaypickInstance,
+) -> RaypickStatus {
+    run(|| Ok(given(scene)?.change()?.remove(InstanceId::from_bits(instance)).map(drop)?))
+}
+
+/// Moves an instance.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_scene_set_transform(
+    scene: Option<&mut RaypickScene>,
+    instance: RaypickInstance,
+    transform: Option<&[f32; 16]>,
+) -> RaypickStatus {
+    let id = InstanceId::from_bits(instance);
+    run(|| Ok(given(scene)?.change()?.set_transform(id, *given(transform)?)?))
+}
+
+/// Moves `count` instances, for less than one at a time costs. `transforms` has 16 floats for each.
+/// After an error, the moves before it stay made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_scene_set_transforms(
+    scene: Option<&mut RaypickScene>,
+    instances: *const RaypickInstance,
+    transforms: *const f32,
+    count: usize,
+) -> RaypickStatus {
+    run(|| {
+        // SAFETY: the promise above.
+        let (instances, transforms) =
+            unsafe { (array(instances, count)?, array(transforms.cast::<[f32; 16]>(), count)?) };
+        let mut moves = instances.iter().copied().map(InstanceId::from_bits).zip(transforms);
+        let scene = given(scene)?.change()?;
+        Ok(scene.edit(|edit| moves.try_for_each(|(id, to)| edit.set_transform(id, *to)))?)
+    })
+}
+
+/// Hides an instance from every query, or shows it again.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_scene_set_visible(
+    scene: Option<&mut RaypickScene>,
+    instance: RaypickInstance,
+    visible: bool,
+) -> RaypickStatus {
+    run(|| Ok(given(scene)?.change()?.set_visible(InstanceId::from_bits(instance), visible)?))
+}
+
+/// Puts an instance on some of 32 layers, a bit for each.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_scene_set_layers(
+    scene: Option<&mut RaypickScene>,
+    instance: RaypickInstance,
+    layers: u32,
+) -> RaypickStatus {
+    run(|| Ok(given(scene)?.change()?.set_layers(InstanceId::from_bits(instance), layers)?))
+}

@@ -1,0 +1,213 @@
+// Calls every function through the header, on a desktop and on each board, with the arm of
+// demo/firmware. Its forearm is a box 0.3 wide and deep, from y = 1.8 to y = 3.
+#include <float.h>
+#include <raypick.h>
+
+#include "board.h"
+
+// Programs that are already compiled rely on these, so they can never change.
+#define WORD sizeof(void *)
+_Static_assert(sizeof(RaypickModel) == 8 * WORD, "");
+_Static_assert(sizeof(RaypickModelInfo) == 64 + WORD, "");
+_Static_assert(sizeof(RaypickNodeInfo) == 104 + 2 * WORD, "");
+_Static_assert(sizeof(RaypickPartInfo) == 64, "");
+_Static_assert(sizeof(RaypickCamera) == 320, "");
+_Static_assert(sizeof(RaypickPoseChange) == 8 + 2 * WORD, "");
+_Static_assert(sizeof(RaypickOptions) == 8 + 10 * WORD, "");
+_Static_assert(sizeof(RaypickHit) == 96, "");
+_Static_assert(sizeof(RaypickSelected) == 32, "");
+_Static_assert(RAYPICK_SCENE_BYTES(10) == 4352 && RAYPICK_ID_BUFFER_BYTES(2, 5) == 712, "");
+
+#define CHECK(condition) check(condition, __LINE__)
+#define OK(call) CHECK((call) == RAYPICK_OK)
+
+enum { BASE, UPPER_ARM, FOREARM, HAND };
+
+static uint32_t failures;
+static RaypickModel model;
+static RaypickCamera camera;
+static RaypickScene *scene;
+static RaypickInstance arm;
+static RaypickHit hit, hits[3];
+static size_t count;
+
+static const float identity[16] = RAYPICK_IDENTITY;
+static const RaypickRay at_forearm = {{0.05f, 2.5f, 5}, {0, 0, -2}, 0, FLT_MAX};
+
+static void check(bool holds, uint32_t line) {
+    if (holds) return;
+    failures++;
+    print("failed at line ");
+    print_number(line);
+    print("\n");
+}
+
+static bool is_near(float value, float expected) {
+    return value > expected - 1e-3f && value < expected + 1e-3f;
+}
+
+static void models(void) {
+    RaypickModelInfo info;
+    RaypickNodeInfo node;
+    RaypickPartInfo part;
+    uint32_t forearm;
+    CHECK(raypick_model_info(&model, &info) == RAYPICK_ERROR_UNINITIALIZED);
+    CHECK(raypick_model_open(model_bytes, model_size - 1, &model) == RAYPICK_ERROR_DAMAGED);
+    CHECK(raypick_model_open(NULL, model_size, &model) == RAYPICK_ERROR_NULL);
+    CHECK(raypick_status_text(RAYPICK_ERROR_NULL)[2] == 'p');
+    OK(raypick_model_open(model_bytes, model_size, &model));
+    OK(raypick_model_info(&model, &info));
+    CHECK(info.node_count == 6 && info.part_count == 6 && is_near(info.bounds_max[1], 3.6f));
+    OK(raypick_model_find_node(&model, "forearm", &forearm));
+    OK(raypick_model_node(&model, forearm, &node));
+    CHECK(node.name_length == 7 && node.parent == UPPER_ARM && node.local_transform[13] == 1.4f);
+    OK(raypick_model_part(&model, 2, &part));
+    CHECK(part.node == FOREARM && part.triangle_count == 12);
+}
+
+// Leaves a camera in which (x, y) of the world is at the pixel (200 + 100 x, 400 - 100 y).
+static void cameras(void) {
+    const RaypickViewport viewport = {0, 0, 400, 400};
+    const float eye[3] = {0, 2, 5}, target[3] = {0, 2, 0}, up[3] = {0, 1, 0}, at[3] = {1, 3, 0};
+    float view[16], pixel[2], point[3];
+    RaypickRay ray;
+    OK(raypick_look_at(eye, target, up, view));
+    OK(raypick_camera_perspective(&viewport, view, 1.5707964f, 1, 9, &camera));
+    OK(raypick_camera_project(&camera, at, pixel));
+    CHECK(is_near(pixel[0], 240) && is_near(pixel[1], 160));
+
+    const float vulkan[16] = {0.5f, 0, 0, 0, 0, -0.5f, 0, 0, 0, 0, -0.1f, 0, 0, 0, 0, 1};
+    OK(raypick_camera_from_matrices(&viewport, view, vulkan, &(RaypickClipSpace){0, 1, true}, &camera));
+    OK(raypick_camera_set_input(&camera, (const float[]){2, 0, 0, 0, 2, 0}));
+    OK(raypick_camera_ray(&camera, 150, 50, &ray));
+    CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3) && is_near(ray.end, 10));
+    OK(raypick_camera_set_panel(&camera, 400, 400, 180, true));
+    OK(raypick_camera_ray(&camera, 300, 300, &ray));
+    CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3));
+
+    OK(raypick_camera_orthographic(&viewport, view, 4, 0, 10, &camera));
+    OK(raypick_camera_point_on_plane(&camera, 300, 100, &(RaypickPlane){{0, 0, 3}, {0, 0, -1}}, point));
+    CHECK(is_near(point[0], 1) && is_near(point[1], 3) && is_near(point[2], -1));
+    OK(raypick_camera_point_on_axis(&camera, 300, 100, target, up, point));
+    CHECK(is_near(point[0], 0) && is_near(point[1], 3));
+}
+
+static void scenes(void) {
+    // More than eight instances need a tree. The memory is off its alignment on purpose.
+    static uint8_t memory[1 + RAYPICK_SCENE_BYTES(10)];
+    RaypickInstance other;
+    float moved[16] = RAYPICK_IDENTITY;
+    CHECK(raypick_scene_init(memory + 1, sizeof memory - 2, 10, &scene) == RAYPICK_ERROR_SIZE);
+    OK(raypick_scene_init(memory + 1, sizeof memory - 1, 10, &scene));
+    OK(raypick_scene_insert(scene, &model, identity, &arm));
+    for (moved[12] = 10; moved[12] < 19; moved[12]++) OK(raypick_scene_insert(scene, &model, moved, &other));
+    CHECK(raypick_scene_insert(scene, &model, moved, &other) == RAYPICK_ERROR_FULL);
+
+    moved[12] = 0, moved[14] = 1;
+    OK(raypick_scene_set_transforms(scene, &other, moved, 1));
+    OK(raypick_pick(scene, &at_forearm, NULL, &hit));
+    CHECK(hit.instance == other && is_near(hit.distance, 3.85f));
+    OK(raypick_scene_set_layers(scene, other, 4));
+    OK(raypick_pick(scene, &at_forearm, &(RaypickOptions){.skip_layers = 4}, &hit));
+    CHECK(hit.instance == arm);
+    OK(raypick_scene_set_visible(scene, arm, false));
+    CHECK(raypick_pick_any(scene, &at_forearm, &(RaypickOptions){.skip_layers = 4}) == RAYPICK_NOTHING);
+    OK(raypick_scene_set_visible(scene, arm, true));
+    OK(raypick_scene_remove(scene, other));
+    CHECK(raypick_scene_set_transform(scene, other, identity) == RAYPICK_ERROR_STALE);
+}
+
+static void poses(void) {
+    static uint8_t memory[2560];
+    float aside[16] = RAYPICK_IDENTITY, hand[16];
+    aside[12] = 1;
+    const RaypickPoseChange change = {RAYPICK_POSE_IN_MODEL, FOREARM, aside, 16};
+    CHECK(raypick_scene_pose(scene, arm, &change, 1) == RAYPICK_ERROR_NO_POSE_BUFFER);
+    CHECK(raypick_scene_set_pose_buffer(scene, arm, memory, 100) == RAYPICK_ERROR_SIZE);
+    OK(raypick_scene_set_pose_buffer(scene, arm, memory, sizeof memory));
+    OK(raypick_scene_pose(scene, arm, &change, 1));
+    OK(raypick_scene_node_transform(scene, arm, HAND, hand));
+    CHECK(hand[12] == 1 && hand[13] == 1.2f);
+    CHECK(raypick_pick_any(scene, &at_forearm, NULL) == RAYPICK_NOTHING);
+    OK(raypick_scene_release_pose_buffer(scene, arm));
+    OK(raypick_pick_any(scene, &at_forearm, NULL));
+}
+
+static bool is_beyond(const RaypickHit *candidate, void *distance) {
+    return candidate->distance > *(float *)distance;
+}
+
+static void rays(void) {
+    OK(raypick_pick_model(&model, identity, &at_forearm, NULL, &hit));
+    CHECK(hit.instance == 0 && hit.node == FOREARM && is_near(hit.normal[2], 1) && hit.flags == 0);
+    OK(raypick_pick_all(scene, &at_forearm, NULL, hits, 3, &count));
+    CHECK(count == 2 && is_near(hits[0].distance, 4.85f) && hits[1].flags == RAYPICK_HIT_BACK);
+    CHECK(raypick_pick_all(scene, &at_forearm, NULL, hits, 1, &count) == RAYPICK_MORE && count == 1);
+
+    float middle = 5;
+    OK(raypick_pick(scene, &at_forearm, &(RaypickOptions){.filter = is_beyond, .context = &middle}, &hit));
+    CHECK(is_near(hit.point[2], -0.15f));
+    const RaypickPlane section = {{0, 0, -7}, {0, 0, 0}};
+    RaypickOptions options = {.clip_planes = &section, .clip_plane_count = 1};
+    OK(raypick_pick_any(scene, &at_forearm, &options));
+    options.flags = RAYPICK_CULL_BACK;
+    CHECK(raypick_pick_any(scene, &at_forearm, &options) == RAYPICK_NOTHING);
+    OK(raypick_pick(scene, &at_forearm, &(RaypickOptions){.flags = RAYPICK_SPHERES}, &hit));
+    CHECK(hit.triangle == RAYPICK_NONE);
+}
+
+static void fingers(void) {
+    CHECK(raypick_touch(scene, &camera, 225, 150, 9, NULL, &hit) == RAYPICK_NOTHING);
+    OK(raypick_touch(scene, &camera, 225, 150, 11, NULL, &hit));
+    CHECK(hit.node == FOREARM && is_near(hit.offset / 10, 1));
+    OK(raypick_touch(scene, &camera, 232, 93, 12, &(RaypickOptions){.flags = RAYPICK_SNAP_VERTEX}, &hit));
+    CHECK(hit.node == HAND && is_near(hit.point[0], 0.35f) && is_near(hit.point[1], 3));
+    OK(raypick_touch_all(scene, &camera, 200, 105, 8, NULL, hits, 3, &count));
+    CHECK(count == 2 && hits[0].node == FOREARM && hits[1].node == HAND);
+}
+
+static void regions(void) {
+    const float from[2] = {240, 230}, to[2] = {160, 95}, lasso[6] = {190, 150, 210, 150, 200, 160};
+    const RaypickOptions crossing = {.flags = RAYPICK_CROSSING};
+    RaypickSelected parts[2];
+    OK(raypick_select_rectangle(scene, &camera, from, to, NULL, parts, 2, &count));
+    CHECK(count == 1 && parts[0].instance == arm && parts[0].node == FOREARM);
+    CHECK(raypick_select_rectangle(scene, &camera, from, to, &crossing, parts, 2, &count) == RAYPICK_MORE);
+    CHECK(raypick_select_lasso(scene, &camera, lasso, 3, NULL, parts, 2, &count) == RAYPICK_NOTHING);
+    OK(raypick_select_lasso(scene, &camera, lasso, 3, &crossing, parts, 2, &count));
+    CHECK(count == 1 && parts[0].node == FOREARM);
+}
+
+static void ids(void) {
+    static uint8_t memory[RAYPICK_ID_BUFFER_BYTES(4, 2)];
+    const RaypickWindow window = {213, 150, 4, 2};
+    const RaypickIdBuffer *buffer;
+    RaypickInstance instance;
+    uint32_t id;
+    OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, sizeof memory, &buffer));
+    OK(raypick_id_buffer_pick(buffer, 214.9f, 151, &hit));
+    CHECK(hit.node == FOREARM && is_near(hit.point[0], 0.145f));
+    OK(raypick_id_buffer_ids(buffer, 214, 150, &instance, &id));
+    CHECK(instance == arm && id == hit.part);
+    CHECK(raypick_id_buffer_ids(buffer, 215, 150, &instance, &id) == RAYPICK_NOTHING);
+    OK(raypick_scene_set_transform(scene, arm, identity));
+    CHECK(raypick_id_buffer_pick(buffer, 214, 151, &hit) == RAYPICK_ERROR_STALE);
+
+    uint8_t rgb[3];
+    uint16_t pixel;
+    float channels[3];
+    OK(raypick_id_to_rgb888(0x10202, rgb));
+    CHECK(rgb[0] == 1 && rgb[2] == 3 && raypick_id_from_rgb888(rgb, &id) == RAYPICK_OK && id == 0x10202);
+    OK(raypick_id_to_rgb565(30, &pixel));
+    CHECK(raypick_id_from_rgb565(pixel, &id) == RAYPICK_OK && id == 30);
+    OK(raypick_rgb565_channels(pixel, channels));
+    CHECK(channels[0] == 0 && channels[2] == 1);
+}
+
+int main(void) {
+    // Each leaves things for those after it.
+    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, ids};
+    for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
+    print(failures ? "failed\n" : "passed\n");
+    return failures != 0;
+}

@@ -1,0 +1,26 @@
+// What a program needs of its board. start.c provides it under QEMU.
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The baked model, in flash: see model.S.
+extern const uint8_t model_bytes[];
+extern const uint32_t model_size;
+
+void board_put(char character);
+
+// The board exits with success if this returns zero.
+int main(void);
+
+static inline void print(const char *text) {
+    while (*text) board_put(*text++);
+}
+
+static inline void print_number(uint32_t number) {
+    if (number >= 10) print_number(number / 10);
+    board_put((char)('0' + number % 10));
+}
+
+#endif
