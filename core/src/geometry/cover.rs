@@ -54,20 +54,20 @@ impl Cover {
     /// The least and the greatest value of `way · point` over the boxes.
     #[inline(always)]
     fn extent(&self, way: Vec3) -> (f32, f32) {
+        // The remainders leave no bounds checks, even where a closure is not inlined.
         let along = |[x, y, z]: &[[f32; 8]; 3], way: Vec3| -> [f32; 8] {
-            // The remainder leaves no bounds check, even where this is not inlined.
             core::array::from_fn(|i| way.x * x[i % 8] + way.y * y[i % 8] + way.z * z[i % 8])
         };
         let (centers, halves) = (along(&self.centers, way), along(&self.halves, way.abs()));
-        let lows: [f32; 8] = core::array::from_fn(|i| centers[i] - halves[i]);
-        let highs: [f32; 8] = core::array::from_fn(|i| centers[i] + halves[i]);
+        let lows: [f32; 8] = core::array::from_fn(|i| centers[i % 8] - halves[i % 8]);
+        let highs: [f32; 8] = core::array::from_fn(|i| centers[i % 8] + halves[i % 8]);
         (Self::reduce(lows, min), Self::reduce(highs, max))
     }
 
     /// Folds a row in halves, which is how SIMD does it.
     #[inline(always)]
     pub(crate) fn reduce(row: [f32; 8], pick: impl Fn(f32, f32) -> f32) -> f32 {
-        let [a, b, c, d] = core::array::from_fn(|i| pick(row[i], row[i + 4]));
+        let [a, b, c, d] = core::array::from_fn(|i| pick(row[i % 4], row[i % 4 + 4]));
         pick(pick(a, c), pick(b, d))
     }
 }

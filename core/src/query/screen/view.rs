@@ -139,7 +139,7 @@ impl<'a, 'w> PartView<'a, 'w> {
     ) -> Flow {
         let cluster = surface.cluster(seat, address);
         let seen: [Seen; 8] =
-            core::array::from_fn(|vertex| self.lens.see(cluster.vertices[vertex]));
+            core::array::from_fn(|vertex| self.lens.see(cluster.vertices[vertex % 8]));
         let mut flow = Flow::Continue;
         for (lane, corners) in cluster.lanes() {
             let [a, b, c] = corners.vertices();
