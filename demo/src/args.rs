@@ -1,0 +1,102 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use crate::stage::Arrangement;
+use crate::viewer::{Method, Switch};
+
+const LONGEST_SIDE: usize = 8192;
+
+/// A 3D viewer that shows each of raypick's ways to pick. Its panel lists the keys.
+#[derive(Parser)]
+#[command(name = "raypick-demo", version)]
+pub(crate) struct Args {
+    /// glTF, GLB, OBJ, STL, PLY or .rpk files, in place of the built-in scene
+    #[arg(value_name = "MODEL")]
+    pub(crate) models: Vec<PathBuf>,
+    /// Write a picture, and open no window
+    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// Start with the cursor on this pixel
+    #[arg(long, value_name = "X,Y", value_parser = pixel, allow_hyphen_values = true)]
+    pub(crate) cursor: Option<[usize; 2]>,
+    /// The size of the window or the picture
+    #[arg(long, value_name = "WxH", default_value = "960x600", value_parser = size)]
+    pub(crate) size: [usize; 2],
+    /// How to pick [default: exact]
+    #[arg(long)]
+    pub(crate) method: Option<Method>,
+    /// Show the bounding spheres
+    #[arg(long)]
+    spheres: bool,
+    /// Use an orthographic camera
+    #[arg(long)]
+    ortho: bool,
+    /// Start with animations paused
+    #[arg(long)]
+    paused: bool,
+    /// Hide the panel
+    #[arg(long)]
+    no_panel: bool,
+    #[command(flatten)]
+    pub(crate) arrangement: Arrangement,
+    /// Print what is hovered and selected whenever that changes
+    #[arg(long)]
+    pub(crate) log: bool,
+    /// Orbit once as fast as possible, and print the frame rate
+    #[arg(long, conflicts_with = "screenshot")]
+    pub(crate) frame_rate: bool,
+}
+
+impl Args {
+    /// Exits with a message if they make no sense.
+    pub(crate) fn read() -> Self {
+        let args = Self::parse();
+        if let (Some([x, y]), [width, height]) = (args.cursor, args.size)
+            && (x >= width || y >= height)
+        {
+            let message =
+                format!("--cursor {x},{y} is outside the picture, which is {width}x{height}");
+            Self::command().error(ErrorKind::ValueValidation, message).exit();
+        }
+        args
+    }
+
+    /// Those that start on.
+    pub(crate) fn switches(&self) -> Vec<Switch> {
+        let switches = [
+            (Switch::Spheres, self.spheres),
+            (Switch::Orthographic, self.ortho),
+            (Switch::Play, !self.paused),
+            (Switch::Panel, !self.no_panel),
+        ];
+        switches.into_iter().filter_map(|(switch, is_on)| is_on.then_some(switch)).collect()
+    }
+}
+
+/// Insisting on the extension keeps `--screenshot model.glb` from destroying a model.
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = text.to_ascii_lowercase().ends_with(".png");
+    is_png.then(|| text.into()).ok_or("the picture's name must end in .png")
+}
+
+fn pixel(text: &str) -> Result<[usize; 2], &'static str> {
+    let coordinate =
+        |word: &str| word.parse::<f32>().ok().filter(|at| at.is_finite() && *at >= 0.0);
+    let pixel = pair(text, &[','], |word| coordinate(word).map(|at| at as usize));
+    pixel.ok_or("expected a column and a row from the top left, such as 480,300")
+}
+
+fn size(text: &str) -> Result<[usize; 2], String> {
+    let side = |word: &str| word.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size = pair(text, &['x', 'X', '×'], side);
+    size.ok_or(format!("expected a width and a height from 1 to {LONGEST_SIDE}, such as 960x600"))
+}
+
+fn pair(text: &str, between: &[char], read: impl Fn(&str) -> Option<usize>) -> Option<[usize; 2]> {
+    let (first, second) = text.split_once(between)?;
+    Some([read(first.trim())?, read(second.trim())?])
+}

@@ -1,0 +1,70 @@
+//! Putting a model together from shapes.
+
+use raypick::glam::{Affine3, Vec3};
+use raypick::{Baker, MeshData, Model, NodeData, NodeId, Pose};
+
+use super::shapes::Shape;
+use super::{Motion, Object};
+use crate::report::Result;
+
+/// A model in the making. Each piece is a node with one mesh.
+#[derive(Default)]
+pub(crate) struct Kit {
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    name: &'static str,
+    /// As `0xRRGGBB`.
+    color: u32,
+    shape: Shape,
+    /// The piece before it that it is joined to, and where.
+    joint: Option<(NodeId, Vec3)>,
+}
+
+impl Kit {
+    /// Adds a piece that stands by itself.
+    pub(crate) fn piece(mut self, name: &'static str, color: u32, shape: Shape) -> Self {
+        self.pieces.push(Piece { name, color, shape, joint: None });
+        self
+    }
+
+    /// Joins the last piece to another, at a point of that one.
+    pub(super) fn joined(mut self, parent: NodeId, at: Vec3) -> Self {
+        if let Some(piece) = self.pieces.last_mut() {
+            piece.joint = Some((parent, at));
+        }
+        self
+    }
+
+    pub(crate) fn finish(self) -> Result<Object> {
+        let model = self.bake(1)?;
+        let recipe = Box::new(move |spheres| self.bake(spheres));
+        Ok(Object { name: String::new(), model, recipe, motions: vec![], comes_apart: false })
+    }
+
+    fn bake(&self, spheres: usize) -> Result<Model> {
+        let (mut meshes, mut nodes) = (Vec::new(), Vec::new());
+        for (index, Piece { name, color, shape, joint }) in (0..).zip(&self.pieces) {
+            let color = (color << 8 | 0xff).to_be_bytes();
+            meshes.push(MeshData::new(&shape.positions).indices(&shape.indices).color(color));
+            let node = NodeData::new(name).mesh(index);
+            nodes.push(match *joint {
+                Some((parent, at)) => node.parent(parent).transform(Affine3::from_translation(at)),
+                None => node,
+            });
+        }
+        Ok(raypick::bake(Baker::new(&meshes).nodes(&nodes).spheres(spheres))?)
+    }
+}
+
+impl Object {
+    pub(crate) fn with_motion(
+        mut self,
+        name: &str,
+        play: fn(f32, &mut Pose<'_>) -> raypick::Result<()>,
+    ) -> Self {
+        self.motions.push(Motion { name: name.to_owned(), play: Box::new(play) });
+        self
+    }
+}

@@ -1,0 +1,40 @@
+//! The whole of a frame: the scene, with marks and the panel on top.
+
+mod canvas;
+mod marks;
+mod panel;
+mod text;
+
+use self::canvas::Canvas;
+use self::panel::Panel;
+use self::text::Typesetter;
+use crate::render::{Grid, Renderer};
+use crate::report::Result;
+use crate::viewer::Viewer;
+
+const WHITE: u32 = 0xff_ff_ff;
+const NIGHT: u32 = 0x0b_0e_15;
+
+/// Pixels as `0xRRGGBB`.
+pub(crate) type Frame = Grid<u32>;
+
+pub(crate) struct Painter {
+    pub(crate) renderer: Renderer,
+    text: Typesetter,
+}
+
+impl Painter {
+    pub(crate) fn new(viewer: &Viewer) -> Result<Self> {
+        Ok(Self { renderer: Renderer::new(viewer.stage())?, text: Typesetter::new()? })
+    }
+
+    pub(crate) fn paint(&mut self, viewer: &Viewer) -> Result<Frame> {
+        let mut frame = self.renderer.render(viewer)?;
+        let canvas = &mut Canvas(&mut frame);
+        marks::draw(canvas, viewer, &viewer.camera()?);
+        if viewer.panel_width() > 0.0 {
+            Panel { canvas, text: &mut self.text, viewer }.draw();
+        }
+        Ok(frame)
+    }
+}
