@@ -38,7 +38,7 @@
 //! |---|---|
 //! | `fast` | Models in [`Layout::Fast`] |
 //! | `compact` | Models in [`Layout::Compact`] |
-//! | `deform` | Skins and morph targets |
+//! | `deform` | Skins, morph targets, and transforms that flatten a model or a part |
 //! | `spheres` | Picking by bounding spheres, and models that have nothing else |
 #![no_std]
 

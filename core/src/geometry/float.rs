@@ -31,9 +31,27 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
 
+#[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
 #[inline(always)]
 pub(crate) fn sqrt(value: f32) -> f32 {
     libm::sqrtf(value)
+}
+
+/// libm does not use this instruction. Both round correctly, so the bits are the same.
+#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+#[allow(unsafe_code, reason = "`core` has no stable square root")]
+#[inline(always)]
+pub(crate) fn sqrt(value: f32) -> f32 {
+    let mut bits = value.to_bits();
+    // SAFETY: the hard-float ABI needs an FPU, and every Arm FPU has these instructions.
+    unsafe {
+        // Rust takes no float operand here on a single-precision FPU.
+        core::arch::asm!(
+            "vmov s0, {0}", "vsqrt.f32 s0, s0", "vmov {0}, s0",
+            inout(reg) bits, out("s0") _, options(pure, nomem, nostack),
+        );
+    }
+    f32::from_bits(bits)
 }
 
 /// The largest absolute coordinate. Comparing the bits is as exact, and cheap without an FPU.

@@ -3,6 +3,7 @@
 mod aabb;
 mod cover;
 pub(crate) mod enclose;
+mod exact;
 pub(crate) mod float;
 mod matrix;
 mod placement;
@@ -26,4 +27,4 @@ pub use ray::Ray;
 pub(crate) use slabs::Slabs;
 pub use sphere::Sphere;
 pub use triangle::Triangle;
-pub(crate) use watertight::{Crossing, Shear, edge_exactly};
+pub(crate) use watertight::{Axis, Crossing, Shear, edge_exactly};

@@ -3,8 +3,9 @@
 use glam::{Affine3, Mat3, Vec3};
 
 use super::float::{magnitude, max, min};
-use super::{Line, inverse};
+use super::{Line, Matrix, inverse};
 use crate::bytes::{Field, all_finite};
+use crate::error::{Error, Result, ensure};
 
 const KIND: Field<u32> = Field::at(0);
 const FORWARD: Field<Affine3> = KIND.next();
@@ -40,6 +41,13 @@ impl Placement<'static> {
         }
         bytes
     }
+
+    /// For a transform that a caller gives.
+    #[inline]
+    pub(crate) fn checked(transform: impl Matrix) -> Result<[u8; Self::LEN]> {
+        let bytes = Self::encode(&transform.into_affine()?);
+        Placement(&bytes).require_support().map(|()| bytes)
+    }
 }
 
 impl Placement<'_> {
@@ -52,6 +60,17 @@ impl Placement<'_> {
     #[inline(always)]
     pub(crate) fn is_flat(self) -> bool {
         KIND.get(self.0) == FLAT
+    }
+
+    /// Moving geometry forward is the `deform` feature's work. What is scaled to nothing needs none.
+    #[inline]
+    pub(crate) fn require_support(self) -> Result<()> {
+        const CAUSE: &str = "the `deform` feature, for a transform with no inverse";
+        let mut matrix = self.0.as_chunks().0.iter().skip(FORWARD.start() / 4).take(9);
+        let supported = cfg!(feature = "deform")
+            || !self.is_flat()
+            || matrix.all(|entry| f32::from_le_bytes(*entry) == 0.0);
+        ensure(supported, Error::Unsupported(CAUSE))
     }
 
     pub(crate) fn is_valid(self) -> bool {
@@ -98,7 +117,7 @@ impl Placement<'_> {
 
     /// The same line in local space, for a placement that is neither the identity nor flat.
     /// The direction is not renormalised, so distances along it stay in world units.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn localize(self, line: &Line) -> Line {
         let inverse = INVERSE.get(self.0);
         let origin = line.origin - FORWARD.get(self.0).translation;
@@ -106,7 +125,7 @@ impl Placement<'_> {
     }
 
     /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn carry_normal(self, normal: Vec3) -> Vec3 {
         if KIND.get(self.0) != INVERTIBLE {
             return normal;

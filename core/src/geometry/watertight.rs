@@ -9,6 +9,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Line;
+use super::exact::exact_edges;
 use super::float::{clamp, is_moderate, max, min};
 
 /// The axis that a ray runs along most.
@@ -28,6 +29,7 @@ impl Axis {
     }
 
     /// The coordinates in turned order: cyclic, which keeps the handedness, with this axis last.
+    #[cfg(lanes)]
     #[inline(always)]
     pub(crate) fn order(self) -> [usize; 3] {
         match self {
@@ -90,6 +92,9 @@ struct Corner {
     seen: Vec2,
 }
 
+/// The edge functions are too near zero, or too far from it, to be trusted.
+struct Doubtful;
+
 impl Shear {
     #[inline(always)]
     pub(crate) fn new(line: &Line) -> Self {
@@ -106,7 +111,14 @@ impl Shear {
     }
 
     #[inline(always)]
-    pub(crate) fn cross(&self, [a, b, c]: &[Vec3; 3]) -> Option<Crossing> {
+    pub(crate) fn cross(&self, corners: &[Vec3; 3]) -> Option<Crossing> {
+        self.cross_quickly(corners).unwrap_or_else(|Doubtful| self.cross_exactly(corners))
+    }
+
+    /// On a microcontroller it is out of line, to be off the stack during the exact test.
+    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(lanes), inline(never))]
+    fn cross_quickly(&self, [a, b, c]: &[Vec3; 3]) -> Result<Option<Crossing>, Doubtful> {
         let (a, b, c) = (self.corner(*a), self.corner(*b), self.corner(*c));
         let edges =
             Vec3::new(b.seen.perp_dot(c.seen), c.seen.perp_dot(a.seen), a.seen.perp_dot(b.seen));
@@ -114,14 +126,14 @@ impl Shear {
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
         if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
-            return self.cross_exactly(&[a, b, c]);
+            return Err(Doubtful);
         }
         if ((u ^ v) | (u ^ w)) >> 31 != 0 {
-            return None;
+            return Ok(None);
         }
         let weights = edges * (1.0 / area);
         let distance = self.distance_at(weights, [a.offset, b.offset, c.offset]);
-        Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) })
+        Ok(Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) }))
     }
 
     #[inline(always)]
@@ -140,13 +152,13 @@ impl Shear {
     /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
     /// triangle's box. The winner would then depend on the order in which boxes are visited, so
     /// the distance is held to the box on each axis.
-    #[inline(always)]
+    #[inline]
     fn distance_at(&self, weights: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
         let z = weights.dot(Vec3::new(a.z, b.z, c.z));
-        let z = clamp(z, min(min(a.z, b.z), c.z), max(max(a.z, b.z), c.z));
+        let z = confine(z, a.z, b.z, c.z);
         let hold = |distance: f32, speed: f32, [a, b, c]: [f32; 3]| {
             let reached = distance * speed;
-            let held = clamp(reached, min(min(a, b), c), max(max(a, b), c));
+            let held = confine(reached, a, b, c);
             if held == reached { distance } else { held / speed }
         };
         let distance = hold(z * self.distance_per_z, self.direction.x, [a.x, b.x, c.x]);
@@ -156,29 +168,40 @@ impl Shear {
     /// The test with exact edge functions: for edges, vertices, slivers and extreme scales.
     #[cold]
     #[inline(never)]
-    fn cross_exactly(&self, [a, b, c]: &[Corner; 3]) -> Option<Crossing> {
-        let edge = |from: &Corner, to: &Corner| edge_exactly(from.seen, to.seen);
-        let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
-        let area = u + v + w;
-        let inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
+    fn cross_exactly(&self, corners: &[Vec3; 3]) -> Option<Crossing> {
+        let mut seen = [Vec2::ZERO; 3];
+        seen.iter_mut().zip(corners).for_each(|(seen, corner)| *seen = self.corner(*corner).seen);
+        let edges = Vec3::from(exact_edges(&seen)?);
+        let area = edges.element_sum();
+        // Adding zero turns −0.0 into 0.0, which has no sign to disagree with.
+        let inside = (edges * 1_f32.copysign(area) + 0.0).is_negative_bitmask() == 0;
         (inside && area != 0.0).then_some(())?;
-        let share = |edge: f64| ((edge / area) as f32).abs();
-        let weights = Vec3::new(share(u), share(v), share(w));
+        let weights = (edges / area).abs();
 
         // On a vertex or an edge, the distance comes from that alone. All the triangles around it
         // then agree to the bit, and an all-hits query can merge them.
-        let (along, [p, q, r]) = match (u == 0.0, v == 0.0, w == 0.0) {
-            (_, true, true) => (Vec3::X, [a; 3]),
-            (true, _, true) => (Vec3::X, [b; 3]),
-            (true, true, _) => (Vec3::X, [c; 3]),
-            (true, _, _) => on_edge(b, c),
-            (_, true, _) => on_edge(c, a),
-            (_, _, true) => on_edge(a, b),
-            _ => (weights, [a, b, c]),
+        let first = (0..3).find(|&nth| edges[nth] != 0.0)?;
+        let last = (0..3).rfind(|&nth| edges[nth] != 0.0)?;
+        let (along, used) = if edges.cmpne(Vec3::ZERO).all() {
+            (weights, [0, 1, 2])
+        } else if first == last {
+            (Vec3::X, [first; 3])
+        } else {
+            on_edge(first, last, &seen)
         };
-        let distance = self.distance_at(along, [p.offset, q.offset, r.offset]);
+        let distance = self.distance_at(along, used.map(|nth| corners[nth.min(2)] - self.origin));
         Some(Crossing { distance, weights, front: self.faces(area < 0.0) })
     }
+}
+
+/// The nearest number that is among the three others.
+#[inline]
+fn confine(value: f32, a: f32, b: f32, c: f32) -> f32 {
+    // It nearly always is already. Where a minimum is not one instruction, that is worth asking.
+    if !cfg!(lanes) && ((a < value) != (b < value) || (a < value) != (c < value)) {
+        return value;
+    }
+    clamp(value, min(min(a, b), c), max(max(a, b), c))
 }
 
 /// Twice the area between the origin and an edge. The products are exact, and so is the sign.
@@ -188,9 +211,10 @@ pub(crate) fn edge_exactly(from: Vec2, to: Vec2) -> f64 {
 }
 
 /// The weights of the point where the line meets an edge, whichever way round the edge is given.
-fn on_edge<'a>(p: &'a Corner, q: &'a Corner) -> (Vec3, [&'a Corner; 3]) {
-    let (p, q) = if (p.seen.x, p.seen.y) < (q.seen.x, q.seen.y) { (p, q) } else { (q, p) };
-    let (to_p, to_q) = (p.seen.abs().element_sum(), q.seen.abs().element_sum());
+fn on_edge(p: usize, q: usize, seen: &[Vec2; 3]) -> (Vec3, [usize; 3]) {
+    let (from, to) = (seen[p.min(2)], seen[q.min(2)]);
+    let (p, q) = ((p, from.abs().element_sum()), (q, to.abs().element_sum()));
+    let ((p, to_p), (q, to_q)) = if (from.x, from.y) < (to.x, to.y) { (p, q) } else { (q, p) };
     let share = to_p / (to_p + to_q);
     (Vec3::new(1.0 - share, share, 0.0), [p, q, q])
 }

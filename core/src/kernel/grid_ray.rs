@@ -6,62 +6,112 @@
 //! Axes are turned as in [`Shear`], so the ray runs mostly along z and its slopes are at most 1.
 //! How far a point is *aside* is its x or y less that of the ray at the same z.
 
-use crate::bytes::Encoded;
-use crate::geometry::Shear;
-use crate::geometry::float::magnitude;
-use crate::tree::compact::{Leaf, Node};
+use glam::{Vec2, Vec3};
 
-/// The z at which the ray's position is kept: halfway through the grid.
+use crate::bytes::Encoded;
+use crate::geometry::float::{is_moderate, magnitude};
+use crate::geometry::{Axis, Shear, Sphere};
+use crate::tree::compact::{CELLS, Face, Leaf, Node, from_point, to_point};
+use crate::tree::{Corners, Order};
+
+/// The z at which the ray is pinned to the grid: halfway through it.
 const MIDDLE: i32 = 1 << 15;
-/// Fractional bits of a slope.
-const SLOPE_BITS: u32 = 14;
-/// In the box test, a cell is this long. It is as much as a 16-bit lane can take.
-const CELL: i32 = 56;
-/// The box test measures from the middle cell of its node.
-const MIDDLE_CELL: i32 = 128;
-/// A lane has room for this much slack, in the box test's units.
-const MAX_SLACK: i32 = 900;
-/// With more doubt than this, in grid steps, the triangle test could overflow.
+/// The fractional bits of slopes and asides. No point of the grid is much over 2¹⁷ steps aside
+/// from a ray that comes near it, so an aside fits.
+const FRACTION: u32 = 13;
+/// With more doubt than this, in grid steps, the floats are too coarse to pin the ray down.
 const MAX_DOUBT: i32 = 1 << 10;
+/// The fractional bits in the box test: as many as a lane of 16 bits has room for.
+const LANE_FRACTION: u32 = 6;
+const DROPPED: u32 = FRACTION - LANE_FRACTION;
+/// The corner, the centre, the reach and the doubt are each cut short for the box test.
+const ROUNDINGS: i32 = 4;
+/// The top bit of both lanes.
+const TOPS: u32 = 0x8000_8000;
+/// The bits that asides keep before they are multiplied together.
+const EDGE_BITS: u32 = 13;
+/// On a microcontroller's FPU, the exact test rules a triangle out as soon as integers would.
+const FLOATS_ARE_CHEAP: bool =
+    cfg!(all(not(lanes), any(target_abi = "eabihf", target_feature = "f")));
 
 pub(super) struct GridRay {
-    axes: [usize; 3],
-    /// The ray's x and y where z is `MIDDLE`.
-    position: [i32; 2],
-    slope: [i32; 2],
-    /// The slopes, rounded to units of 1 / `CELL`.
-    coarse_slope: [i32; 2],
-    /// The most by which [`Self::aside`] can disagree with the exact test, in grid steps.
-    doubt: i32,
+    axes: [Axis; 3],
     backwards: bool,
+    /// For x and for y.
+    asides: [Aside; 2],
+    /// The most by which an aside can disagree with the exact test, in grid steps.
+    doubt: i32,
     /// The range of z that matters, negated if the ray runs backwards.
     first: i32,
     last: i32,
+}
+
+/// How far points are aside along one axis.
+#[derive(Clone, Copy)]
+struct Aside {
+    /// That of the grid's origin.
+    base: i32,
+    /// The change for each step of z.
+    drift: i16,
+    /// The size of the drift, rounded to `LANE_FRACTION` bits.
+    weight: u8,
+    /// With the low face of z, this face of a box bounds the asides in it.
+    face: Face,
+    /// For the box test with that face, and with its opposite: what brings the lanes of a child to
+    /// their top bit if it is past the line, when the line is through the node's origin.
+    bias: [i16; 2],
+}
+
+impl Aside {
+    /// For a ray that is at `position` where z is `MIDDLE`.
+    #[inline(always)]
+    fn new(axis: Axis, position: i32, slope: f32) -> Self {
+        let drift = (slope * -(1 << FRACTION) as f32) as i32;
+        let weight = (drift.abs() + (1 << DROPPED >> 1)) >> DROPPED;
+        // In cells. The weight is wrong by up to half a unit, which counts least from the centre.
+        let to_center = (((1 << FRACTION) + drift) * CELLS) >> (1 + DROPPED);
+        let to_center = if drift < 0 { -to_center } else { to_center };
+        let slack = (CELLS + 1) / 4 + ROUNDINGS;
+        let reach = ((((1 << LANE_FRACTION) + weight) * CELLS) >> 1) + slack;
+        Self {
+            bias: [to_center, -to_center].map(|center| (0x7fff - reach + center) as i16),
+            base: (-position << FRACTION).wrapping_sub(drift * MIDDLE),
+            drift: drift as i16,
+            weight: weight as u8,
+            face: Face::new(axis as usize, drift < 0),
+        }
+    }
+
+    #[inline(always)]
+    fn of(self, along: i32, z: i32) -> i32 {
+        (i32::from(self.drift) * z).wrapping_add(self.base).wrapping_add(along << FRACTION)
+    }
 }
 
 impl GridRay {
     /// `None` if the ray passes clear of the whole grid.
     #[inline(always)]
     pub(super) fn new(shear: &Shear, start: f32, end: f32) -> Option<Self> {
-        // Cutting the position and the slope short and shifting their product lose 4 steps.
+        // Cutting the slope short loses 4 steps over half the grid, and the position loses one.
         // The floats, here and in the exact test, lose a share of the origin's coordinates.
-        let doubt = 5 + ((magnitude(shear.origin) as i32) >> 20);
-        let position = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
-        let slope = shear.slope * (1 << SLOPE_BITS) as f32;
-        let (position, slope) =
-            ([position.x as i32, position.y as i32], [slope.x as i32, slope.y as i32]);
-        let clear = |along: i32| along.abs_diff(MIDDLE) > (2 * MIDDLE + doubt) as u32;
-        if doubt <= MAX_DOUBT && (clear(position[0]) || clear(position[1])) {
-            return None;
-        }
-        let coarse = |slope: i32| (slope * CELL + (1 << (SLOPE_BITS - 1))) >> SLOPE_BITS;
+        let doubt = 6 + ((magnitude(shear.origin) as i32) >> 20);
+        let (doubt, [x, y], slope) = if doubt <= MAX_DOUBT && is_moderate(shear.direction.z) {
+            let at = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
+            (doubt, [at.x as i32, at.y as i32], shear.slope)
+        } else {
+            // A ray down the middle, with a doubt as wide as the grid, rules nothing out.
+            (MIDDLE, [MIDDLE; 2], Vec2::ZERO)
+        };
+        let reach = 2 * MIDDLE + doubt;
+        let comes_near = |at: i32| at.wrapping_add(reach - MIDDLE) as u32 <= 2 * reach as u32;
+        (comes_near(x) && comes_near(y)).then_some(())?;
+
+        let axes = shear.axis.pick([Axis::X, Axis::Y, Axis::Z]);
         let mut ray = Self {
-            axes: shear.axis.order(),
-            position,
-            slope,
-            coarse_slope: [coarse(slope[0]), coarse(slope[1])],
-            doubt,
+            axes,
             backwards: shear.direction.z.is_sign_negative(),
+            asides: [Aside::new(axes[0], x, slope.x), Aside::new(axes[1], y, slope.y)],
+            doubt,
             first: i32::MIN,
             last: i32::MAX,
         };
@@ -86,133 +136,169 @@ impl GridRay {
         (if self.backwards { -z } else { z }) as i32
     }
 
+    /// The face by which the ray enters a node's range of z, and its progress there.
     #[inline(always)]
-    fn aside(&self, [x, y, z]: [i32; 3]) -> [i32; 2] {
-        let ray =
-            |i: usize| self.position[i] + (self.slope[i].wrapping_mul(z - MIDDLE) >> SLOPE_BITS);
-        [x - ray(0), y - ray(1)]
+    fn front(&self, node: Node<'_>) -> (Face, i32) {
+        let z = self.axes[2] as usize;
+        let (low, high) = (node.origin(z), node.origin(z) + (CELLS << node.shift()));
+        (Face::new(z, self.backwards), if self.backwards { -high } else { low })
     }
 
-    /// How soon the ray reaches a child's range of z, if it does so in time.
+    /// Whether the ray reaches a child's range of z before it ends.
     #[inline(always)]
-    pub(super) fn rank(&self, node: Node<'_>, slot: usize) -> Option<u32> {
-        let (low, high) = node.span(self.axes[2], slot);
-        let (enters, leaves) = if self.backwards { (-high, -low) } else { (low, high) };
-        (enters <= self.last && leaves >= self.first).then(|| ((enters + (1 << 25)) as u32) << 3)
+    pub(super) fn reaches(&self, node: Node<'_>, slot: usize) -> bool {
+        let (front, progress) = self.front(node);
+        progress + (i32::from(node.insets(front)[slot & 7]) << node.shift()) <= self.last
     }
 
-    /// A bit for each child whose box the whole line may meet.
-    ///
-    /// A line misses a box only if, seen along one of the three axes, it passes clear of it. Each
-    /// word holds the sums of two children, in lanes of 16 bits.
+    /// Whether the line may meet a sphere that is around some of the grid.
     #[inline(always)]
-    pub(super) fn children_met(&self, node: Node<'_>) -> u32 {
-        let (all, shift) = (0xff >> (8 - node.count().min(8)), node.shift());
-        // The doubt, and a coarse slope's error of half a unit over each of 128 cells.
-        let slack = ((self.doubt * CELL) >> shift) + MIDDLE_CELL / 2 + 5;
-        if slack > MAX_SLACK || self.doubt > MAX_DOUBT {
-            return all;
-        }
-        let [x, y, z] = self.axes;
-        let [a, b] = self.coarse_slope;
-        let middle = |axis| node.origin(axis) + (MIDDLE_CELL << shift);
-        let [off_x, off_y] =
-            self.aside([middle(x), middle(y), middle(z)]).map(|off| (off * CELL) >> shift);
-        let off_across = b.wrapping_mul(off_x).wrapping_sub(a.wrapping_mul(off_y)) / CELL;
-        let views = [
-            View::new(CELL, -a, off_x, slack),
-            View::new(CELL, -b, off_y, slack),
-            View::new(b, -a, off_across, 2 * slack + 1),
-        ];
-        let [Some(along_y), Some(along_x), Some(along_z)] = views else { return 0 };
-
-        let rows = [node.rows(x), node.rows(y), node.rows(z)];
-        let pair = |at: usize, odd: u32| {
-            let lanes = |row, at| u32::read(row, at) >> (8 * odd) & 0x00ff_00ff;
-            let [x, y, z] =
-                rows.map(|row| Extent { center: lanes(row, at), half: lanes(row, at + 8) });
-            let met = along_y.test(x, z) & along_x.test(y, z) & along_z.test(x, y) & 0x8000_8000;
-            met >> (15 - at as u32 - odd)
+    pub(super) fn may_meet(&self, sphere: &Sphere) -> bool {
+        // Lengths are in units of 8 steps, so that their squares fit. Holding the centre to the
+        // grid takes it no farther from any point of that.
+        let center = from_point(sphere.center);
+        let [x, y, z] = self.axes.map(|axis| i32::from(center[axis as usize]));
+        let [x, y] = [self.asides[0].of(x, z) >> 16, self.asides[1].of(y, z) >> 16];
+        let radius = (((sphere.radius as i32) >> 3) + (self.doubt >> 2) + 7).clamp(0, 0x7fff);
+        // Both sides are times the length of the direction whose z is 1.
+        let [a, b] = self.asides.map(|aside| i32::from(aside.drift));
+        let squared = |x: i32, y: i32, z: i32| {
+            x.wrapping_mul(x).wrapping_add(y.wrapping_mul(y)).wrapping_add(z.wrapping_mul(z)) as u32
         };
-        let met = pair(0, 0) | pair(0, 1) | pair(4, 0) | pair(4, 1);
-        (met | met >> 14) & all
+        squared(x, y, (x * b - y * a) >> FRACTION)
+            <= squared((radius * a) >> FRACTION, (radius * b) >> FRACTION, radius)
     }
 
-    /// A bit for each triangle that the line may meet. `shift` is that of the leaf's parent.
-    #[inline(always)]
-    pub(super) fn triangles_met(&self, leaf: &Leaf<'_>, shift: u32) -> u32 {
-        if self.doubt > MAX_DOUBT {
-            return 0xff;
-        }
-        // The line passes through the parent, so this keeps the products below 2³⁰.
-        let coarser = shift.saturating_sub(5);
-        let mut seen = [[0; 2]; 8];
-        let mut largest = 0;
-        for (seen, vertex) in seen.iter_mut().zip(leaf.vertices) {
-            let [x, y] = self.aside(self.axes.map(|axis| u16::read(vertex, 2 * axis).into()));
-            *seen = [x >> coarser, y >> coarser];
-            largest |= seen[0].abs() | seen[1].abs();
-        }
-        let doubt = (self.doubt >> coarser) + 2;
-        let tolerance = (4 * doubt).wrapping_mul(largest + doubt);
+    /// The children whose boxes the ray may meet, in the order that it reaches their z.
+    #[inline(never)]
+    pub(super) fn children_met(&self, node: Node<'_>) -> Order {
+        let met = self.children_on_line(node);
+        let (front, progress) = self.front(node);
+        let (enters, leaves) = (node.insets(front), node.insets(front.opposite()));
+        let cells = |z: i32| z.saturating_sub(progress) >> node.shift();
+        let (most_before, most_after) = (cells(self.last), CELLS.saturating_sub(cells(self.first)));
+        let in_range = |slot: &usize| {
+            i32::from(enters[slot & 7]) <= most_before && i32::from(leaves[slot & 7]) <= most_after
+        };
+        let met = bits(met).filter(in_range);
+        met.fold(Order::NONE, |order, slot| order.with(slot, |slot| enters[slot & 7]))
+    }
 
-        let mut met = 0;
-        for (lane, corners) in leaf.corners().enumerate() {
-            let [a, b, c] = corners.vertices().map(|vertex| seen[vertex & 7]);
-            let edge = |p: [i32; 2], q: [i32; 2]| {
-                p[0].wrapping_mul(q[1]).wrapping_sub(p[1].wrapping_mul(q[0]))
+    /// A bit for each child that is not wholly to one side of the line, along x or y.
+    ///
+    /// How far a box keeps from the node's outermost edge on one side is a weighted sum of two of
+    /// its insets. A word holds the sums of two children, in lanes of 16 bits.
+    #[inline(always)]
+    fn children_on_line(&self, node: Node<'_>) -> u32 {
+        let z = self.axes[2] as usize;
+        let (origin_z, shift) = (node.origin(z), node.shift());
+        let doubt = self.doubt << LANE_FRACTION >> shift;
+        let biases = |which: usize| {
+            let aside = &self.asides[which];
+            let corner = aside.of(node.origin(self.axes[which] as usize), origin_z);
+            let corner = corner >> (shift + DROPPED);
+            let corner = if aside.drift < 0 { -corner } else { corner };
+            let in_lanes = |bias: i32| (bias - doubt).clamp(0, 0x7fff) as u32 * 0x0001_0001;
+            [
+                in_lanes(i32::from(aside.bias[0]) + corner),
+                in_lanes(i32::from(aside.bias[1]) - corner),
+            ]
+        };
+        let ([x, y], [x_biases, y_biases]) = (&self.asides, [biases(0), biases(1)]);
+
+        let mut missed = 0;
+        for four in 0..node.count().div_ceil(4) {
+            let (mut even, mut odd) = (0, 0);
+            let lanes = |face| {
+                let word = u32::read(node.insets(face), 4 * (four & 1));
+                (word & 0x00ff_00ff, word >> 8 & 0x00ff_00ff)
             };
-            let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
-            // The line is outside if two edges surely disagree about its side.
-            if u.max(v).max(w) <= tolerance || u.min(v).min(w) >= tolerance.wrapping_neg() {
-                met |= 1 << lane;
-            }
+            let mut rule_out = |side: Face, end: Face, weight: u8, bias: u32| {
+                let (side, end) = (lanes(side), lanes(end));
+                even |= end.0 * u32::from(weight) + bias + (side.0 << LANE_FRACTION);
+                odd |= end.1 * u32::from(weight) + bias + (side.1 << LANE_FRACTION);
+            };
+            let (low, high) = (Face::new(z, false), Face::new(z, true));
+            rule_out(x.face, low, x.weight, x_biases[0]);
+            rule_out(y.face, low, y.weight, y_biases[0]);
+            rule_out(x.face.opposite(), high, x.weight, x_biases[1]);
+            rule_out(y.face.opposite(), high, y.weight, y_biases[1]);
+            missed |= ((even & TOPS) >> 15 | (odd & TOPS) >> 14) << (4 * (four & 1));
+        }
+        !(missed | missed >> 14 | !0 << (node.count() & 15)) & 0xff
+    }
+
+    /// A vertex of a leaf, turned.
+    #[inline(always)]
+    fn turn(&self, vertex: &[u8; 6]) -> [u16; 3] {
+        let along = |axis: Axis| u16::read(vertex, 2 * axis as usize);
+        [along(self.axes[0]), along(self.axes[1]), along(self.axes[2])]
+    }
+
+    #[inline(always)]
+    fn asides_of(&self, vertex: &[u8; 6]) -> [i32; 2] {
+        let [x, y, z] = self.turn(vertex);
+        [self.asides[0].of(x.into(), z.into()), self.asides[1].of(y.into(), z.into())]
+    }
+
+    /// A bit for each triangle that the line may meet.
+    #[inline(never)]
+    pub(super) fn triangles_met(&self, leaf: Leaf<'_>) -> u32 {
+        // For each vertex, a bit for each of the four sides of the ray that it is surely on.
+        // The top halves of its asides share a word, so a borrow between them costs a unit.
+        let doubt = self.doubt << FRACTION;
+        let margin = ((doubt as u32 >> 16) + 2) * 0x0001_0001;
+        let mut sides = [0; 8];
+        for (sides, vertex) in sides.iter_mut().zip(leaf.vertices) {
+            let [x, y] = self.asides_of(vertex);
+            let both = x as u32 & 0xffff_0000 | y as u32 >> 16;
+            *sides = margin.wrapping_add(both) & TOPS | (margin.wrapping_sub(both) & TOPS) >> 1;
+        }
+        let mut met = 0;
+        for corners in leaf.corners().rev() {
+            let [a, b, c] = corners.vertices();
+            let corner = |index| self.asides_of(leaf.vertices.get(index).unwrap_or(&[0; 6]));
+            let is_met = sides[a] & sides[b] & sides[c] == 0
+                && (FLOATS_ARE_CHEAP || may_surround([corner(a), corner(b), corner(c)], doubt));
+            met = met << 1 | u32::from(is_met);
         }
         met
     }
-}
 
-/// Two children along one axis, in cells.
-#[derive(Clone, Copy)]
-struct Extent {
-    center: u32,
-    half: u32,
-}
-
-/// The line seen along an axis, as `p·u + q·v + offset = 0` in the other two.
-#[derive(Clone, Copy)]
-struct View {
-    p: i32,
-    q: i32,
-    /// In both lanes.
-    offset: u32,
-    /// In both lanes, with the top bit set, which stays set in a sum that is not negative.
-    slack: u32,
-}
-
-impl View {
-    /// `None` if the line passes clear of the whole node. Otherwise no lane can overflow.
+    /// The corners of a triangle, turned for the exact test.
     #[inline(always)]
-    fn new(p: i32, q: i32, at_middle: i32, slack: i32) -> Option<Self> {
-        let both = |lane: i32| (lane as u32).wrapping_mul(0x0001_0001);
-        (at_middle.unsigned_abs() <= ((p.abs() + q.abs()) * MIDDLE_CELL + slack) as u32).then(
-            || Self {
-                p,
-                q,
-                offset: both(at_middle - (p + q) * MIDDLE_CELL),
-                slack: both(0x8000 + slack),
-            },
-        )
+    pub(super) fn corners(&self, leaf: Leaf<'_>, corners: Corners) -> Option<[Vec3; 3]> {
+        let corner = |index: usize| Some(to_point(self.turn(leaf.vertices.get(index)?)));
+        let [a, b, c] = corners.vertices();
+        Some([corner(a)?, corner(b)?, corner(c)?])
     }
+}
 
-    /// The top bit of each lane says whether the line comes within the slack of that child.
-    #[inline(always)]
-    fn test(&self, u: Extent, v: Extent) -> u32 {
-        let sum = |base: u32, p: i32, u: u32, q: i32, v: u32| {
-            base.wrapping_add(u.wrapping_mul(p as u32)).wrapping_add(v.wrapping_mul(q as u32))
-        };
-        let center = sum(self.offset, self.p, u.center, self.q, v.center);
-        let reach = sum(self.slack, self.p.abs(), u.half, self.q.abs(), v.half);
-        reach.wrapping_add(center) & reach.wrapping_sub(center)
-    }
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(place)
+    })
+}
+
+/// Whether the ray may be inside the triangle with these asides, each uncertain by `doubt`.
+#[inline(always)]
+fn may_surround([a, b, c]: [[i32; 2]; 3], doubt: i32) -> bool {
+    let size = |[x, y]: [i32; 2]| x.unsigned_abs() | y.unsigned_abs();
+    let largest = size(a) | size(b) | size(c) | doubt as u32;
+    let shift = (u32::BITS - EDGE_BITS).saturating_sub(largest.leading_zeros());
+    let (largest, doubt) = ((largest >> shift) as i32, (doubt >> shift) + 2);
+    let tolerance = 2 * doubt * (2 * (largest + 1) + doubt);
+
+    let edge = |p: [i32; 2], q: [i32; 2]| {
+        (p[0] >> shift) * (q[1] >> shift) - (p[1] >> shift) * (q[0] >> shift)
+    };
+    let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
+    // The ray is outside if two edges surely disagree about its side.
+    let surely_positive = (tolerance - u) | (tolerance - v) | (tolerance - w);
+    let surely_negative = (tolerance + u) | (tolerance + v) | (tolerance + w);
+    surely_positive & surely_negative >= 0
 }

@@ -13,7 +13,7 @@ mod wide;
 use glam::Vec3;
 
 use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, magnitude};
-use crate::geometry::{Aabb, Crossing, Line, Shear, Slabs, Triangle};
+use crate::geometry::{Aabb, Crossing, Line, Shear, Triangle};
 use crate::tree::{self, Layout, MeshTree};
 
 /// Knows how much of the ray still matters.
@@ -87,7 +87,7 @@ impl Kernel {
             magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
         let margin = margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach;
         match self.0 {
-            Level::Small => small::walk_boxes(&tree, &Slabs::new(line, margin), leaves),
+            Level::Small => small::walk_boxes(tree, line, margin, leaves),
             #[cfg(lanes)]
             Level::Wide(backend) => backend.run(wide::BoxWalk { tree, line, margin, leaves }),
         }
@@ -104,7 +104,7 @@ impl Kernel {
     ) {
         match (tree, self.0) {
             (MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
-                small::walk_compact(tree, line, triangles);
+                small::walk_compact(tree, size, line, triangles);
             }
             #[cfg(lanes)]
             (MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {

@@ -1,9 +1,11 @@
 //! The ray on the general walk: for small cores, for the compact layout, and for meshes that move.
 
-use super::grid_ray::GridRay;
+use super::grid_ray::{GridRay, bits};
 use super::{Leaves, Range, Triangles, margin, test_triangle};
-use crate::geometry::{Aabb, Line, Shear, Slabs};
-use crate::tree::{self, Boxes, Cluster, Flow, Link, Order, Probe, Seat, Visitor, compact, fast};
+use crate::geometry::float::ROUNDING;
+use crate::geometry::{Aabb, Line, Shear, Slabs, Sphere};
+use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Guide, Link, Order, Probe, Seat, Walk};
+use crate::tree::{compact, fast, wide};
 
 /// What a change in the ray's range means for a walk.
 #[inline(always)]
@@ -38,10 +40,36 @@ impl<R: Range, F: FnMut(&mut R, Seat, u32)> Probe for SlabProbe<'_, R, F> {
     }
 }
 
-#[inline(never)]
-pub(super) fn walk_boxes<L: Leaves>(tree: &impl Boxes, slabs: &Slabs, leaves: &mut L) {
-    let visit = |leaves: &mut L, _, address| leaves.visit(address);
-    tree::walk_boxes(tree, &mut SlabProbe { slabs, range: leaves, visit });
+/// Walks a tree of instances or of parts.
+#[cfg_attr(lanes, inline(never))]
+#[cfg_attr(not(lanes), inline(always))]
+pub(super) fn walk_boxes(tree: wide::Tree<'_>, line: &Line, margin: f32, leaves: &mut impl Leaves) {
+    let mut walk = BoxWalk { walk: Walk::new(), tree, line, margin };
+    while let Some(address) = walk.next_leaf(leaves.start(), leaves.end()) {
+        let old_end = leaves.end();
+        leaves.visit(address);
+        if !walk.walk.heed(flow(leaves, old_end)) {
+            break;
+        }
+    }
+}
+
+struct BoxWalk<'a> {
+    walk: Walk,
+    tree: wide::Tree<'a>,
+    line: &'a Line,
+    margin: f32,
+}
+
+impl BoxWalk<'_> {
+    /// Out of line, so that both levels share the code, and its slabs are off the stack during a
+    /// visit.
+    #[inline(never)]
+    fn next_leaf(&mut self, start: f32, end: f32) -> Option<u32> {
+        let slabs = Slabs::new(self.line, self.margin);
+        let rank = |bounds: &Aabb| slabs.entry(bounds, start, end);
+        self.walk.next_leaf(&mut ByBox(&self.tree, rank)).map(|(_, address)| address)
+    }
 }
 
 #[inline(never)]
@@ -87,60 +115,65 @@ pub(crate) fn walk_moved<T: Triangles>(
     tree::walk_boxes(boxes, &mut SlabProbe { slabs, range: triangles, visit });
 }
 
-#[inline(never)]
-pub(super) fn walk_compact(tree: &compact::Tree<'_>, line: &Line, triangles: &mut impl Triangles) {
+/// Walks a compact mesh: in integers, but for the few triangles that survive them.
+#[cfg_attr(lanes, inline(never))]
+#[cfg_attr(not(lanes), inline(always))]
+pub(super) fn walk_compact(
+    tree: &compact::Tree<'_>,
+    size: f32,
+    line: &Line,
+    triangles: &mut impl Triangles,
+) {
     let shear = Shear::new(&tree.grid().localize(line));
-    if let Some(ray) = GridRay::new(&shear, triangles.start(), triangles.end()) {
-        tree::walk(&mut CompactWalk { tree, shear, ray, triangles });
+    let Some(ray) = GridRay::new(&shear, triangles.start(), triangles.end()) else { return };
+    let (grid, hull) = (tree.grid(), tree.hull());
+    if !ray.may_meet(&grid.measure_sphere(Sphere { radius: hull.radius + ROUNDING * size, ..hull }))
+    {
+        return;
+    }
+    let (mut walk, mut guide) = (Walk::new(), GridGuide { tree, ray });
+    while let Some((_, address)) = walk.next_leaf(&mut guide) {
+        let Some(leaf) = tree.leaf(address) else { return };
+        let old_end = triangles.end();
+        for corners in bits(guide.ray.triangles_met(leaf)).filter_map(|lane| leaf.triangle(lane)) {
+            let Some(turned) = &guide.ray.corners(leaf, corners) else { continue };
+            if let Some(crossing) = shear.cross(turned)
+                && (triangles.start()..=triangles.end()).contains(&crossing.distance)
+            {
+                // On the grid, the normal can neither overflow nor underflow.
+                let normal = (turned[1] - turned[0]).cross(turned[2] - turned[0]);
+                triangles.offer(corners.id(0), crossing, shear.axis.turn_back(normal));
+            }
+        }
+        let flow = flow(triangles, old_end);
+        if flow == Flow::Narrowed {
+            guide.ray.end_at(&shear, triangles.end());
+        }
+        if !walk.heed(flow) {
+            break;
+        }
     }
 }
 
-/// A ray against a compact mesh: in integers, but for the few triangles that survive them.
-struct CompactWalk<'a, T> {
+struct GridGuide<'a> {
     tree: &'a compact::Tree<'a>,
-    shear: Shear,
     ray: GridRay,
-    triangles: &'a mut T,
 }
 
-impl<T: Triangles> Visitor for CompactWalk<'_, T> {
+impl Guide for GridGuide<'_> {
+    #[inline(always)]
+    fn open(&mut self, address: u32) -> Order {
+        self.tree.node(address).map_or(Order::NONE, |node| self.ray.children_met(node))
+    }
+
     #[inline(always)]
     fn link(&self, at: Seat) -> Link {
         self.tree.link(at)
     }
 
     #[inline(always)]
-    fn rank(&self, at: Seat) -> Option<u32> {
-        self.ray.rank(self.tree.node(at.node)?, at.slot())
-    }
-
-    #[inline(always)]
-    fn open(&mut self, address: u32) -> Order {
-        let Some(node) = self.tree.node(address) else { return Order::NONE };
-        let met = self.ray.children_met(node);
-        let met = Seat::all(address).filter(|at| met >> at.slot() & 1 == 1);
-        Order::of(met.filter_map(|at| Some((at, self.ray.rank(node, at.slot())?))))
-    }
-
-    #[inline(always)]
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
-        let (Some(parent), Some(leaf)) = (self.tree.node(at.node), self.tree.leaf(address)) else {
-            return Flow::Continue;
-        };
-        let old_end = self.triangles.end();
-        let survivors = self.ray.triangles_met(&leaf, parent.shift());
-        for (_, corners) in
-            leaf.corners().enumerate().filter(|(lane, _)| survivors >> lane & 1 == 1)
-        {
-            let [a, b, c] = corners.vertices();
-            let turned =
-                self.shear.axis.turn_all(&[leaf.vertex(a), leaf.vertex(b), leaf.vertex(c)]);
-            test_triangle(&self.shear, turned, corners.id(0), self.triangles);
-        }
-        let flow = flow(self.triangles, old_end);
-        if flow == Flow::Narrowed {
-            self.ray.end_at(&self.shear, self.triangles.end());
-        }
-        flow
+    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+        let node = self.tree.node(at.node)?;
+        (!stale || self.ray.reaches(node, at.slot())).then(|| node.link(at.slot()))
     }
 }

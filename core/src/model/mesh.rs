@@ -36,8 +36,8 @@ impl<'a> Mesh<'a> {
                 Some(MeshTree::Fast(fast::Tree { nodes: wide::Tree(bytes), high_bits }))
             }
             mesh::COMPACT if Layout::Compact.is_enabled() => {
-                let grid = chunk(self.record, mesh::GRID.start())?;
-                Some(MeshTree::Compact(compact::Tree { bytes, grid }))
+                let frame = chunk(self.record, mesh::HULL.start())?;
+                Some(MeshTree::Compact(compact::Tree { bytes, frame }))
             }
             _ => None,
         }

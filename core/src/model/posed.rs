@@ -53,6 +53,17 @@ impl<'a> Posed<'a> {
         (0..self.part_count()).filter_map(move |index| self.part(index))
     }
 
+    /// Whether this build can take a ray to every part, where it is now.
+    #[inline]
+    pub(crate) fn require_support(&self) -> Result<()> {
+        if cfg!(feature = "deform") {
+            return Ok(());
+        }
+        let states = self.pose.get(pose::LEN..self.get(pose::NODES_AT) as usize);
+        let mut states = states.unwrap_or_default().as_chunks().0.iter();
+        states.try_for_each(|state| placement_in(state).require_support())
+    }
+
     /// The tree over the parts, if there are several.
     #[inline(always)]
     pub(crate) fn tree(&self) -> Option<wide::Tree<'a>> {

@@ -24,7 +24,8 @@ pub(super) fn validate(bytes: &[u8]) -> Result<()> {
     check_meshes(file)?;
     ensure(joints_are_valid(file), Error::Damaged("a joint is wrong"))?;
     ensure(parts_are_valid(file), Error::Damaged("a part is wrong"))?;
-    ensure(pose_is_valid(file, weights), Error::Damaged("the rest pose is wrong"))
+    ensure(pose_is_valid(file, weights), Error::Damaged("the rest pose is wrong"))?;
+    Posed::at_rest(file, Placement::IDENTITY).require_support()
 }
 
 /// The file, without whatever follows it.

@@ -111,7 +111,7 @@ impl<B: AsRef<[u8]>> Model<B> {
         transform: impl Matrix,
         query: impl Into<Query<'q>>,
     ) -> Result<Option<Hit>> {
-        let (placement, mut closest) = (Placement::encode(&transform.into_affine()?), None);
+        let (placement, mut closest) = (Placement::checked(transform)?, None);
         ray::search_model(
             &Posed::at_rest(self.file(), Placement(&placement)),
             &query.into(),

@@ -48,14 +48,18 @@ pub(super) fn search_part(
     let Some(mut search) = Search::new(query, keep) else { return };
     match localize(part.model.placement, &query.shape.line) {
         Some(line) => enter_part(&mut search, instance, part, &line),
-        None => moved::search_in_world(&mut search, instance, part),
+        None if cfg!(feature = "deform") => moved::search_in_world(&mut search, instance, part),
+        None => {}
     }
 }
 
 #[inline]
 fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
     let Some(line) = localize(model.placement, &search.ray.line) else {
-        return model.parts().for_each(|part| moved::search_in_world(search, instance, &part));
+        if cfg!(feature = "deform") {
+            model.parts().for_each(|part| moved::search_in_world(search, instance, &part));
+        }
+        return;
     };
     let kernel = search.kernel;
     let mut parts = Descent {
@@ -85,6 +89,8 @@ fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, li
             let mut triangles = InPart { search, instance, part, inner, mirrored: false };
             kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), &line, &mut triangles);
         }
+        (None, _) if cfg!(feature = "spheres") => spheres::search_part(search, instance, part),
+        _ if !cfg!(feature = "deform") => {}
         (_, Some(line)) => moved::search_in_mesh(search, instance, part, &line),
         (_, None) => moved::search_in_model(search, instance, part, line),
     }

@@ -25,7 +25,7 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
-        let placement = Placement::encode(&transform.into_affine()?);
+        let placement = Placement::checked(transform)?;
         let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
         ensure(
@@ -79,7 +79,7 @@ impl<S: Storage> Edit<'_, S> {
     /// If the id is stale, or the transform is not finite and affine.
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
-        self.scene.occupant_mut(id)?.placement = Placement::encode(&transform.into_affine()?);
+        self.scene.occupant_mut(id)?.placement = Placement::checked(transform)?;
         self.follow(id);
         Ok(())
     }
@@ -99,8 +99,8 @@ impl<S: Storage> Edit<'_, S> {
                 S::new_pose_buffer(occupant.model.pose_len()).ok_or(Error::NoPoseBuffer)?;
             self.replace_pose_buffer(id, Some(buffer))?;
         }
-        let mut posing = Posing { edit: self, id };
-        changes(&mut posing.pose().ok_or(Error::NoPoseBuffer)?)
+        let outcome = changes(&mut Posing { edit: self, id }.pose().ok_or(Error::NoPoseBuffer)?)?;
+        self.scene.occupant_mut(id)?.posed().require_support().map(|()| outcome)
     }
 
     pub(super) fn replace_pose_buffer(

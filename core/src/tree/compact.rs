@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{Child, Cluster, Corners, Link, Seat};
 use crate::bytes::{Encoded, Field, Writer, chunk, chunk_mut, encode_struct};
 use crate::geometry::float::{clamp, magnitude, max};
-use crate::geometry::{Aabb, Line};
+use crate::geometry::{Aabb, Line, Sphere};
 
 /// The highest grid coordinate.
 pub(crate) const GRID_MAX: f32 = 65535.0;
@@ -31,6 +31,11 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn measure(&self, position: Vec3) -> Vec3 {
         (position - self.origin) * self.steps_per_unit
+    }
+
+    #[inline(always)]
+    pub(crate) fn measure_sphere(&self, Sphere { center, radius }: Sphere) -> Sphere {
+        Sphere { center: self.measure(center), radius: radius * self.steps_per_unit }
     }
 
     /// The nearest grid point.
@@ -61,6 +66,7 @@ pub(crate) fn to_point([x, y, z]: [u16; 3]) -> Vec3 {
     Vec3::new(x.into(), y.into(), z.into())
 }
 
+#[inline(always)]
 pub(crate) fn from_point(point: Vec3) -> [u16; 3] {
     [point.x as u16, point.y as u16, point.z as u16]
 }
@@ -69,13 +75,38 @@ pub(crate) fn from_point(point: Vec3) -> [u16; 3] {
 const ORIGIN: Field<[u16; 3]> = Field::at(0);
 const SHIFT: Field<u8> = ORIGIN.next();
 const COUNT: Field<u8> = SHIFT.next();
-/// For each axis, the centres of the eight children and then their half sizes, a byte each.
+/// Six rows, for the low and the high face of x, y and z. Each has the *insets* of the eight
+/// children, a byte each: how many cells they keep clear of that face of the node's cube.
 const ROWS: usize = COUNT.end();
 const LINKS: usize = ROWS + 3 * 16;
 pub(crate) const NODE_LEN: usize = LINKS + 8 * 4;
 
 /// Cells of this size span the whole grid.
 const MAX_SHIFT: u8 = 9;
+/// The side of a node's cube, in cells.
+pub(crate) const CELLS: i32 = 255;
+
+/// One of the six faces of a node's cube.
+#[derive(Clone, Copy)]
+pub(crate) struct Face(u8);
+
+impl Face {
+    #[inline(always)]
+    pub(crate) fn new(axis: usize, high: bool) -> Self {
+        Self((16 * axis + 8 * usize::from(high)) as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) fn opposite(self) -> Self {
+        Self(self.0 ^ 8)
+    }
+
+    /// Where its row is. The mask shows the compiler that this is inside the node.
+    #[inline(always)]
+    fn row(self) -> usize {
+        ROWS + usize::from(self.0 & 0x38)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a>(&'a [u8; NODE_LEN]);
@@ -97,19 +128,17 @@ impl<'a> Node<'a> {
         COUNT.get(self.0).into()
     }
 
-    /// Eight centres and eight half sizes.
     #[inline(always)]
-    pub(crate) fn rows(self, axis: usize) -> &'a [u8; 16] {
-        chunk(self.0, ROWS + 16 * axis).unwrap_or(&[0; 16])
+    pub(crate) fn insets(self, face: Face) -> &'a [u8; 8] {
+        chunk(self.0, face.row()).unwrap_or(&[0; 8])
     }
 
     /// The lowest and the highest coordinate of a child along an axis.
     #[inline(always)]
-    pub(crate) fn span(self, axis: usize, slot: usize) -> (i32, i32) {
-        let rows = self.rows(axis);
-        let (center, half) = (i32::from(rows[slot & 7]), i32::from(rows[8 + (slot & 7)]));
+    fn span(self, axis: usize, slot: usize) -> (i32, i32) {
+        let inset = |high| i32::from(self.insets(Face::new(axis, high))[slot & 7]);
         let place = |cells: i32| self.origin(axis) + (cells << self.shift());
-        (place(center - half), place(center + half))
+        (place(inset(false)), place(CELLS - inset(true)))
     }
 
     #[inline(always)]
@@ -133,7 +162,8 @@ pub(crate) fn set_node(tree: &mut [u8], address: u32, children: &[Child]) {
     let Some(node) = chunk_mut::<NODE_LEN>(tree, address as usize) else { return };
     let bounds = Child::bounds_of(children);
     let longest = magnitude(bounds.size()) as u32;
-    let shift = (0..MAX_SHIFT).find(|shift| longest <= 254 << shift).unwrap_or(MAX_SHIFT);
+    let shift =
+        (0..MAX_SHIFT).find(|shift| longest <= (CELLS as u32) << shift).unwrap_or(MAX_SHIFT);
     *node = [0; NODE_LEN];
     ORIGIN.set(node, from_point(bounds.min));
     SHIFT.set(node, shift);
@@ -146,9 +176,8 @@ pub(crate) fn set_node(tree: &mut [u8], address: u32, children: &[Child]) {
         let highs = from_point(child.bounds.max - bounds.min);
         for (axis, (low, high)) in lows.into_iter().zip(highs).enumerate() {
             let (low, high) = (u32::from(low) >> shift, u32::from(high).div_ceil(1 << shift));
-            let center = low.midpoint(high);
-            (center as u8).write(node, ROWS + 16 * axis + slot);
-            ((high - center) as u8).write(node, ROWS + 16 * axis + 8 + slot);
+            (low as u8).write(node, Face::new(axis, false).row() + slot);
+            (CELLS as u8 - high as u8).write(node, Face::new(axis, true).row() + slot);
         }
     }
 }
@@ -171,7 +200,12 @@ impl Leaf<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn corners(&self) -> impl Iterator<Item = Corners> {
+    pub(crate) fn triangle(&self, lane: usize) -> Option<Corners> {
+        self.triangles.get(lane).map(|word| Corners(u32::from_le_bytes(*word)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self) -> impl DoubleEndedIterator<Item = Corners> {
         self.triangles.iter().map(|word| Corners(u32::from_le_bytes(*word)))
     }
 }
@@ -186,19 +220,24 @@ pub(crate) fn write_leaf(out: &mut Writer<'_>, cluster: &Cluster) {
 #[derive(Clone, Copy)]
 pub(crate) struct Tree<'a> {
     pub(crate) bytes: &'a [u8],
-    /// Encoded, since rays read it only once.
-    pub(crate) grid: &'a [u8; Grid::LEN],
+    /// A sphere around the mesh and then its grid, encoded, since rays read them only once.
+    pub(crate) frame: &'a [u8; Sphere::LEN + Grid::LEN],
 }
 
 impl<'a> Tree<'a> {
     #[inline(always)]
     pub(crate) fn grid(&self) -> Grid {
-        Grid::read(self.grid, 0)
+        Grid::read(self.frame, Sphere::LEN)
+    }
+
+    #[inline(always)]
+    pub(crate) fn hull(&self) -> Sphere {
+        Sphere::read(self.frame, 0)
     }
 
     #[inline(always)]
     pub(crate) fn node(&self, address: u32) -> Option<Node<'a>> {
-        chunk(self.bytes, address as usize).map(Node)
+        self.bytes.get(address as usize..)?.first_chunk().map(Node)
     }
 
     #[inline(always)]

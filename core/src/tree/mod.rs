@@ -15,7 +15,7 @@ pub(crate) mod wide;
 pub(crate) use cluster::{Cluster, Corners};
 pub use mesh_tree::Layout;
 pub(crate) use mesh_tree::MeshTree;
-pub(crate) use walk::{Flow, Order, Probe, Visitor, walk, walk_boxes};
+pub(crate) use walk::{ByBox, Flow, Guide, Order, Probe, Walk, walk_boxes};
 
 use crate::geometry::Aabb;
 

@@ -4,7 +4,7 @@
 //! the very next address, which rules out cycles, shared children and strays.
 
 use super::{Boxes, wide};
-use super::{Corners, Flow, Layout, Link, MeshTree, Order, Seat, Visitor, compact, fast, walk};
+use super::{Corners, Guide, Layout, Link, MeshTree, Order, Seat, Walk, compact, fast};
 
 /// The checks that depend on what kind of tree it is.
 pub(crate) trait Contents {
@@ -17,9 +17,13 @@ pub(crate) trait Contents {
 /// Whether there is a tree of exactly `nodes` nodes, `step` apart, and no deeper than allowed.
 pub(crate) fn is_tree(contents: &mut dyn Contents, nodes: u32, step: u32) -> bool {
     let mut check = Check { contents, step, next_node: 0, valid: true };
-    walk(&mut check) != Flow::Stop
-        && check.valid
-        && Some(check.next_node) == nodes.checked_mul(step)
+    let mut walk = Walk::new();
+    while let Some((at, address)) = walk.next_leaf(&mut check) {
+        if !check.contents.leaf_is_valid(at, address) {
+            return false;
+        }
+    }
+    check.valid && !walk.went_too_deep() && Some(check.next_node) == nodes.checked_mul(step)
 }
 
 struct Check<'a> {
@@ -29,24 +33,19 @@ struct Check<'a> {
     valid: bool,
 }
 
-impl Visitor for Check<'_> {
+impl Guide for Check<'_> {
     fn link(&self, at: Seat) -> Link {
         self.contents.link(at)
     }
 
-    fn rank(&self, _: Seat) -> Option<u32> {
-        Some(0)
+    fn follow(&self, at: Seat, _: bool) -> Option<Link> {
+        Some(self.link(at)).filter(|link| *link != Link::EMPTY)
     }
 
     fn open(&mut self, node: u32) -> Order {
         self.valid &= node == self.next_node && self.contents.node_is_valid(node);
         self.next_node = self.next_node.saturating_add(self.step);
         if self.valid { Order::ALL } else { Order::NONE }
-    }
-
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
-        let valid = Link::leaf(address) == Link::EMPTY || self.contents.leaf_is_valid(at, address);
-        if valid { Flow::Continue } else { Flow::Stop }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The walk: depth first, nearest child first, in eight bytes of stack a level.
+//! The walk: depth first, nearest child first, in four bytes of stack a level.
 //!
 //! Every query at every level uses it. The SIMD ray kernel alone has a twin, in `kernel::wide`.
 
@@ -17,23 +17,19 @@ pub(crate) enum Flow {
 }
 
 /// Steers a walk.
-pub(crate) trait Visitor {
+pub(crate) trait Guide {
+    /// The children of a node to visit.
+    fn open(&mut self, node: u32) -> Order;
+
     fn link(&self, at: Seat) -> Link;
 
-    /// How soon to visit a child, lowest first, or `None` to skip it. The low three bits are lost.
-    fn rank(&self, at: Seat) -> Option<u32>;
-
-    /// The children of a node to visit.
-    #[inline(always)]
-    fn open(&mut self, node: u32) -> Order {
-        Order::of(Seat::all(node).filter_map(|at| Some((at, self.rank(at)?))))
-    }
-
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow;
+    /// Where a child leads, when its turn has come, or `None` to skip it after all. `stale` says
+    /// that the query has narrowed since the node was opened.
+    fn follow(&self, at: Seat, stale: bool) -> Option<Link>;
 }
 
-/// Up to eight slots in the order to visit them: four bits each, the next one lowest.
-#[derive(Clone, Copy)]
+/// Up to eight slots in the order to visit them: four bits each, the first one lowest.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Order(u32);
 
 impl Order {
@@ -42,63 +38,95 @@ impl Order {
     pub(crate) const ALL: Self = Self(0xfedc_ba98);
     const PRESENT: u32 = 8;
 
+    /// With one more slot, before those that have a higher `rank`.
     #[inline(always)]
-    pub(crate) fn of(ranked: impl Iterator<Item = (Seat, u32)>) -> Self {
-        let mut last_first = Vec::<u32, 8>::new();
-        for (at, rank) in ranked {
-            let mut key = rank & !7 | at.slot() as u32;
-            for other in &mut last_first {
-                (*other, key) = (key.max(*other), key.min(*other));
-            }
-            let _ = last_first.push(key);
+    pub(crate) fn with<R: Ord>(self, slot: usize, rank: impl Fn(usize) -> R) -> Self {
+        let (own, mut later, mut place) = (rank(slot), self, 1_u32);
+        while later != Self::NONE && rank(later.0 as usize & 7) <= own {
+            (later, place) = (later.rest(), place << 4);
         }
-        Self(last_first.iter().fold(0, |order, key| order << 4 | Self::PRESENT | key & 7))
+        let earlier = self.0 & place.wrapping_sub(1);
+        Self((later.0 << 4 | Self::PRESENT | slot as u32).wrapping_mul(place) | earlier)
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<usize> {
-        let next = self.0;
-        self.0 >>= 4;
-        (next != 0).then_some(next as usize & 7)
+    fn first(self, node: u32) -> Seat {
+        Seat::new(node, self.0 as usize & 7)
+    }
+
+    #[inline(always)]
+    fn rest(self) -> Self {
+        Self(self.0 >> 4)
     }
 }
 
-/// Visits the leaves of a tree. Returns `Stop` if the visitor did or the tree is too deep, and
-/// otherwise whether it narrowed.
-#[inline]
-pub(crate) fn walk(visitor: &mut impl Visitor) -> Flow {
-    let mut above = Vec::<(u32, Order), { MAX_DEPTH - 1 }>::new();
-    let mut outcome = Flow::Continue;
-    // The nodes in the first `stale` levels were opened before the query last narrowed.
-    let mut stale = 0;
-    let mut node = ROOT;
-    loop {
-        let mut order = visitor.open(node);
-        let (at, link) = loop {
-            let Some(slot) = order.pop() else {
-                let Some(parent) = above.pop() else { return outcome };
-                (node, order) = parent;
+/// A walk in progress. It returns at each leaf, so while the caller is in there, perhaps on another
+/// walk, this is all the stack that it holds.
+pub(crate) struct Walk {
+    node: u32,
+    /// Starts with the seat that is being visited. `NONE` until the node is opened.
+    order: Order,
+    /// The same for each level above, which is also the way from the root down to `node`.
+    above: Vec<Order, { MAX_DEPTH - 1 }, u8>,
+    /// The nodes in this many levels were opened before the query last narrowed.
+    stale: u8,
+    too_deep: bool,
+}
+
+impl Walk {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self { node: ROOT, order: Order::NONE, above: Vec::new(), stale: 0, too_deep: false }
+    }
+
+    /// The seat and the address of the next leaf. The walk is over at the first `None`.
+    #[inline(always)]
+    pub(crate) fn next_leaf(&mut self, guide: &mut impl Guide) -> Option<(Seat, u32)> {
+        loop {
+            let opened = self.order != Order::NONE;
+            self.order = if opened { self.order.rest() } else { guide.open(self.node) };
+            if self.order == Order::NONE {
+                self.climb(guide)?;
+            }
+            let at = self.order.first(self.node);
+            let Some(link) = guide.follow(at, self.above.len() < self.stale.into()) else {
                 continue;
             };
-            let at = Seat::new(node, slot);
-            if above.len() < stale && visitor.rank(at).is_none() {
-                continue;
+            if link.is_leaf() {
+                return Some((at, link.address()));
             }
-            let link = visitor.link(at);
-            if !link.is_leaf() {
-                break (at, link);
+            if self.above.push(self.order).is_err() {
+                self.too_deep = true;
+                return None;
             }
-            match visitor.leaf(at, link.address()) {
-                Flow::Continue => {}
-                Flow::Narrowed => (outcome, stale) = (Flow::Narrowed, above.len() + 1),
-                Flow::Stop => return Flow::Stop,
-            }
-        };
-        if above.push((at.node, order)).is_err() {
-            return Flow::Stop;
+            self.stale = self.stale.min(self.above.len() as u8);
+            (self.node, self.order) = (link.address(), Order::NONE);
         }
-        stale = stale.min(above.len());
-        node = link.address();
+    }
+
+    /// Takes note of what came of a leaf. Returns whether to go on.
+    #[inline(always)]
+    pub(crate) fn heed(&mut self, flow: Flow) -> bool {
+        if flow == Flow::Narrowed {
+            self.stale = self.above.len() as u8 + 1;
+        }
+        flow != Flow::Stop
+    }
+
+    /// Whether it ended at a node below `MAX_DEPTH`.
+    pub(crate) fn went_too_deep(&self) -> bool {
+        self.too_deep
+    }
+
+    /// Goes up to the nearest node that has a child waiting.
+    #[inline(always)]
+    fn climb(&mut self, guide: &impl Guide) -> Option<()> {
+        while self.order == Order::NONE {
+            self.order = self.above.pop()?.rest();
+        }
+        let down = |node, order: &Order| guide.link(order.first(node)).address();
+        self.node = self.above.iter().fold(ROOT, down);
+        Some(())
     }
 }
 
@@ -109,30 +137,52 @@ pub(crate) trait Probe {
     fn leaf(&mut self, at: Seat, address: u32) -> Flow;
 }
 
+/// Visits the leaves of a tree. Returns `Stop` if the probe did, and otherwise whether it narrowed.
 #[inline]
 pub(crate) fn walk_boxes(tree: &impl Boxes, probe: &mut impl Probe) -> Flow {
-    walk(&mut Probing { tree, probe })
-}
-
-struct Probing<'a, T, P> {
-    tree: &'a T,
-    probe: &'a mut P,
-}
-
-impl<T: Boxes, P: Probe> Visitor for Probing<'_, T, P> {
-    #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
-        self.tree.link(at)
+    let (mut walk, mut outcome) = (Walk::new(), Flow::Continue);
+    while let Some((at, address)) = walk.next_leaf(&mut ByBox(tree, |it: &_| probe.rank(it))) {
+        let flow = probe.leaf(at, address);
+        outcome = outcome.max(flow);
+        if !walk.heed(flow) {
+            break;
+        }
     }
+    outcome
+}
 
+/// Steers through a tree by a function like [`Probe::rank`].
+pub(crate) struct ByBox<'a, T, F>(pub(crate) &'a T, pub(crate) F);
+
+impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> ByBox<'_, T, F> {
     #[inline]
     fn rank(&self, at: Seat) -> Option<u32> {
-        (self.tree.link(at) != Link::EMPTY).then_some(())?;
-        self.probe.rank(&self.tree.bounds(at)).map(f32::to_bits)
+        let Self(tree, rank) = self;
+        (tree.link(at) != Link::EMPTY).then_some(())?;
+        rank(&tree.bounds(at)).map(f32::to_bits)
+    }
+}
+
+impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> Guide for ByBox<'_, T, F> {
+    #[inline(always)]
+    fn open(&mut self, node: u32) -> Order {
+        let (mut order, mut ranks) = (Order::NONE, [0; 8]);
+        for at in Seat::all(node) {
+            if let Some(rank) = self.rank(at) {
+                ranks[at.slot()] = rank;
+                order = order.with(at.slot(), |slot| ranks[slot & 7]);
+            }
+        }
+        order
     }
 
     #[inline(always)]
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
-        self.probe.leaf(at, address)
+    fn link(&self, at: Seat) -> Link {
+        self.0.link(at)
+    }
+
+    #[inline(always)]
+    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+        (!stale || self.rank(at).is_some()).then(|| self.link(at))
     }
 }
