@@ -1,4 +1,4 @@
-use std::f32::consts::TAU;
+use core::f32::consts::TAU;
 
 use raypick_core::glam::{Mat3, Vec3};
 use raypick_core::{Aabb, Ray};

@@ -1,0 +1,37 @@
+//! Bakes the models, so that every target is given the same bytes.
+
+use std::{env, error::Error, fs};
+
+use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::{Baker, Layout, NodeData, NodeId};
+use raypick_testkit::{Limb, Mesh, bake};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = env::var("OUT_DIR")?;
+    let (blob, cube, limb) = (Mesh::blob(400), Mesh::cube(), Limb::new(3, 10, 8));
+    let meshes = [blob.data(), cube.data()];
+    let child = |name, at: [f32; 3], size: [f32; 3]| {
+        let place = Affine3::from_translation(at.into()) * Affine3::from_scale(size.into());
+        NodeData::new(name).parent(NodeId(0)).mesh(1).transform(place)
+    };
+    let nodes = [
+        NodeData::new("blob").mesh(0),
+        child("mirrored", [1.3, 0.0, 0.0], [-0.4, 0.3, 0.5]),
+        child("flat", [0.0, 1.3, 0.0], [0.6, 0.4, 0.0]),
+    ];
+    let bulge: Vec<_> = limb.mesh.positions.iter().map(|p| p.with_y(0.0)).map(Vec3::into).collect();
+    let targets = [&bulge[..]];
+
+    for (name, layout) in [("fast", Layout::Fast), ("compact", Layout::Compact)] {
+        let rigid = bake(Baker::new(&meshes).nodes(&nodes).layout(layout).spheres(4))?;
+        fs::write(format!("{out}/rigid-{name}.rpk"), rigid.as_bytes())?;
+        let morphing = limb.data().morph_targets(&targets);
+        let limb = limb.with_baker_of(morphing, |baker| bake(baker.layout(layout).spheres(4)))?;
+        fs::write(format!("{out}/limb-{name}.rpk"), limb.as_bytes())?;
+    }
+    if env::var("CARGO_CFG_TARGET_OS")? == "none" {
+        println!("cargo::rustc-link-arg=-Tboard.x");
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+    Ok(())
+}

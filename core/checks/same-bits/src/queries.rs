@@ -1,0 +1,158 @@
+//! One of each query, for a random camera and cursor.
+
+use raypick_core::glam::{Affine3, Vec2, Vec3};
+use raypick_core::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
+use raypick_core::{Fingertip, Hit, IdPixel, Kernel, Plane, Query, Raster, Ray, Region, Snap};
+use raypick_core::{Result, Sphere};
+
+use crate::Scene;
+use crate::digest::Digest;
+use crate::random::Random;
+
+type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
+
+/// A name, a number of rounds, and the query.
+pub const ALL: [(&str, u32, Ask); 11] = [
+    ("closest", 1200, closest),
+    ("vertices", 150, vertices),
+    ("all", 200, all),
+    ("ruled", 300, ruled),
+    ("spheres", 300, spheres),
+    ("touch", 100, touch),
+    ("snap", 100, snap),
+    ("touch-all", 80, touch_all),
+    ("select", 40, select),
+    ("id-buffer", 40, id_buffer),
+    ("geometry", 50, geometry),
+];
+
+pub struct Round<'a> {
+    scene: &'a Scene<'a>,
+    kernel: Kernel,
+    camera: Camera,
+    cursor: Vec2,
+    /// A direction, for the queries that need one more.
+    way: Vec3,
+}
+
+impl<'a> Round<'a> {
+    #[inline(never)]
+    pub fn new(scene: &'a Scene<'a>, kernel: Kernel, random: &mut Random) -> Result<Self> {
+        let view = look_at(random.direction() * 9.0, random.in_cube(1.0), Vec3::Y)?;
+        let (viewport, zoom) = (Viewport::new(320.0, 240.0), random.between(0.7, 1.0));
+        let camera = match random.below(3) {
+            0 => Camera::perspective(viewport, view, zoom, 0.1, 100.0)?,
+            1 => Camera::orthographic(viewport, view, 9.0 * zoom, 7.0, 20.0)?,
+            _ => {
+                let columns = [
+                    [1.5 * zoom, 0.0, 0.0, 0.0],
+                    [0.0, -2.0 * zoom, 0.0, 0.0],
+                    [0.1, 0.0, 0.0, -1.0],
+                    [0.0, 0.0, 0.1, 0.0],
+                ];
+                let reversed = Projection::from_matrix(columns, ClipSpace::VULKAN.reversed())?;
+                Camera::new(viewport, view, reversed)?
+            }
+        };
+        let camera = camera.with_input(InputTransform::panel(240.0, 320.0, Rotation::Deg90))?;
+        let cursor = Vec2::new(random.between(50.0, 190.0), random.between(90.0, 230.0));
+        Ok(Self { scene, kernel, camera, cursor, way: random.direction() })
+    }
+
+    fn ray(&self) -> Query<'static> {
+        Query::new(self.camera.ray(self.cursor)).kernel(self.kernel)
+    }
+
+    fn finger(&self) -> Result<Fingertip<'_>> {
+        Fingertip::new(&self.camera, self.cursor, 12.0)
+    }
+}
+
+fn closest(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    digest.hits(round.scene.pick(round.ray()));
+    Ok(())
+}
+
+/// Rays along an axis through a vertex, which take the exact branch of the triangle test.
+fn vertices(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    for model in round.scene.instances().map(|instance| instance.model()).take(1) {
+        let mut triangles = model.parts().flat_map(|part| part.triangles());
+        if let Some((_, triangle)) = triangles.nth(round.cursor.x as usize) {
+            let ray = Ray::new(triangle.corners[0].with_z(5.0), Vec3::NEG_Z)?;
+            digest.hits(model.pick(Query::new(ray).kernel(round.kernel)));
+        }
+    }
+    Ok(())
+}
+
+fn all(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    digest.hits(round.scene.pick_all(round.ray(), &mut [Hit::EMPTY; 6]).iter().copied());
+    digest.words([round.scene.pick_any(round.ray()).into()]);
+    Ok(())
+}
+
+fn ruled(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let planes = [Plane::new(round.way * -1.5, round.way)?];
+    let filter = |hit: &Hit| hit.barycentric.x < 0.7;
+    digest.hits(round.scene.pick(round.ray().cull_back().clip_planes(&planes).filter(&filter)));
+    Ok(())
+}
+
+fn spheres(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    digest.hits(round.scene.pick(round.ray().spheres()));
+    Ok(())
+}
+
+fn touch(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    digest.hits(round.scene.touch(round.finger()?));
+    Ok(())
+}
+
+fn snap(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let snap = if round.way.x < 0.0 { Snap::Edge } else { Snap::VertexOrEdge };
+    digest.hits(round.scene.touch(round.finger()?.snap(snap)));
+    Ok(())
+}
+
+fn touch_all(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    digest.hits(round.scene.touch_all(round.finger()?, &mut [Hit::EMPTY; 4]).iter().copied());
+    Ok(())
+}
+
+fn select(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let arrow = [[-70.0, -60.0], [80.0, 0.0], [-70.0, 60.0], [-20.0, 0.0]];
+    let arrow = arrow.map(|corner| (round.cursor + Vec2::from(corner)).to_array());
+    let rectangle = Region::rectangle(&round.camera, round.cursor - 60.0, round.cursor + 60.0)?;
+    for region in [rectangle, Region::lasso(&round.camera, &arrow)?.crossing()] {
+        // A bit for each part, since they come in no particular order.
+        let mut found = 0;
+        round.scene.select(region, |id, part| found |= 1 << (3 * id.index() as u32 + part.id().0));
+        digest.words([found]);
+    }
+    Ok(())
+}
+
+fn id_buffer(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let corner = round.cursor.floor();
+    let window = Raster::new(&round.camera).window(corner.y as u32, 236 - corner.x as u32, 4, 4);
+    let mut pixels = [IdPixel::EMPTY; 16];
+    let drawn = round.scene.draw_ids(window, &mut pixels)?;
+    for step in [0.5, 1.5, 2.5, 3.5] {
+        digest.hits(drawn.pick(corner + step));
+    }
+    Ok(())
+}
+
+fn geometry(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let on_plane = camera.point_on_plane(*cursor, &Plane::new(Vec3::ZERO, *way)?);
+    let on_axis = camera.point_on_axis(*cursor, &Ray::new(Vec3::ONE, *way)?);
+    for point in [on_plane, on_axis].into_iter().flatten() {
+        digest.floats(point.to_array());
+        digest.floats(camera.project(point).unwrap_or_default().to_array());
+    }
+    let shear = Affine3::from_cols(*way, Vec3::Y, Vec3::ONE, Vec3::X);
+    let sphere = Sphere::new(*way, 2.0).transform(shear)?;
+    digest.floats(sphere.center.extend(sphere.radius).to_array());
+    digest.floats(sphere.intersect(&camera.ray(*cursor)));
+    Ok(())
+}
