@@ -3,7 +3,7 @@
 use raypick_core::{Baker, Index, MeshData, Position, Result};
 
 use crate::Model;
-use crate::bytes::{Aligned, try_zeroed};
+use crate::bytes::Aligned;
 
 /// Bakes a model from your own arrays, on the threads of the current rayon pool.
 ///
@@ -25,8 +25,8 @@ use crate::bytes::{Aligned, try_zeroed};
 /// If the input is bad, or the model is past a limit: the error says where and how.
 pub fn bake(baker: Baker<'_>) -> Result<Model> {
     let baker = baker.threads(|first, second| _ = rayon::join(first, second));
-    let mut scratch = try_zeroed(baker.scratch_len()?)?;
-    let plan = baker.plan(&mut scratch)?;
+    let mut scratch = Aligned::try_zeroed(baker.scratch_len()?.saturating_mul(size_of::<u32>()))?;
+    let plan = baker.plan(bytemuck::cast_slice_mut(&mut scratch))?;
     let mut bytes = Aligned::try_zeroed(plan.max_len())?;
     let len = plan.write(&mut bytes)?;
     bytes.truncate(len);

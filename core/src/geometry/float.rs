@@ -2,7 +2,11 @@
 //!
 //! Below, *u* is the unit roundoff, 2⁻²⁴. docs/precision.md derives the bounds.
 
+use core::ops::Range;
+
 use glam::Vec3;
+
+pub(crate) use super::sqrt::sqrt;
 
 /// 16*u*: covers a box test and a triangle test together, as a share of the largest coordinates
 /// of the ray's origin and of the box, added.
@@ -31,29 +35,6 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
 
-#[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
-#[inline(always)]
-pub(crate) fn sqrt(value: f32) -> f32 {
-    libm::sqrtf(value)
-}
-
-/// libm does not use this instruction. Both round correctly, so the bits are the same.
-#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
-#[allow(unsafe_code, reason = "`core` has no stable square root")]
-#[inline(always)]
-pub(crate) fn sqrt(value: f32) -> f32 {
-    let mut bits = value.to_bits();
-    // SAFETY: the hard-float ABI needs an FPU, and every Arm FPU has these instructions.
-    unsafe {
-        // Rust takes no float operand here on a single-precision FPU.
-        core::arch::asm!(
-            "vmov s0, {0}", "vsqrt.f32 s0, s0", "vmov {0}, s0",
-            inout(reg) bits, out("s0") _, options(pure, nomem, nostack),
-        );
-    }
-    f32::from_bits(bits)
-}
-
 /// The largest absolute coordinate. Comparing the bits is as exact, and cheap without an FPU.
 #[inline(always)]
 pub(crate) fn magnitude(v: Vec3) -> f32 {
@@ -61,10 +42,18 @@ pub(crate) fn magnitude(v: Vec3) -> f32 {
     f32::from_bits(v.x.to_bits().max(v.y.to_bits()).max(v.z.to_bits()))
 }
 
-/// Whether a square or a product is far enough from underflow and overflow to divide by.
+/// The sizes at which a square or a product is far enough from underflow and overflow to divide by.
+pub(crate) const MODERATE: Range<f32> = 1e-30..1e30;
+
 #[inline(always)]
 pub(crate) fn is_moderate(value: f32) -> bool {
-    (1e-30_f32.to_bits()..1e30_f32.to_bits()).contains(&value.abs().to_bits())
+    is_within(value.abs(), MODERATE)
+}
+
+/// For numbers that are not negative. Comparing the bits is cheap without an FPU.
+#[inline(always)]
+pub(crate) fn is_within(value: f32, Range { start, end }: Range<f32>) -> bool {
+    (start.to_bits()..end.to_bits()).contains(&value.to_bits())
 }
 
 /// Whether a length is within 8*u* of one. Normalising and then measuring errs by at most 7*u*.
@@ -74,27 +63,27 @@ pub(crate) fn is_unit(length: f32) -> bool {
 }
 
 /// The direction and the length of a vector of any size, unless it is zero or not finite.
-#[inline]
+#[cfg_attr(lanes, inline(always))]
+#[cfg_attr(not(lanes), inline)]
 pub(crate) fn direction_and_length(v: Vec3) -> Option<(Vec3, f32)> {
-    let squared = v.length_squared();
+    let (mut scaled, mut scale, mut squared) = (v, 1.0, v.length_squared());
     if !is_moderate(squared) {
-        return extreme_direction_and_length(v);
+        scale = extreme_scale(v.x, v.y, v.z)?;
+        scaled = v / scale;
+        squared = scaled.length_squared();
     }
     let length = sqrt(squared);
-    Some((v * (1.0 / length), length))
+    Some((scaled * (1.0 / length), length * scale))
 }
 
+/// Scalars keep the caller's vector out of memory.
 #[cold]
-fn extreme_direction_and_length(v: Vec3) -> Option<(Vec3, f32)> {
-    let scale = magnitude(v);
-    (scale > 0.0 && scale.is_finite()).then(|| {
-        let scaled = v / scale;
-        let length = sqrt(scaled.length_squared());
-        (scaled / length, length * scale)
-    })
+#[inline(never)]
+fn extreme_scale(x: f32, y: f32, z: f32) -> Option<f32> {
+    Some(magnitude(Vec3::new(x, y, z))).filter(|scale| *scale > 0.0 && scale.is_finite())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn normalize(v: Vec3) -> Option<Vec3> {
     direction_and_length(v).map(|(direction, _)| direction)
 }

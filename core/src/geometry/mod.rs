@@ -11,6 +11,7 @@ mod plane;
 mod ray;
 mod slabs;
 mod sphere;
+mod sqrt;
 mod stretch;
 mod triangle;
 mod watertight;

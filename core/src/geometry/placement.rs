@@ -79,8 +79,11 @@ impl Placement<'_> {
 
     /// Whether it squeezes one axis far more than another. A line's local coordinates then differ
     /// so much in size that turning them once more would round the smaller ones away.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_lopsided(self) -> bool {
+        if self.is_identity() {
+            return false;
+        }
         let Mat3 { x_axis, y_axis, z_axis } = FORWARD.get(self.0).matrix3;
         let [x, y, z] = [magnitude(x_axis), magnitude(y_axis), magnitude(z_axis)];
         max(max(x, y), z) > MAX_ASPECT * min(min(x, y), z)
@@ -119,9 +122,14 @@ impl Placement<'_> {
     /// The direction is not renormalised, so distances along it stay in world units.
     #[inline]
     pub(crate) fn localize(self, line: &Line) -> Line {
-        let inverse = INVERSE.get(self.0);
-        let origin = line.origin - FORWARD.get(self.0).translation;
-        Line { origin: inverse * origin, direction: inverse * line.direction }
+        let (translation, inverse) = self.way_back();
+        Line { origin: inverse * (line.origin - translation), direction: inverse * line.direction }
+    }
+
+    /// What to subtract from a point, and then to multiply it by, to localise it.
+    #[inline(always)]
+    pub(crate) fn way_back(self) -> (Vec3, Mat3) {
+        (FORWARD.get(self.0).translation, INVERSE.get(self.0))
     }
 
     /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.

@@ -5,10 +5,6 @@ use glam::Vec3;
 use super::float::{magnitude, max, min};
 use super::{Aabb, Line};
 
-/// Direction components are kept this far from zero, as a share of the largest. That turns the
-/// ray by far less than the margin allows for, and no reciprocal is infinite.
-const LEAST_COMPONENT: f32 = 1.0 / (1_u64 << 32) as f32;
-
 /// A line prepared for testing boxes, each as if grown by a margin.
 #[derive(Clone, Copy)]
 pub(crate) struct Slabs {
@@ -20,9 +16,13 @@ pub(crate) struct Slabs {
 }
 
 impl Slabs {
+    /// Direction components are kept this far from zero, as a share of the largest. That turns the
+    /// ray by far less than the margin allows for, and no reciprocal is infinite.
+    pub(crate) const LEAST_COMPONENT: f32 = 1.0 / (1_u64 << 32) as f32;
+
     #[inline(always)]
     pub(crate) fn new(line: &Line, margin: f32) -> Self {
-        let least = Vec3::splat(LEAST_COMPONENT * magnitude(line.direction));
+        let least = Vec3::splat(Self::LEAST_COMPONENT * magnitude(line.direction));
         let direction = line.direction.abs().max(least).copysign(line.direction);
         let forward = Vec3::splat(margin).copysign(line.direction);
         Self {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Vec3};
 
-use super::float::{ROUNDING, is_moderate, length, magnitude, normalize};
+use super::float::{ROUNDING, is_moderate, is_within, length, magnitude, normalize};
 use super::{Ray, Shear};
 
 /// A triangle. Its front is the side from which the corners run anticlockwise.
@@ -13,6 +13,9 @@ pub struct Triangle {
 }
 
 impl Triangle {
+    /// The sizes of a normal that are safe to transform.
+    pub(crate) const SAFE: core::ops::Range<f32> = 1e-15..1e15;
+
     /// The triangle with these corners.
     #[inline]
     pub fn new(a: impl Into<Vec3>, b: impl Into<Vec3>, c: impl Into<Vec3>) -> Self {
@@ -53,11 +56,11 @@ impl Triangle {
     pub(crate) fn perpendicular(&self) -> Vec3 {
         let [a, b, c] = self.corners;
         let normal = (b - a).cross(c - a);
-        let safe = 1e-15_f32.to_bits()..1e15_f32.to_bits();
-        if safe.contains(&magnitude(normal).to_bits()) {
+        if is_within(magnitude(normal), Self::SAFE) {
             normal
         } else {
-            self.precise_perpendicular()
+            // A copy, so that only this branch needs the corners in memory.
+            Self::new(a, b, c).precise_perpendicular()
         }
     }
 

@@ -28,32 +28,22 @@ impl Axis {
         if z > x.max(y) { Self::Z } else { of_two }
     }
 
-    /// The coordinates in turned order: cyclic, which keeps the handedness, with this axis last.
-    #[cfg(lanes)]
+    /// The axes in turned order: cyclic, which keeps the handedness, with this one last.
     #[inline(always)]
-    pub(crate) fn order(self) -> [usize; 3] {
-        match self {
-            Self::X => [1, 2, 0],
-            Self::Y => [2, 0, 1],
-            Self::Z => [0, 1, 2],
-        }
-    }
-
-    /// Puts three things in turned order, without a branch.
-    #[inline(always)]
-    pub(crate) fn pick<T: Copy>(self, [x, y, z]: [T; 3]) -> [T; 3] {
-        let (ring, first) = ([y, z, x, y, z], self as usize);
-        [ring[first], ring[first + 1], ring[first + 2]]
+    pub(crate) fn order(self) -> [Self; 3] {
+        const RING: &[Axis; 4] = &[Axis::Y, Axis::Z, Axis::X, Axis::Y];
+        [RING[self as usize], RING[self as usize + 1], self]
     }
 
     #[inline(always)]
-    pub(crate) fn turn(self, v: Vec3) -> Vec3 {
-        self.pick(v.to_array()).into()
+    pub(crate) fn turn(self, v: &Vec3) -> Vec3 {
+        let ([x, y, z], v): (_, &[f32; 3]) = (self.order(), v.as_ref());
+        Vec3::new(v[x as usize], v[y as usize], v[z as usize])
     }
 
     #[inline(always)]
     pub(crate) fn turn_all(self, [a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
-        [self.turn(*a), self.turn(*b), self.turn(*c)]
+        [self.turn(a), self.turn(b), self.turn(c)]
     }
 
     #[inline(always)]
@@ -96,10 +86,13 @@ struct Corner {
 struct Doubtful;
 
 impl Shear {
+    /// 4*u*: how far a crossing may be outside its triangle's box, as a share of its depth.
+    pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
+
     #[inline(always)]
     pub(crate) fn new(line: &Line) -> Self {
         let axis = Axis::longest(line.direction);
-        let (origin, direction) = (axis.turn(line.origin), axis.turn(line.direction));
+        let (origin, direction) = (axis.turn(&line.origin), axis.turn(&line.direction));
         let distance_per_z = 1.0 / direction.z;
         Self {
             axis,
@@ -151,15 +144,19 @@ impl Shear {
     ///
     /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
     /// triangle's box. The winner would then depend on the order in which boxes are visited, so
-    /// the distance is held to the box on each axis.
+    /// the distance is held to the box. Along z it is inside already.
     #[inline]
     fn distance_at(&self, weights: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
-        let z = weights.dot(Vec3::new(a.z, b.z, c.z));
-        let z = confine(z, a.z, b.z, c.z);
+        let z = a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z));
         let hold = |distance: f32, speed: f32, [a, b, c]: [f32; 3]| {
             let reached = distance * speed;
             let held = confine(reached, a, b, c);
-            if held == reached { distance } else { held / speed }
+            let leeway = || Self::LEEWAY * z.abs();
+            if held != reached && (held - reached).abs() > leeway() {
+                held / speed
+            } else {
+                distance
+            }
         };
         let distance = hold(z * self.distance_per_z, self.direction.x, [a.x, b.x, c.x]);
         hold(distance, self.direction.y, [a.y, b.y, c.y]) + 0.0

@@ -8,6 +8,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::bits;
 use crate::bytes::Encoded;
 use crate::geometry::float::{is_moderate, magnitude};
 use crate::geometry::{Axis, Shear, Sphere};
@@ -106,7 +107,7 @@ impl GridRay {
         let comes_near = |at: i32| at.wrapping_add(reach - MIDDLE) as u32 <= 2 * reach as u32;
         (comes_near(x) && comes_near(y)).then_some(())?;
 
-        let axes = shear.axis.pick([Axis::X, Axis::Y, Axis::Z]);
+        let axes = shear.axis.order();
         let mut ray = Self {
             axes,
             backwards: shear.direction.z.is_sign_negative(),
@@ -272,16 +273,6 @@ impl GridRay {
         let [a, b, c] = corners.vertices();
         Some([corner(a)?, corner(b)?, corner(c)?])
     }
-}
-
-/// The places of the bits that are set, lowest first.
-#[inline(always)]
-pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(place)
-    })
 }
 
 /// Whether the ray may be inside the triangle with these asides, each uncertain by `doubt`.

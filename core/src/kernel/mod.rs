@@ -5,10 +5,10 @@
 
 mod grid_ray;
 #[cfg(lanes)]
-mod lanes;
+pub(crate) mod lanes;
 mod small;
 #[cfg(lanes)]
-mod wide;
+pub(crate) mod wide;
 
 use glam::Vec3;
 
@@ -83,13 +83,14 @@ impl Kernel {
         line: &Line,
         leaves: &mut impl Leaves,
     ) {
-        let reach =
-            magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
-        let margin = margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach;
         match self.0 {
-            Level::Small => small::walk_boxes(tree, line, margin, leaves),
+            Level::Small => {
+                small::walk_boxes(tree, line, margin_through_transforms(line, bounds), leaves);
+            }
             #[cfg(lanes)]
-            Level::Wide(backend) => backend.run(wide::BoxWalk { tree, line, margin, leaves }),
+            Level::Wide(backend) => {
+                backend.run(wide::BoxWalk { tree, bounds, beam: wide::Beam::new(line), leaves });
+            }
         }
     }
 
@@ -100,20 +101,30 @@ impl Kernel {
         tree: &MeshTree<'_>,
         size: f32,
         line: &Line,
-        triangles: &mut impl Triangles,
+        mut triangles: impl Triangles,
     ) {
         match (tree, self.0) {
             (MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
-                small::walk_compact(tree, size, line, triangles);
+                small::walk_compact(tree, size, line, &mut triangles);
             }
             #[cfg(lanes)]
-            (MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {
-                backend.run(wide::MeshWalk { tree, line, margin: margin(line, size), triangles });
+            (&MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {
+                backend.run(wide::MeshWalk { tree, size, beam: wide::Beam::new(line), triangles });
             }
             (MeshTree::Fast(tree), _) if Layout::Fast.is_enabled() => {
-                small::walk_fast(tree, line, margin(line, size), triangles);
+                small::walk_fast(tree, line, margin(line, size), &mut triangles);
             }
             _ => {}
+        }
+    }
+
+    /// `None` for the small kernel.
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn backend(self) -> Option<lanes::Backend> {
+        match self.0 {
+            Level::Small => None,
+            Level::Wide(backend) => Some(backend),
         }
     }
 }
@@ -126,6 +137,13 @@ fn margin(line: &Line, size: f32) -> f32 {
     ROUNDING * (magnitude(line.origin) + size)
 }
 
+/// The same for boxes within `bounds`, whose contents are reached through inverse transforms.
+#[inline(always)]
+fn margin_through_transforms(line: &Line, bounds: &Aabb) -> f32 {
+    let reach = magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
+    margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach
+}
+
 /// Where every kernel ends: tests a triangle whose corners are turned as `shear` needs.
 #[inline(always)]
 fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut impl Triangles) {
@@ -134,4 +152,14 @@ fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut imp
     {
         triangles.offer(id, crossing, shear.axis.turn_back(Triangle { corners }.perpendicular()));
     }
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(place)
+    })
 }

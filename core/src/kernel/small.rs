@@ -1,7 +1,7 @@
 //! The ray on the general walk: for small cores, for the compact layout, and for meshes that move.
 
-use super::grid_ray::{GridRay, bits};
-use super::{Leaves, Range, Triangles, margin, test_triangle};
+use super::grid_ray::GridRay;
+use super::{Leaves, Range, Triangles, bits, margin, test_triangle};
 use crate::geometry::float::ROUNDING;
 use crate::geometry::{Aabb, Line, Shear, Slabs, Sphere};
 use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Guide, Link, Order, Probe, Seat, Walk};
@@ -103,7 +103,7 @@ pub(crate) fn walk_moved<T: Triangles>(
     let shear = Shear::new(line);
     let visit = |triangles: &mut T, at, address| {
         let cluster = cluster(at, address);
-        let turned = cluster.vertices.map(|vertex| shear.axis.turn(vertex));
+        let turned = cluster.vertices.map(|vertex| shear.axis.turn(&vertex));
         for (lane, corners) in cluster.lanes() {
             let corners = corners.vertices().map(|vertex| turned[vertex & 7]);
             if shear.cross(&corners).is_some() && !cluster.triangle(lane).is_degenerate() {

@@ -1,6 +1,6 @@
 //! Where everything is in a baked model. docs/file-format.md says what it all means.
 
-use crate::bytes::{Encoded, Field, encode_struct, record};
+use crate::bytes::{Encoded, Field, chunk, encode_struct, record};
 
 pub(crate) const MAGIC: [u8; 4] = *b"\x89RPK";
 pub(crate) const VERSION: u32 = 1;
@@ -233,6 +233,17 @@ impl<'a> File<'a> {
     #[inline(always)]
     pub(crate) fn records<const N: usize>(self, section: Section) -> &'a [[u8; N]] {
         self.section(section).as_chunks().0
+    }
+
+    /// A record whose index the validator or the caller has checked.
+    #[inline(always)]
+    pub(crate) fn known_record<const N: usize>(
+        self,
+        section: Section,
+        index: u32,
+    ) -> Option<&'a [u8; N]> {
+        let start = self.span(section).range().start;
+        chunk(self.0, start.wrapping_add((index as usize).wrapping_mul(N)))
     }
 
     #[inline(always)]

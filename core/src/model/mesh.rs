@@ -43,6 +43,17 @@ impl<'a> Mesh<'a> {
         }
     }
 
+    /// Its tree, if it is rigid, in the fast layout, and small enough to need no high bits.
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn ordinary_tree(self) -> Option<fast::Tree<'a>> {
+        let extras = self.get(mesh::HIGH_BITS).len | self.get(mesh::DEFORMATION).len;
+        (Layout::Fast.is_enabled() && self.get(mesh::LAYOUT) == mesh::FAST && extras == 0)
+            .then_some(())?;
+        let bytes = self.file.0.get(self.get(mesh::TREE).range().start..)?;
+        Some(fast::Tree { nodes: wide::Tree(bytes), high_bits: &[] })
+    }
+
     pub(crate) fn spheres(self) -> impl ExactSizeIterator<Item = Sphere> + Clone + use<'a> {
         let spheres = self.get(mesh::SPHERES).of(self.file.0).as_chunks::<{ Sphere::LEN }>().0;
         spheres.iter().map(|sphere| Sphere::read(sphere, 0))

@@ -3,6 +3,8 @@
 pub(crate) mod deformation;
 mod deformer;
 pub(crate) mod format;
+#[cfg(lanes)]
+mod lone;
 mod mesh;
 mod node;
 mod part;
@@ -14,6 +16,8 @@ mod validate;
 
 use core::fmt;
 
+#[cfg(lanes)]
+pub(crate) use lone::LoneMesh;
 pub use node::{Node, NodeId};
 pub use part::{Part, PartId};
 pub use pose::Pose;
@@ -31,6 +35,8 @@ use crate::geometry::{Aabb, Placement};
 #[derive(Clone, Copy)]
 pub struct Model<B> {
     bytes: B,
+    #[cfg(lanes)]
+    pub(crate) lone: Option<LoneMesh>,
 }
 
 impl<B: AsRef<[u8]>> Model<B> {
@@ -40,7 +46,12 @@ impl<B: AsRef<[u8]>> Model<B> {
     /// # Errors
     /// If they are not a baked model, are damaged, or need a feature that this build lacks.
     pub fn from_bytes(bytes: B) -> Result<Self> {
-        validate::validate(bytes.as_ref()).map(|()| Self { bytes })
+        validate::validate(bytes.as_ref())?;
+        Ok(Self {
+            #[cfg(lanes)]
+            lone: LoneMesh::find(File(bytes.as_ref())),
+            bytes,
+        })
     }
 
     /// The contents of its `.rpk` file.
@@ -50,7 +61,11 @@ impl<B: AsRef<[u8]>> Model<B> {
 
     /// The same model, borrowed: the form that a [`FixedScene`](crate::FixedScene) holds.
     pub fn borrowed(&self) -> Model<&[u8]> {
-        Model { bytes: self.bytes.as_ref() }
+        Model {
+            bytes: self.bytes.as_ref(),
+            #[cfg(lanes)]
+            lone: self.lone,
+        }
     }
 
     /// Its nodes, in the order of their ids.

@@ -142,6 +142,13 @@ impl<'a> Part<'a> {
         placement_in(self.state)
     }
 
+    /// Whether a ray would lose too much on its way in, through a lopsided instance and then the
+    /// part's own transform.
+    #[inline(always)]
+    pub(crate) fn is_nearly_flat(&self) -> bool {
+        !self.placement().is_identity() && self.model.placement.is_lopsided()
+    }
+
     #[inline]
     pub(crate) fn bounds_in_model(&self) -> Aabb {
         part_state::BOUNDS.get(self.state)

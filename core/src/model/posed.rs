@@ -5,7 +5,7 @@ use glam::Affine3;
 use super::format::{File, Section, mesh, node_state, part, part_state, pose};
 use super::mesh::Mesh;
 use super::{NodeId, Part};
-use crate::bytes::{Encoded, Field, record};
+use crate::bytes::{Encoded, Field, chunk, record};
 use crate::error::{Error, Result};
 use crate::geometry::{Aabb, Cover, Placement};
 use crate::tree::wide;
@@ -21,7 +21,9 @@ pub(crate) struct Posed<'a> {
 impl<'a> Posed<'a> {
     #[inline(always)]
     pub(crate) fn at_rest(file: File<'a>, placement: Placement<'a>) -> Self {
-        Self { file, pose: file.section(Section::Pose), placement }
+        // The rest of the file is as good as the section, and quicker to cut.
+        let pose = file.0.get(file.span(Section::Pose).range().start..).unwrap_or_default();
+        Self { file, pose, placement }
     }
 
     /// A field of the pose's summary.
@@ -43,9 +45,13 @@ impl<'a> Posed<'a> {
 
     #[inline(always)]
     pub(crate) fn part(&self, index: u32) -> Option<Part<'a>> {
-        let state = record(self.pose.get(pose::LEN..)?, index)?;
-        let record = record(self.file.section(Section::Parts), index)?;
-        let mesh = Mesh::new(self.file, part::MESH.get(record))?.record;
+        (index < self.part_count()).then_some(())?;
+        let state = chunk(
+            self.pose,
+            (index as usize).wrapping_mul(part_state::LEN).wrapping_add(pose::LEN),
+        )?;
+        let record = self.file.known_record(Section::Parts, index)?;
+        let mesh = self.file.known_record(Section::Meshes, part::MESH.get(record))?;
         Some(Part { model: *self, index, record, state, mesh })
     }
 

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::geometry::float::normalize;
+use crate::geometry::{Crossing, Ray};
 use crate::model::{NodeId, Part, PartId};
 use crate::scene::InstanceId;
 
@@ -71,9 +73,26 @@ impl Hit {
         }
     }
 
+    /// This hit, where a ray crosses triangle `id`. `normal` is in the world, at any length.
+    #[inline(always)]
+    pub(super) fn crossing(self, ray: &Ray, id: u32, crossing: &Crossing, normal: Vec3) -> Self {
+        let Crossing { distance, weights, front } = *crossing;
+        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
+        let facing = || if front { -ray.direction() } else { ray.direction() };
+        Self {
+            triangle: Some(id),
+            distance,
+            point: ray.at(distance),
+            normal: normalize(normal).unwrap_or_else(facing),
+            barycentric: weights,
+            side: if front { Side::Front } else { Side::Back },
+            ..self
+        }
+    }
+
     /// What hits are sorted by. Distances are never negative, so their bits are in order.
     #[inline(always)]
-    pub(super) fn order(&self) -> impl Ord + use<> {
+    pub(super) fn order(&self) -> (u32, u32, PartId, Option<u32>) {
         (self.distance.to_bits(), self.instance.index, self.part, self.triangle)
     }
 

@@ -3,6 +3,8 @@
 //! This file is the list of them. [`ray`] follows a ray down from the scene to a mesh, and
 //! [`screen`] has those that work on the picture.
 
+#[cfg(lanes)]
+mod closest;
 mod hit;
 mod hits;
 mod moved;
@@ -28,9 +30,10 @@ impl<S: Storage> Scene<S> {
     /// The closest hit along a ray.
     #[inline]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
-        let mut closest = None;
-        ray::search_world(&self.world(), &query.into(), &mut closest);
-        closest
+        #[cfg(lanes)]
+        return closest::in_scene(self, &query.into());
+        #[cfg(not(lanes))]
+        ray::closest_in_world(&self.world(), &query.into())
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds.
@@ -97,9 +100,10 @@ impl<B: AsRef<[u8]>> Model<B> {
     /// queries, put it in a scene: a `FixedScene<1>` needs no heap.
     #[inline]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
-        let mut closest = None;
-        ray::search_model(&self.at_rest(), &query.into(), &mut closest);
-        closest
+        #[cfg(lanes)]
+        return closest::in_model(self, &query.into());
+        #[cfg(not(lanes))]
+        ray::closest_in_model(&self.at_rest(), &query.into())
     }
 
     /// As [`Model::pick`], with the model placed in the world by `transform`.
@@ -111,12 +115,10 @@ impl<B: AsRef<[u8]>> Model<B> {
         transform: impl Matrix,
         query: impl Into<Query<'q>>,
     ) -> Result<Option<Hit>> {
-        let (placement, mut closest) = (Placement::checked(transform)?, None);
-        ray::search_model(
+        let placement = Placement::checked(transform)?;
+        Ok(ray::closest_in_model(
             &Posed::at_rest(self.file(), Placement(&placement)),
             &query.into(),
-            &mut closest,
-        );
-        Ok(closest)
+        ))
     }
 }

@@ -3,12 +3,26 @@
 //! At each step the ray is taken into the local space, where distances stay those of the world.
 
 use super::search::{InPart, Keep, Search};
-use super::{Query, moved, spheres};
+use super::{Hit, Query, moved, spheres};
 use crate::geometry::{Line, Placement};
 use crate::kernel::{Leaves, Range};
 use crate::model::format::{mesh, pose};
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
+
+#[cfg_attr(not(lanes), inline(always))]
+pub(super) fn closest_in_world(world: &World<'_>, query: &Query<'_>) -> Option<Hit> {
+    let mut closest = None;
+    search_world(world, query, &mut closest);
+    closest
+}
+
+#[cfg_attr(not(lanes), inline(always))]
+pub(super) fn closest_in_model(model: &Posed<'_>, query: &Query<'_>) -> Option<Hit> {
+    let mut closest = None;
+    search_model(model, query, &mut closest);
+    closest
+}
 
 pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
     let Some(mut search) = Search::new(query, keep) else { return };
@@ -30,7 +44,7 @@ pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn 
     }
 }
 
-pub(super) fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
     let Some(mut search) = Search::new(query, keep) else { return };
     if cfg!(feature = "spheres") && query.rules.spheres {
         return spheres::search_model(&mut search, InstanceId::NONE, model);
@@ -81,13 +95,13 @@ fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>)
 #[inline]
 fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
     let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
-    if !inner.is_identity() && part.model.placement.is_lopsided() {
+    if part.is_nearly_flat() {
         return moved::search_as_if_flat(search, instance, part);
     }
     match (mesh.tree(), localize(inner, line)) {
         (Some(tree), Some(line)) if !mesh.deforms() => {
-            let mut triangles = InPart { search, instance, part, inner, mirrored: false };
-            kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), &line, &mut triangles);
+            let triangles = InPart { search, instance, part, inner, mirrored: false };
+            kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), &line, triangles);
         }
         (None, _) if cfg!(feature = "spheres") => spheres::search_part(search, instance, part),
         _ if !cfg!(feature = "deform") => {}

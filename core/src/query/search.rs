@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::options::Rules;
-use super::{Hit, Hits, Query, Side};
-use crate::geometry::float::normalize;
+use super::{Hit, Hits, Query};
 use crate::geometry::{Crossing, Placement, Ray};
 use crate::kernel::{Kernel, Range, Triangles};
 use crate::model::Part;
@@ -61,8 +60,7 @@ impl<'a> Search<'a> {
         keep: &'a mut dyn Keep,
     ) -> Option<Self> {
         let mut ray = rules.planes.iter().fold(*shape, Ray::in_front_of);
-        // An overflow is no hit.
-        ray.end = f32::from_bits((ray.end.to_bits() as i32).min(f32::MAX.to_bits() as i32) as u32);
+        ray.end = ray.finite_end();
         let kernel = rules.kernel.unwrap_or_else(Kernel::best);
         (!ray.is_empty()).then_some(Self { ray, rules, kernel, keep })
     }
@@ -102,23 +100,12 @@ impl Range for InPart<'_, '_> {
 
 impl Triangles for InPart<'_, '_> {
     #[inline]
-    fn offer(&mut self, id: u32, Crossing { distance, weights, front }: Crossing, normal: Vec3) {
-        let ray = &self.search.ray;
-        let side = if front != self.mirrored { Side::Front } else { Side::Back };
-        let normal = if self.mirrored { -normal } else { normal };
-        let normal =
-            normalize(self.part.model.placement.carry_normal(self.inner.carry_normal(normal)));
-        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
-        let facing = || if side == Side::Front { -ray.direction() } else { ray.direction() };
-        let hit = Hit {
-            triangle: Some(id),
-            distance,
-            point: ray.at(distance),
-            normal: normal.unwrap_or_else(facing),
-            barycentric: weights,
-            side,
-            ..Hit::on(self.instance, self.part)
-        };
+    fn offer(&mut self, id: u32, mut crossing: Crossing, normal: Vec3) {
+        crossing.front ^= self.mirrored;
+        let normal = self.inner.carry_normal(if self.mirrored { -normal } else { normal });
+        let normal = self.part.model.placement.carry_normal(normal);
+        let hit =
+            Hit::on(self.instance, self.part).crossing(&self.search.ray, id, &crossing, normal);
         self.search.offer(&hit);
     }
 }

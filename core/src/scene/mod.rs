@@ -12,6 +12,8 @@ use core::fmt;
 pub use edit::Edit;
 pub use fixed::{Fixed, FixedScene};
 pub use instance::{Instance, InstanceId};
+#[cfg(lanes)]
+pub(crate) use world::Instances;
 pub(crate) use world::World;
 
 use self::instance::Occupant;

@@ -33,6 +33,13 @@ impl<S: Storage> Instances for Scene<S> {
 }
 
 impl<S: Storage> Scene<S> {
+    /// Whether it has never held more than one instance.
+    #[cfg(lanes)]
+    #[inline]
+    pub(crate) fn has_one_slot(&self) -> bool {
+        self.storage.contents().0.len() == 1
+    }
+
     #[inline]
     pub(crate) fn world(&self) -> World<'_> {
         let (slots, nodes) = self.storage.contents();

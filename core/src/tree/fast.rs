@@ -37,6 +37,13 @@ impl<'a> Tree<'a> {
         chunk(self.high_bits, address as usize).copied().unwrap_or_default()
     }
 
+    /// The index in the source of one triangle of the leaf at `address`.
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn id(&self, address: u32, leaf: Leaf<'_>, lane: usize) -> u32 {
+        leaf.corners(lane).id(u8::read(self.high_bits, address as usize + lane))
+    }
+
     #[inline]
     pub(crate) fn cluster(&self, address: u32) -> Cluster {
         self.leaf(address).map_or(Cluster::EMPTY, |leaf| Cluster {
@@ -56,7 +63,13 @@ impl<'a> Leaf<'a> {
     /// One coordinate of all the vertices.
     #[inline(always)]
     pub(crate) fn row(self, axis: usize) -> &'a [u8; ROW] {
-        chunk(self.0, (axis & 3) * ROW).unwrap_or(&[0; ROW])
+        self.row_at(axis * ROW)
+    }
+
+    /// The mask shows the compiler that it is inside the leaf.
+    #[inline(always)]
+    pub(crate) fn row_at(self, offset: usize) -> &'a [u8; ROW] {
+        chunk(self.0, offset & (3 * ROW)).unwrap_or(&[0; ROW])
     }
 
     #[inline(always)]
@@ -74,6 +87,15 @@ impl<'a> Leaf<'a> {
     pub(crate) fn vertex([x, y, z]: [&[u8; ROW]; 3], index: usize) -> Vec3 {
         let at = 4 * (index & 7);
         Vec3::new(f32::read(x, at), f32::read(y, at), f32::read(z, at))
+    }
+
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn triangle(self, lane: usize) -> crate::geometry::Triangle {
+        let (rows, [a, b, c]) =
+            ([self.row(0), self.row(1), self.row(2)], self.corners(lane).vertices());
+        let corners = [Self::vertex(rows, a), Self::vertex(rows, b), Self::vertex(rows, c)];
+        crate::geometry::Triangle { corners }
     }
 
     pub(crate) fn is_finite(self) -> bool {

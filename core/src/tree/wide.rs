@@ -24,6 +24,20 @@ pub(crate) const fn offset(address: u32) -> usize {
     (address as usize).wrapping_mul(UNIT)
 }
 
+/// Which of an axis's two rows a ray comes to first, as an offset.
+#[cfg(lanes)]
+#[derive(Clone, Copy)]
+pub(crate) struct Faces(usize);
+
+#[cfg(lanes)]
+impl Faces {
+    /// `backwards` has a bit for each axis that the ray runs down.
+    #[inline(always)]
+    pub(crate) fn new(axis: usize, backwards: u32) -> Self {
+        Self((backwards as usize >> axis & 1) * ROW)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a>(&'a [u8; NODE_LEN]);
 
@@ -32,6 +46,18 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub(crate) fn faces(self, axis: usize, high: bool) -> &'a [u8; ROW] {
         chunk(self.0, (2 * axis + usize::from(high)) * ROW).unwrap_or(&[0; ROW])
+    }
+
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn first_faces(self, axis: usize, Faces(first): Faces) -> &'a [u8; ROW] {
+        chunk(self.0, 2 * axis * ROW + first).unwrap_or(&[0; ROW])
+    }
+
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn last_faces(self, axis: usize, Faces(first): Faces) -> &'a [u8; ROW] {
+        chunk(self.0, 2 * axis * ROW + (first ^ ROW)).unwrap_or(&[0; ROW])
     }
 
     #[inline(always)]
@@ -68,6 +94,20 @@ impl<'a> Tree<'a> {
     #[inline(always)]
     pub(crate) fn node(self, address: u32) -> Option<Node<'a>> {
         chunk(self.0, offset(address)).map(Node)
+    }
+
+    /// The same, from a link that is not to a leaf.
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn node_at(self, link: Link) -> Option<Node<'a>> {
+        chunk(self.0, Self::offset_near(link)).map(Node)
+    }
+
+    /// Where a node is, or eight bytes into a leaf. It costs less than taking the link apart.
+    #[cfg(lanes)]
+    #[inline(always)]
+    pub(crate) fn offset_near(link: Link) -> usize {
+        (link.0 as usize).wrapping_mul(UNIT / 2)
     }
 
     pub(crate) fn child(self, at: Seat) -> Child {

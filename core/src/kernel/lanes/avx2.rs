@@ -5,11 +5,13 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::sync::atomic::{AtomicU8, Ordering};
 
+use glam::Vec3A;
+
 use super::{Job, Lanes, Row};
 
 /// Only [`Avx2::detect`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel) struct Avx2(());
+pub(crate) struct Avx2(());
 
 impl Avx2 {
     #[inline]
@@ -25,16 +27,6 @@ impl Avx2 {
             FOUND.store(found, Ordering::Relaxed);
         }
         (found == PRESENT).then_some(Self(()))
-    }
-
-    #[inline(always)]
-    pub(super) fn run(self, job: impl Job) {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
-        fn enabled(job: impl Job, lanes: Avx2) {
-            job.run(lanes);
-        }
-        // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(job, self) }
     }
 }
 
@@ -64,6 +56,17 @@ macro_rules! on_bits {
 impl Lanes for Avx2 {
     type Floats = __m256;
 
+    #[inline(always)]
+    fn apart<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+        #[inline(never)]
+        fn enabled<J: Job>(job: J, lanes: Avx2) -> J::Output {
+            job.run(lanes)
+        }
+        // SAFETY: `self` proves that the processor has these features.
+        unsafe { enabled(job, self) }
+    }
+
     // SAFETY: `self` proves that the processor has AVX2 and FMA. Any 32 bytes are eight floats or
     // eight words, and a prefetch never faults, whatever its address.
     operations! { unsafe
@@ -71,9 +74,11 @@ impl Lanes for Avx2 {
         fn load(self, row: &Row) -> __m256 = transmute::<Row, __m256>(*row);
         fn store(self, floats: __m256) -> [f32; 8] = transmute::<__m256, [f32; 8]>(floats);
 
+        fn add(self, a: __m256, b: __m256) -> __m256 = _mm256_add_ps(a, b);
         fn sub(self, a: __m256, b: __m256) -> __m256 = _mm256_sub_ps(a, b);
         fn mul(self, a: __m256, b: __m256) -> __m256 = _mm256_mul_ps(a, b);
-        fn mul_sub(self, a: __m256, b: __m256, c: __m256) -> __m256 = _mm256_fmsub_ps(a, b, c);
+        fn div(self, a: __m256, b: __m256) -> __m256 = _mm256_div_ps(a, b);
+        fn mul_add(self, a: __m256, b: __m256, c: __m256) -> __m256 = _mm256_fmadd_ps(a, b, c);
         fn min(self, a: __m256, b: __m256) -> __m256 = _mm256_min_ps(a, b);
         fn max(self, a: __m256, b: __m256) -> __m256 = _mm256_max_ps(a, b);
         fn less(self, a: __m256, b: __m256) -> u32 =
@@ -82,7 +87,7 @@ impl Lanes for Avx2 {
         fn sooner(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_min_epi32(a, b));
         fn later(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_max_epi32(a, b));
         fn in_order(self, entry: __m256, exit: __m256) -> u32 =
-            _mm256_movemask_ps(on_bits!(_mm256_cmpgt_epi32(entry, exit))) as u32 ^ 0xff;
+            _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(entry, exit)) as u32;
 
         fn corners(self, vertices: __m256, triangles: &Row) -> [__m256; 3] = {
             // The permute looks at the low three bits alone.
@@ -97,10 +102,15 @@ impl Lanes for Avx2 {
             let zeros = on_bits!(_mm256_cmpeq_epi32(self.load(words), _mm256_setzero_ps()));
             _mm256_movemask_ps(zeros) as u32 ^ 0xff
         };
+        fn permute(self, vector: Vec3A, indices: &[u32; 4]) -> Vec3A = {
+            let (vector, indices) = (transmute::<Vec3A, __m128>(vector), transmute::<[u32; 4], __m128i>(*indices));
+            transmute::<__m128, Vec3A>(_mm_permutevar_ps(vector, indices))
+        };
         fn prefetch(self, bytes: &[u8], offset: usize) -> () = {
             let first = bytes.as_ptr().wrapping_add(offset);
-            _mm_prefetch::<_MM_HINT_T0>(first.cast());
-            _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(64).cast());
+            for line in 0..4 {
+                _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(64 * line).cast());
+            }
         };
     }
 }

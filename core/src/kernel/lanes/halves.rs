@@ -3,15 +3,17 @@
 use super::{Lanes, Row};
 
 /// Four lanes. The operations are those of [`Lanes`].
-pub(in crate::kernel) trait Half: Copy {
+pub(crate) trait Half: Copy {
     const NAME: &'static str;
     type Four: Copy;
 
     fn splat(value: f32) -> Self::Four;
     fn from_array(values: [f32; 4]) -> Self::Four;
     fn to_array(four: Self::Four) -> [f32; 4];
+    fn add(a: Self::Four, b: Self::Four) -> Self::Four;
     fn sub(a: Self::Four, b: Self::Four) -> Self::Four;
     fn mul(a: Self::Four, b: Self::Four) -> Self::Four;
+    fn div(a: Self::Four, b: Self::Four) -> Self::Four;
     fn min(a: Self::Four, b: Self::Four) -> Self::Four;
     fn max(a: Self::Four, b: Self::Four) -> Self::Four;
     fn less(a: Self::Four, b: Self::Four) -> u32;
@@ -51,7 +53,8 @@ macro_rules! on_each_half {
 impl<H: Half> Lanes for H {
     type Floats = [H::Four; 2];
 
-    on_each_half!(sub = sub, mul = mul, min = min, max = max, sooner = min, later = max);
+    on_each_half!(add = add, sub = sub, mul = mul, div = div);
+    on_each_half!(min = min, max = max, sooner = min, later = max);
 
     #[inline(always)]
     fn splat(self, value: f32) -> Self::Floats {
@@ -70,8 +73,8 @@ impl<H: Half> Lanes for H {
     }
 
     #[inline(always)]
-    fn mul_sub(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats {
-        self.sub(self.mul(a, b), c)
+    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats {
+        self.add(self.mul(a, b), c)
     }
 
     #[inline(always)]

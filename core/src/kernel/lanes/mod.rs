@@ -42,6 +42,8 @@ use simd128::Simd128 as Baseline;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use sse2::Sse2 as Baseline;
 
+use glam::Vec3A;
+
 use self::halves::Half;
 use self::plain::Plain;
 
@@ -50,17 +52,19 @@ type Row = [u8; 32];
 
 /// A value of this type is proof that the processor has the instructions. A mask has one bit a
 /// lane, the first lowest.
-pub(super) trait Lanes: Copy {
+pub(crate) trait Lanes: Copy {
     type Floats: Copy;
 
     fn splat(self, value: f32) -> Self::Floats;
     fn load(self, row: &Row) -> Self::Floats;
     fn store(self, floats: Self::Floats) -> [f32; 8];
 
+    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn sub(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
-    /// `a·b − c`, fused or not: for boxes only.
-    fn mul_sub(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
+    fn div(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// `a·b + c`, fused or not: for boxes only.
+    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
     fn min(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn max(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn less(self, a: Self::Floats, b: Self::Floats) -> u32;
@@ -76,18 +80,35 @@ pub(super) trait Lanes: Copy {
     fn corners(self, vertices: Self::Floats, triangles: &Row) -> [Self::Floats; 3];
     fn nonzero(self, words: &Row) -> u32;
 
+    /// The coordinates with these indices, which are below three.
+    #[inline(always)]
+    fn permute(self, vector: Vec3A, &[x, y, z, _]: &[u32; 4]) -> Vec3A {
+        let coordinates = vector.extend(0.0).to_array();
+        let pick = |index: u32| coordinates[index as usize & 3];
+        Vec3A::new(pick(x), pick(y), pick(z))
+    }
+
     /// Asks for the node or leaf at `offset` to be brought into the cache.
     #[inline(always)]
     fn prefetch(self, _bytes: &[u8], _offset: usize) {}
+
+    /// Runs a job in a function of its own, which keeps its registers and its stack out of the
+    /// caller's frame.
+    #[inline(never)]
+    fn apart<J: Job>(self, job: J) -> J::Output {
+        job.run(self)
+    }
 }
 
 /// Work that can be compiled for any back end.
-pub(super) trait Job {
-    fn run<L: Lanes>(self, lanes: L);
+pub(crate) trait Job {
+    type Output;
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Backend {
+pub(crate) enum Backend {
     Plain,
     /// What every processor of the target has.
     Baseline,
@@ -121,17 +142,11 @@ impl Backend {
     }
 
     #[inline(always)]
-    pub(super) fn run(self, job: impl Job) {
-        /// Keeps each back end's registers and stack out of the caller's frame.
-        #[inline(never)]
-        fn apart(job: impl Job, lanes: impl Lanes) {
-            job.run(lanes);
+    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Self::Avx2(avx2) = self {
+            return avx2.apart(job);
         }
-        match self {
-            Self::Plain => apart(job, Plain),
-            Self::Baseline => apart(job, Baseline),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2(avx2) => avx2.run(job),
-        }
+        if self == Self::Plain { Plain.apart(job) } else { Baseline.apart(job) }
     }
 }

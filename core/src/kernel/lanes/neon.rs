@@ -24,8 +24,10 @@ impl Half for Neon {
         fn splat(value: f32) -> Four = vdupq_n_f32(value);
         fn from_array(values: [f32; 4]) -> Four = transmute::<[f32; 4], Four>(values);
         fn to_array(four: Four) -> [f32; 4] = transmute::<Four, [f32; 4]>(four);
+        fn add(a: Four, b: Four) -> Four = vaddq_f32(a, b);
         fn sub(a: Four, b: Four) -> Four = vsubq_f32(a, b);
         fn mul(a: Four, b: Four) -> Four = vmulq_f32(a, b);
+        fn div(a: Four, b: Four) -> Four = vdivq_f32(a, b);
         fn min(a: Four, b: Four) -> Four = vminq_f32(a, b);
         fn max(a: Four, b: Four) -> Four = vmaxq_f32(a, b);
         fn less(a: Four, b: Four) -> u32 = vaddvq_u32(vandq_u32(vcltq_f32(a, b), LANE_BITS));

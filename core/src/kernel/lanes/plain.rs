@@ -24,8 +24,10 @@ impl Half for Plain {
         fn splat(value: f32) -> [f32; 4] = [value; 4];
         fn from_array(values: [f32; 4]) -> [f32; 4] = values;
         fn to_array(four: [f32; 4]) -> [f32; 4] = four;
+        fn add(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a + b);
         fn sub(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a - b);
         fn mul(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a * b);
+        fn div(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a / b);
         fn min(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::min);
         fn max(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::max);
         fn less(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a < b);

@@ -20,8 +20,10 @@ impl Half for Simd128 {
             f32x4_extract_lane::<2>(four),
             f32x4_extract_lane::<3>(four),
         ];
+        fn add(a: v128, b: v128) -> v128 = f32x4_add(a, b);
         fn sub(a: v128, b: v128) -> v128 = f32x4_sub(a, b);
         fn mul(a: v128, b: v128) -> v128 = f32x4_mul(a, b);
+        fn div(a: v128, b: v128) -> v128 = f32x4_div(a, b);
         fn min(a: v128, b: v128) -> v128 = f32x4_pmin(b, a);
         fn max(a: v128, b: v128) -> v128 = f32x4_pmax(b, a);
         fn less(a: v128, b: v128) -> u32 = i32x4_bitmask(f32x4_lt(a, b)).into();

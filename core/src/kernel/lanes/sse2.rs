@@ -18,8 +18,10 @@ impl Half for Sse2 {
         fn splat(value: f32) -> __m128 = _mm_set1_ps(value);
         fn from_array(values: [f32; 4]) -> __m128 = transmute::<[f32; 4], __m128>(values);
         fn to_array(four: __m128) -> [f32; 4] = transmute::<__m128, [f32; 4]>(four);
+        fn add(a: __m128, b: __m128) -> __m128 = _mm_add_ps(a, b);
         fn sub(a: __m128, b: __m128) -> __m128 = _mm_sub_ps(a, b);
         fn mul(a: __m128, b: __m128) -> __m128 = _mm_mul_ps(a, b);
+        fn div(a: __m128, b: __m128) -> __m128 = _mm_div_ps(a, b);
         fn min(a: __m128, b: __m128) -> __m128 = _mm_min_ps(a, b);
         fn max(a: __m128, b: __m128) -> __m128 = _mm_max_ps(a, b);
         fn less(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmplt_ps(a, b)) as u32;

@@ -1,0 +1,35 @@
+//! A short cut into the commonest kind of model, noted when it is opened.
+
+use super::format::{File, mesh};
+use super::{NodeId, Posed};
+use crate::geometry::Placement;
+use crate::tree::{fast, wide};
+
+/// All that a ray needs of a model that is one ordinary mesh, where it lies.
+#[derive(Clone, Copy)]
+pub(crate) struct LoneMesh {
+    tree_start: usize,
+    /// The largest absolute coordinate.
+    pub(crate) size: f32,
+    pub(crate) node: NodeId,
+    pub(crate) primitive: u32,
+}
+
+impl LoneMesh {
+    pub(super) fn find(file: File<'_>) -> Option<Self> {
+        let model = Posed::at_rest(file, Placement::IDENTITY);
+        let part = model.part(0).filter(|_| model.part_count() == 1)?;
+        part.mesh().ordinary_tree().filter(|_| part.placement().is_identity())?;
+        Some(Self {
+            tree_start: part.mesh().get(mesh::TREE).range().start,
+            size: part.mesh().get(mesh::MAGNITUDE),
+            node: part.node(),
+            primitive: part.primitive(),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn tree<'a>(&self, file: File<'a>) -> Option<fast::Tree<'a>> {
+        Some(fast::Tree { nodes: wide::Tree(file.0.get(self.tree_start..)?), high_bits: &[] })
+    }
+}
