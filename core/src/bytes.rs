@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use glam::{Affine3, Mat3, Vec3};
+use glam::{Affine3, Mat3, Vec3, Vec4};
 
 /// A value with a fixed little-endian encoding.
 pub(crate) trait Encoded: Copy {
@@ -94,6 +94,21 @@ pub(crate) use encode_struct;
 encode_struct!(Vec3 { x: f32, y: f32, z: f32 });
 encode_struct!(Mat3 { x_axis: Vec3, y_axis: Vec3, z_axis: Vec3 });
 encode_struct!(Affine3 { matrix3: Mat3, translation: Vec3 });
+
+impl Encoded for Vec4 {
+    const LEN: usize = 16;
+
+    #[inline(always)]
+    fn read(bytes: &[u8], at: usize) -> Self {
+        let mut reader = Reader::new(chunk(bytes, at).unwrap_or(&[0; Self::LEN]));
+        Self::new(reader.take(), reader.take(), reader.take(), reader.take())
+    }
+
+    fn write(self, bytes: &mut [u8], at: usize) {
+        let mut writer = Writer { bytes, at };
+        self.to_array().into_iter().for_each(|value| writer.put(value));
+    }
+}
 
 impl<T: Encoded> Encoded for [T; 3] {
     const LEN: usize = 3 * T::LEN;

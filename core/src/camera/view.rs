@@ -39,6 +39,6 @@ fn view_matrix(eye: Vec3, target: Vec3, up: Vec3) -> Result<Affine3> {
 
 /// The inverse of the camera's matrix called `name`.
 pub(super) fn invert(matrix: &Affine3, name: &'static str) -> Result<Affine3> {
-    let linear = inverse(&matrix.matrix3, 1e5).ok_or(Error::SingularCamera(name))?;
+    let linear = inverse(&matrix.matrix3.into(), 1e5).ok_or(Error::SingularCamera(name))?;
     Ok(Affine3::from_mat3_translation(linear, -(linear * matrix.translation)))
 }

@@ -1,9 +1,9 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3, Mat3, Vec3};
+use glam::{Affine3, Affine3A, Mat3, Vec3};
 
-use super::float::{ROUNDING, magnitude, max, min};
-use super::{Ray, Slabs};
+use super::float::{ROUNDING, magnitude, max, min, sum};
+use super::{Cover, Ray, Slabs};
 use crate::bytes::encode_struct;
 
 /// An axis-aligned box, its faces included.
@@ -69,6 +69,22 @@ impl Aabb {
         let half = self.size() * 0.5 + ROUNDING * self.magnitude();
         let half = x_axis.abs() * half.x + y_axis.abs() * half.y + z_axis.abs() * half.z;
         Self::around(transform.transform_point3(self.center()), half).padded()
+    }
+
+    /// A box for a shape within this one, which rays will reach through the inverse of a transform.
+    /// It is empty if that overflows.
+    #[cfg_attr(lanes, inline(always))]
+    pub(crate) fn placed(&self, cover: Option<Cover<'_>>, transform: &Affine3A) -> Self {
+        let (low, high) = match cover {
+            Some(cover) => cover.corners_after(transform),
+            None => {
+                let Self { min, max } = self.transformed(&(*transform).into());
+                (min.into(), max.into())
+            }
+        };
+        let margin = Cover::margin(self, transform);
+        let (low, high) = (low - margin, high + margin);
+        if sum(high - low).is_finite() { Self::new(low, high) } else { Self::EMPTY }
     }
 
     /// The distance at which a ray enters the box, or the start of its range if that is inside.

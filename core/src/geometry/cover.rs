@@ -1,88 +1,78 @@
 //! Eight boxes that together cover a shape: far tighter than one, once the shape is turned.
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3A, Vec3A, Vec3Swizzles, Vec4};
 
 use super::Aabb;
-use super::float::{TRANSFORM_ROUNDING, magnitude, max, min};
+use super::float::{TRANSFORM_ROUNDING, largest};
 use crate::bytes::Encoded;
 
-/// The boxes as rows of eight numbers, so that transforming them is vectorised.
+/// A view of the boxes as rows of eight numbers, so that transforming them is vectorised: the x, y
+/// and z of their centres, and then of half their sizes.
 #[derive(Clone, Copy)]
-pub(crate) struct Cover {
-    centers: [[f32; 8]; 3],
-    halves: [[f32; 8]; 3],
-}
+pub(crate) struct Cover<'a>(pub(crate) &'a [u8; Cover::LEN]);
 
-impl Cover {
+impl Cover<'static> {
+    pub(crate) const LEN: usize = 12 * Vec4::LEN;
+
     /// The cover of the first eight boxes that are not empty, if there is one.
-    pub(crate) fn new(boxes: impl Iterator<Item = Aabb>) -> Option<Self> {
+    pub(crate) fn encode(boxes: impl Iterator<Item = Aabb>) -> Option<[u8; Self::LEN]> {
         let mut boxes = boxes.filter(|bounds| !bounds.is_empty());
         let first = boxes.next()?;
-        let mut cover = Self { centers: [[0.0; 8]; 3], halves: [[0.0; 8]; 3] };
+        let mut bytes = [0; Self::LEN];
         for lane in 0..8 {
             let bounds = if lane == 0 { first } else { boxes.next().unwrap_or(first) };
-            let (center, half) = (bounds.center().to_array(), (bounds.size() * 0.5).to_array());
-            for axis in 0..3 {
-                cover.centers[axis][lane] = center[axis];
-                cover.halves[axis][lane] = half[axis];
+            let numbers = [bounds.center().to_array(), (bounds.size() * 0.5).to_array()];
+            for (row, number) in numbers.as_flattened().iter().enumerate() {
+                number.write(&mut bytes, 32 * row + 4 * lane);
             }
         }
-        Some(cover)
+        Some(bytes)
     }
+}
 
-    /// A box around the cover after a transform, before any margin.
-    #[inline]
-    pub(crate) fn bounds_after(&self, transform: &Affine3) -> Aabb {
-        let rows = transform.matrix3.transpose();
-        let (x, y, z) =
-            (self.extent(rows.x_axis), self.extent(rows.y_axis), self.extent(rows.z_axis));
-        Aabb {
-            min: Vec3::new(x.0, y.0, z.0) + transform.translation,
-            max: Vec3::new(x.1, y.1, z.1) + transform.translation,
-        }
+impl Cover<'_> {
+    /// The lowest and the highest corner of a box around the cover after a transform, before any
+    /// margin.
+    #[inline(always)]
+    pub(crate) fn corners_after(self, transform: &Affine3A) -> (Vec3A, Vec3A) {
+        let ((low, high), (other_low, other_high)) =
+            (self.half(0, transform), self.half(1, transform));
+        let low = [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])];
+        let high =
+            [high[0].max(other_high[0]), high[1].max(other_high[1]), high[2].max(other_high[2])];
+        let (low, high) = (fold_each(low, Vec4::min), fold_each(high, Vec4::max));
+        (low + transform.translation, high + transform.translation)
     }
 
     /// The margin that a shape within `local` needs after a transform, if rays will reach it
-    /// through the inverse.
-    #[inline]
-    pub(crate) fn margin(local: &Aabb, transform: &Affine3) -> f32 {
-        let (matrix, far) = (transform.matrix3, local.min.abs().max(local.max.abs()));
-        let reach = matrix.x_axis.abs() * far.x + matrix.y_axis.abs() * far.y;
-        TRANSFORM_ROUNDING * magnitude(reach + matrix.z_axis.abs() * far.z)
+    /// through the inverse. It is in every lane.
+    #[inline(always)]
+    pub(crate) fn margin(local: &Aabb, transform: &Affine3A) -> Vec3A {
+        let far = Vec3A::from(local.min).abs().max(Vec3A::from(local.max).abs());
+        let reach = transform.x_axis.abs() * far.xxx() + transform.y_axis.abs() * far.yyy();
+        TRANSFORM_ROUNDING * largest(reach + transform.z_axis.abs() * far.zzz())
     }
 
-    /// The least and the greatest value of `way · point` over the boxes.
+    /// The lowest and the highest x, y and z of four of the boxes, turned but not yet moved.
     #[inline(always)]
-    fn extent(&self, way: Vec3) -> (f32, f32) {
-        // The remainders leave no bounds checks, even where a closure is not inlined.
-        let along = |[x, y, z]: &[[f32; 8]; 3], way: Vec3| -> [f32; 8] {
-            core::array::from_fn(|i| way.x * x[i % 8] + way.y * y[i % 8] + way.z * z[i % 8])
+    fn half(self, half: usize, transform: &Affine3A) -> ([Vec4; 3], [Vec4; 3]) {
+        let row = |row: usize| Vec4::read(self.0, (2 * row + half) * Vec4::LEN);
+        let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis];
+        let span = |x: f32, y: f32, z: f32| {
+            let (x, y, z) = (Vec4::splat(x), Vec4::splat(y), Vec4::splat(z));
+            let center = x * row(0) + y * row(1) + z * row(2);
+            let reach = x.abs() * row(3) + y.abs() * row(4) + z.abs() * row(5);
+            (center - reach, center + reach)
         };
-        let (centers, halves) = (along(&self.centers, way), along(&self.halves, way.abs()));
-        let lows: [f32; 8] = core::array::from_fn(|i| centers[i % 8] - halves[i % 8]);
-        let highs: [f32; 8] = core::array::from_fn(|i| centers[i % 8] + halves[i % 8]);
-        (Self::reduce(lows, min), Self::reduce(highs, max))
-    }
-
-    /// Folds a row in halves, which is how SIMD does it.
-    #[inline(always)]
-    pub(crate) fn reduce(row: [f32; 8], pick: impl Fn(f32, f32) -> f32) -> f32 {
-        let [a, b, c, d] = core::array::from_fn(|i| pick(row[i % 4], row[i % 4 + 4]));
-        pick(pick(a, c), pick(b, d))
+        let spans = [span(x.x, y.x, z.x), span(x.y, y.y, z.y), span(x.z, y.z, z.z)];
+        ([spans[0].0, spans[1].0, spans[2].0], [spans[0].1, spans[1].1, spans[2].1])
     }
 }
 
-impl Encoded for Cover {
-    const LEN: usize = 6 * 8 * f32::LEN;
-
-    #[inline(always)]
-    fn read(bytes: &[u8], at: usize) -> Self {
-        let row = |row: usize| core::array::from_fn(|i| f32::read(bytes, at + 32 * row + 4 * i));
-        Self { centers: [row(0), row(1), row(2)], halves: [row(3), row(4), row(5)] }
-    }
-
-    fn write(self, bytes: &mut [u8], at: usize) {
-        let numbers = self.centers.as_flattened().iter().chain(self.halves.as_flattened());
-        numbers.enumerate().for_each(|(i, number)| number.write(bytes, at + 4 * i));
-    }
+/// Folds the lanes of each of three vectors into one.
+#[inline(always)]
+pub(crate) fn fold_each([x, y, z]: [Vec4; 3], pick: impl Fn(Vec4, Vec4) -> Vec4) -> Vec3A {
+    let xy = pick(Vec4::new(x.x, y.x, x.y, y.y), Vec4::new(x.z, y.z, x.w, y.w));
+    let z = pick(z, Vec4::new(z.z, z.w, z.z, z.w));
+    Vec3A::from_vec4(pick(Vec4::new(xy.x, xy.y, z.x, z.x), Vec4::new(xy.z, xy.w, z.y, z.y)))
 }

@@ -1,10 +1,12 @@
 //! Float operations that give the same bits on every target, and the error bounds built on them.
 //!
+//! `Vec3A` and `Vec4` are SIMD where there is any. They are used only lane by lane, which is exact.
+//!
 //! Below, *u* is the unit roundoff, 2⁻²⁴. docs/precision.md derives the bounds.
 
 use core::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec3Swizzles};
 
 pub(crate) use super::sqrt::sqrt;
 
@@ -40,6 +42,18 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
 pub(crate) fn magnitude(v: Vec3) -> f32 {
     let v = v.abs();
     f32::from_bits(v.x.to_bits().max(v.y.to_bits()).max(v.z.to_bits()))
+}
+
+/// The largest coordinate, in every lane.
+#[inline(always)]
+pub(crate) fn largest(v: Vec3A) -> Vec3A {
+    v.max(v.yzx()).max(v.zxy())
+}
+
+/// The sum of the coordinates in order, which `Vec3A` does not promise.
+#[inline(always)]
+pub(crate) fn sum(v: Vec3A) -> f32 {
+    v.x + v.y + v.z
 }
 
 /// The sizes at which a square or a product is far enough from underflow and overflow to divide by.

@@ -1,8 +1,8 @@
 //! The forms in which a matrix can be given, and a checked inverse.
 
-use glam::{Affine3, Affine3A, Mat3, Mat4, Vec3};
+use glam::{Affine3, Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec3A};
 
-use super::float::magnitude;
+use super::float::{largest, magnitude, sum};
 use crate::error::{Result, require};
 
 /// A matrix for column vectors, from glam or as plain numbers in column-major order.
@@ -32,12 +32,12 @@ impl Matrix for Affine3 {
         self.into()
     }
 
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     fn into_affine(self) -> Result<Affine3> {
-        let Mat3 { x_axis, y_axis, z_axis } = self.matrix3;
-        // Zero times infinity is NaN, so one sum checks all twelve without a branch.
-        let zero = x_axis * 0.0 + y_axis * 0.0 + z_axis * 0.0 + self.translation * 0.0;
-        require(zero.element_sum() == 0.0, "a transform holds a NaN or an infinity").map(|()| self)
+        let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = self.into();
+        // Zero times infinity is NaN, so one comparison checks all twelve.
+        let zeros = x_axis * 0.0 + y_axis * 0.0 + z_axis * 0.0 + translation * 0.0;
+        require(zeros == Vec3A::ZERO, "a transform holds a NaN or an infinity").map(|()| self)
     }
 }
 
@@ -64,12 +64,13 @@ matrices! {
 ///
 /// Skew is the product of the columns' largest entries over the determinant. Scaling along the
 /// matrix's own axes does not change it, so it is at most 1 for any scale followed by a rotation.
-#[inline]
-pub(crate) fn inverse(matrix: &Mat3, max_skew: f32) -> Option<Mat3> {
-    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = *matrix;
-    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    let determinant = x.dot(cofactors.x_axis);
-    let columns = magnitude(x) * magnitude(y) * magnitude(z);
-    let invertible = determinant.is_normal() && columns <= max_skew * determinant.abs();
-    invertible.then(|| (cofactors * (1.0 / determinant)).transpose())
+#[cfg_attr(lanes, inline(always))]
+pub(crate) fn inverse(matrix: &Mat3A, max_skew: f32) -> Option<Mat3> {
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;
+    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let determinant = sum(x * cofactors[0]);
+    let columns = (largest(x.abs()) * largest(y.abs()) * largest(z.abs())).x;
+    (determinant.is_normal() && columns <= max_skew * determinant.abs()).then_some(())?;
+    let row = |cofactors: Vec3A| Vec3::from(cofactors * (1.0 / determinant));
+    Some(Mat3::from_cols(row(cofactors[0]), row(cofactors[1]), row(cofactors[2])).transpose())
 }

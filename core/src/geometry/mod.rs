@@ -17,7 +17,7 @@ mod triangle;
 mod watertight;
 
 pub use aabb::Aabb;
-pub(crate) use cover::Cover;
+pub(crate) use cover::{Cover, fold_each};
 pub(crate) use enclose::enclose;
 pub use matrix::Matrix;
 pub(crate) use matrix::inverse;

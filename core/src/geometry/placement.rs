@@ -1,6 +1,6 @@
 //! A transform, prepared for taking rays through it backwards.
 
-use glam::{Affine3, Mat3, Vec3};
+use glam::{Affine3, Affine3A, Mat3, Vec3};
 
 use super::float::{magnitude, max, min};
 use super::{Line, Matrix, inverse};
@@ -30,23 +30,32 @@ impl Placement<'static> {
     /// The matrices of an identity placement are never read.
     pub(crate) const IDENTITY: Self = Self(&[0; Self::LEN]);
 
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
+    pub(crate) fn write(bytes: &mut [u8; Self::LEN], forward: &Affine3A) {
+        if *forward == Affine3A::IDENTITY {
+            *bytes = *Self::IDENTITY.0;
+            return;
+        }
+        FORWARD.set(bytes, (*forward).into());
+        let inverse = inverse(&forward.matrix3, MAX_SKEW);
+        KIND.set(bytes, if inverse.is_some() { INVERTIBLE } else { FLAT });
+        INVERSE.set(bytes, inverse.unwrap_or(Mat3::ZERO));
+    }
+
     pub(crate) fn encode(forward: &Affine3) -> [u8; Self::LEN] {
         let mut bytes = [0; Self::LEN];
-        if *forward != Affine3::IDENTITY {
-            let inverse = inverse(&forward.matrix3, MAX_SKEW);
-            KIND.set(&mut bytes, if inverse.is_some() { INVERTIBLE } else { FLAT });
-            FORWARD.set(&mut bytes, *forward);
-            INVERSE.set(&mut bytes, inverse.unwrap_or(Mat3::ZERO));
-        }
+        Self::write(&mut bytes, &(*forward).into());
         bytes
     }
 
-    /// For a transform that a caller gives.
-    #[inline]
-    pub(crate) fn checked(transform: impl Matrix) -> Result<[u8; Self::LEN]> {
-        let bytes = Self::encode(&transform.into_affine()?);
-        Placement(&bytes).require_support().map(|()| bytes)
+    /// A transform that a caller gives, if it is one and this build can follow a ray through it.
+    #[inline(always)]
+    pub(crate) fn check(transform: impl Matrix) -> Result<Affine3> {
+        let transform = transform.into_affine()?;
+        if !cfg!(feature = "deform") {
+            Placement(&Self::encode(&transform)).require_support()?;
+        }
+        Ok(transform)
     }
 }
 
@@ -63,7 +72,7 @@ impl Placement<'_> {
     }
 
     /// Moving geometry forward is the `deform` feature's work. What is scaled to nothing needs none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn require_support(self) -> Result<()> {
         const CAUSE: &str = "the `deform` feature, for a transform with no inverse";
         let mut matrix = self.0.as_chunks().0.iter().skip(FORWARD.start() / 4).take(9);
@@ -103,7 +112,7 @@ impl Placement<'_> {
         x.dot(y.cross(z)) < -1e-6
     }
 
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(crate) fn forward(self) -> Affine3 {
         if self.is_identity() { Affine3::IDENTITY } else { FORWARD.get(self.0) }
     }

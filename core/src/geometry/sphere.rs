@@ -1,8 +1,8 @@
 //! Spheres.
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Affine3A, Mat3A, Vec3, Vec3A};
 
-use super::float::{ROUNDING, length, magnitude, max, sqrt};
+use super::float::{ROUNDING, largest, length, magnitude, max, sqrt, sum};
 use super::stretch::{rough_stretch, stretch};
 use super::{Aabb, Matrix, Ray, enclose};
 use crate::bytes::encode_struct;
@@ -20,6 +20,7 @@ encode_struct!(Sphere { center: Vec3, radius: f32 });
 
 impl Sphere {
     /// The sphere with this centre and radius.
+    #[inline]
     pub fn new(center: impl Into<Vec3>, radius: f32) -> Self {
         Self { center: center.into(), radius }
     }
@@ -91,10 +92,14 @@ impl Sphere {
     }
 
     /// A cheaper and looser [`Self::transformed`].
-    #[inline]
-    pub(crate) fn roughly_transformed(&self, transform: &Affine3) -> Self {
-        let center = transform.transform_point3(self.center);
-        Self { center, radius: self.padded().radius * rough_stretch(&transform.matrix3) }.padded()
+    #[cfg_attr(lanes, inline(always))]
+    pub(crate) fn roughly_transformed(&self, transform: &Affine3A) -> Self {
+        let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = *transform;
+        let Vec3 { x, y, z } = self.center;
+        let center = x_axis * x + y_axis * y + z_axis * z + translation;
+        let radius =
+            (self.radius + ROUNDING * magnitude(self.center)) * rough_stretch(&transform.matrix3);
+        Self::new(center, radius + ROUNDING * largest(center.abs()).x)
     }
 
     /// The sphere about `center` that holds all the others.
@@ -105,11 +110,12 @@ impl Sphere {
 
     /// How far the sphere may reach beyond the nearest point of a box, as a share of the box's
     /// longest side.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(crate) fn overhang(&self, bounds: &Aabb) -> f32 {
-        let outside = (self.center - bounds.max).max(bounds.min - self.center);
-        let share =
-            (outside.max(Vec3::ZERO).element_sum() + self.radius) / magnitude(bounds.size());
+        let (center, low, high) =
+            (Vec3A::from(self.center), Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        let outside = (center - high).max(low - center).max(Vec3A::ZERO);
+        let share = (sum(outside) + self.radius) / largest(high - low).x;
         if share.is_finite() { max(1.001 * share, 0.0) } else { 0.0 }
     }
 }

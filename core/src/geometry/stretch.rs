@@ -2,9 +2,9 @@
 //!
 //! That value is the square root of the largest eigenvalue of the symmetric matrix MᵀM.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Mat3A, Vec3, Vec3Swizzles};
 
-use super::float::{clamp, magnitude, max, sqrt};
+use super::float::{clamp, is_moderate, largest, magnitude, max, sqrt};
 
 /// Covers the rounding of every step here.
 const SAFETY: f32 = 1.000_01;
@@ -58,8 +58,11 @@ pub(crate) fn stretch(matrix: &Mat3) -> f32 {
 }
 
 /// A cheaper bound, never below [`stretch`], and loose only under shear.
-#[inline]
-pub(crate) fn rough_stretch(matrix: &Mat3) -> f32 {
-    let gram = Gram::new(matrix);
-    gram.scale * 1.002 * sqrt(gram.largest_row_sum())
+#[cfg_attr(lanes, inline(always))]
+pub(crate) fn rough_stretch(matrix: &Mat3A) -> f32 {
+    // MMᵀ has the same eigenvalues, and can be worked out in lanes.
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;
+    let mixed = (x * x.yzx() + y * y.yzx() + z * z.yzx()).abs();
+    let row_sum = largest(x * x + y * y + z * z + (mixed + mixed.zxy())).x;
+    1.002 * if is_moderate(row_sum) { sqrt(row_sum) } else { stretch(&(*matrix).into()) }
 }

@@ -181,8 +181,8 @@ pub(crate) mod pose {
     pub(crate) const HULL: Field<Sphere> = BOUNDS.next();
     /// The greatest overhang of a part's spheres.
     pub(crate) const OVERHANG: Field<f32> = HULL.next();
-    pub(crate) const COVER: Field<Cover> = OVERHANG.next();
-    pub(crate) const LEN: usize = COVER.end();
+    pub(crate) const COVER: usize = OVERHANG.end();
+    pub(crate) const LEN: usize = COVER + Cover::LEN;
 }
 
 /// A part in a pose. It starts with its `Placement` in model space.

@@ -1,5 +1,7 @@
 //! A short cut into the commonest kind of model, noted when it is opened.
 
+use core::num::NonZeroU32;
+
 use super::format::{File, mesh};
 use super::{NodeId, Posed};
 use crate::geometry::Placement;
@@ -8,7 +10,8 @@ use crate::tree::{fast, wide};
 /// All that a ray needs of a model that is one ordinary mesh, where it lies.
 #[derive(Clone, Copy)]
 pub(crate) struct LoneMesh {
-    tree_start: usize,
+    /// In words.
+    tree_start: NonZeroU32,
     /// The largest absolute coordinate.
     pub(crate) size: f32,
     pub(crate) node: NodeId,
@@ -21,7 +24,7 @@ impl LoneMesh {
         let part = model.part(0).filter(|_| model.part_count() == 1)?;
         part.mesh().ordinary_tree().filter(|_| part.placement().is_identity())?;
         Some(Self {
-            tree_start: part.mesh().get(mesh::TREE).range().start,
+            tree_start: NonZeroU32::new(part.mesh().get(mesh::TREE).start)?,
             size: part.mesh().get(mesh::MAGNITUDE),
             node: part.node(),
             primitive: part.primitive(),
@@ -30,6 +33,7 @@ impl LoneMesh {
 
     #[inline(always)]
     pub(crate) fn tree<'a>(&self, file: File<'a>) -> Option<fast::Tree<'a>> {
-        Some(fast::Tree { nodes: wide::Tree(file.0.get(self.tree_start..)?), high_bits: &[] })
+        let bytes = file.0.get((self.tree_start.get() as usize).wrapping_mul(4)..)?;
+        Some(fast::Tree { nodes: wide::Tree(bytes), high_bits: &[] })
     }
 }

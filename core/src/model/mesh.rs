@@ -66,10 +66,10 @@ impl<'a> Mesh<'a> {
     }
 
     /// Boxes around the mesh at rest, unless it has no triangles.
-    pub(crate) fn cover(self) -> Option<Cover> {
+    pub(crate) fn cover(self) -> Option<[u8; Cover::LEN]> {
         match self.tree() {
-            Some(tree) => Cover::new(tree.boxes_in(ROOT)),
-            None => Cover::new([self.get(mesh::BOUNDS)].into_iter()),
+            Some(tree) => Cover::encode(tree.boxes_in(ROOT)),
+            None => Cover::encode([self.get(mesh::BOUNDS)].into_iter()),
         }
     }
 }

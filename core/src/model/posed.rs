@@ -1,6 +1,6 @@
 //! A model in a pose and a place: what every query looks at.
 
-use glam::Affine3;
+use glam::{Affine3, Affine3A};
 
 use super::format::{File, Section, mesh, node_state, part, part_state, pose};
 use super::mesh::Mesh;
@@ -85,20 +85,20 @@ impl<'a> Posed<'a> {
     }
 
     /// A box around the model in the world, fit to go in a tree.
-    #[inline]
     pub(crate) fn world_bounds(&self) -> Aabb {
+        self.bounds_after(&self.placement.forward().into())
+    }
+
+    /// The same, given the placement's transform.
+    #[cfg_attr(lanes, inline(always))]
+    pub(crate) fn bounds_after(&self, transform: &Affine3A) -> Aabb {
         let bounds = self.get(pose::BOUNDS);
-        if bounds.is_empty() || self.placement.is_identity() {
+        if bounds.min.x > bounds.max.x || self.placement.is_identity() {
             return bounds;
         }
-        let transform = self.placement.forward();
         // Eight boxes make a tighter bound than one, but are dear without SIMD.
-        let moved = if cfg!(lanes) {
-            self.get(pose::COVER).bounds_after(&transform)
-        } else {
-            bounds.transformed(&transform)
-        };
-        moved.grown(Cover::margin(&bounds, &transform)).or_empty()
+        let cover = chunk(self.pose, pose::COVER).filter(|_| cfg!(lanes)).map(Cover);
+        bounds.placed(cover, transform)
     }
 
     /// One of a node's two transforms.

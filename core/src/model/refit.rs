@@ -1,6 +1,6 @@
 //! Working out the rest of a pose from its nodes: joints, parts, the tree over them, and bounds.
 
-use glam::Affine3;
+use glam::{Affine3, Affine3A};
 
 use super::deformation::WHOLE;
 use super::deformer::Deformer;
@@ -8,7 +8,7 @@ use super::format::{File, Section, joint, mesh, node, node_state, part, part_sta
 use super::mesh::Mesh;
 use super::part::deformer;
 use super::posed::placement_in;
-use crate::bytes::{Encoded, Field};
+use crate::bytes::{Encoded, Field, chunk_mut};
 use crate::geometry::float::max;
 use crate::geometry::{Aabb, Cover, Placement, Sphere};
 use crate::tree::{Boxes, Link, ROOT, Seat, wide};
@@ -66,7 +66,7 @@ pub(crate) fn parts(file: File<'_>, pose: &mut [u8]) {
         if has_moved(nodes, node) || mesh.deforms() {
             let skinned = part::JOINTS.get(record) != 0;
             let transform = in_model(nodes, node).filter(|_| !skinned).unwrap_or_default();
-            place(state, mesh, deformer(file, record, mesh, palette, weights), &transform);
+            place(state, mesh, deformer(file, record, mesh, palette, weights), &transform.into());
         }
     }
     for state in nodes {
@@ -109,7 +109,7 @@ fn place(
     state: &mut [u8; part_state::LEN],
     mesh: Mesh<'_>,
     deformer: Option<Deformer<'_>>,
-    transform: &Affine3,
+    transform: &Affine3A,
 ) {
     let at_rest = mesh.get(mesh::BOUNDS);
     let (local, hull, cover) = match deformer {
@@ -121,14 +121,12 @@ fn place(
         }
         _ => (at_rest, mesh.get(mesh::HULL), mesh.cover()),
     };
-    let bounds = if local.is_empty() || *transform == Affine3::IDENTITY {
+    let bounds = if local.is_empty() || *transform == Affine3A::IDENTITY {
         local
     } else {
-        let moved = cover
-            .map_or_else(|| local.transformed(transform), |cover| cover.bounds_after(transform));
-        moved.grown(Cover::margin(&local, transform))
+        local.placed(cover.as_ref().map(Cover), transform)
     };
-    state.iter_mut().zip(Placement::encode(transform)).for_each(|(byte, new)| *byte = new);
+    state.first_chunk_mut().into_iter().for_each(|bytes| Placement::write(bytes, transform));
     part_state::BOUNDS.set(state, bounds.or_empty());
     part_state::HULL.set(state, hull.roughly_transformed(transform));
 }
@@ -142,12 +140,12 @@ pub(crate) fn summary(file: File<'_>, pose: &mut [u8]) {
         _ => {
             refit_tree(tree, parts);
             let tree = wide::Tree(tree);
-            (tree.node_bounds(ROOT), Cover::new(tree.boxes_in(ROOT)))
+            (tree.node_bounds(ROOT), Cover::encode(tree.boxes_in(ROOT)))
         }
     };
     pose::BOUNDS.set(summary, bounds);
-    if let Some(cover) = cover {
-        pose::COVER.set(summary, cover);
+    if let (Some(cover), Some(place)) = (cover, chunk_mut(summary, pose::COVER)) {
+        *place = cover;
     }
     if cfg!(feature = "spheres") {
         let shapes =
@@ -161,17 +159,17 @@ pub(crate) fn summary(file: File<'_>, pose: &mut [u8]) {
 }
 
 /// With no tree over the parts, the cover comes from the mesh's own.
-fn cover_of_only_part(file: File<'_>, state: &[u8; part_state::LEN]) -> Option<Cover> {
+fn cover_of_only_part(file: File<'_>, state: &[u8; part_state::LEN]) -> Option<[u8; Cover::LEN]> {
     let bounds = part_state::BOUNDS.get(state);
     let mesh = Mesh::new(file, part::MESH.get(file.section(Section::Parts)));
     let Some((mesh, tree)) =
         mesh.filter(|mesh| !mesh.deforms()).and_then(|mesh| Some((mesh, mesh.tree()?)))
     else {
-        return Cover::new([bounds].into_iter());
+        return Cover::encode([bounds].into_iter());
     };
     let transform = placement_in(state).forward();
-    let margin = Cover::margin(&mesh.get(mesh::BOUNDS), &transform);
-    Cover::new(
+    let margin = Cover::margin(&mesh.get(mesh::BOUNDS), &transform.into()).x;
+    Cover::encode(
         tree.boxes_in(ROOT).map(|child| child.transformed(&transform).grown(margin).or_empty()),
     )
 }

@@ -115,7 +115,7 @@ impl<B: AsRef<[u8]>> Model<B> {
         transform: impl Matrix,
         query: impl Into<Query<'q>>,
     ) -> Result<Option<Hit>> {
-        let placement = Placement::checked(transform)?;
+        let placement = Placement::encode(&Placement::check(transform)?);
         Ok(ray::closest_in_model(
             &Posed::at_rest(self.file(), Placement(&placement)),
             &query.into(),

@@ -82,7 +82,9 @@ impl<'w> Sweep<'w> for SphereSweep<'_, '_> {
         let linear = to_world.map(|to_world| Affine3::from_mat3(to_world.matrix3));
         Frame {
             to_world,
-            overhang: linear.map_or(reach, |linear| reach.roughly_transformed(&linear)).radius,
+            overhang: linear
+                .map_or(reach, |linear| reach.roughly_transformed(&linear.into()))
+                .radius,
         }
     }
 

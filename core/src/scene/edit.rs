@@ -25,7 +25,7 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
-        let placement = Placement::checked(transform)?;
+        let transform = Placement::check(transform)?;
         let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
         ensure(
@@ -40,13 +40,13 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = Occupant {
             model,
             pose: None,
-            placement,
+            placement: *Placement::IDENTITY.0,
             layers: 1,
             visible: true,
             member: Member::NEW,
         };
         let occupant = slot.occupant.insert(occupant);
-        occupant.member.bounds = tree.measure(&occupant.posed());
+        occupant.place(&transform, tree);
         tree.members += 1;
         if Self::DEEP {
             tree.admit(nodes, &mut slots, index);
@@ -79,8 +79,13 @@ impl<S: Storage> Edit<'_, S> {
     /// If the id is stale, or the transform is not finite and affine.
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
-        self.scene.occupant_mut(id)?.placement = Placement::checked(transform)?;
-        self.follow(id);
+        let Scene { storage, tree, .. } = &mut *self.scene;
+        let (slots, nodes) = storage.contents_mut();
+        let occupant = Slot::occupant_mut(slots, id)?;
+        occupant.place(&Placement::check(transform)?, tree);
+        if Self::DEEP {
+            tree.follow(nodes, &occupant.member);
+        }
         Ok(())
     }
 
@@ -123,7 +128,7 @@ impl<S: Storage> Edit<'_, S> {
         let Scene { storage, tree, .. } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
         if let Some(occupant) = slots.get_mut(id.index()).and_then(|slot| slot.occupant.as_mut()) {
-            occupant.member.bounds = tree.measure(&occupant.posed());
+            occupant.place(&Placement(&occupant.placement).forward(), tree);
             if Self::DEEP {
                 tree.follow(nodes, &occupant.member);
             }

@@ -4,7 +4,8 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::tree::Member;
+use super::placing::Placing;
+use super::tree::{Member, SceneTree};
 use crate::error::Result;
 use crate::geometry::{Aabb, Placement};
 use crate::model::format::node_state;
@@ -52,11 +53,17 @@ pub(super) struct Occupant<B, P> {
 impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
-        let (file, placement) = (self.model.file(), Placement(&self.placement));
-        match &self.pose {
-            Some(pose) => Posed { file, pose: pose.as_ref(), placement },
-            None => Posed::at_rest(file, placement),
-        }
+        posed(&self.model, &self.pose, Placement(&self.placement))
+    }
+
+    /// Sets its transform, and works out its box for the tree.
+    #[inline(always)]
+    pub(super) fn place(&mut self, transform: &Affine3, tree: &mut SceneTree) {
+        let Posed { file, pose, .. } = posed(&self.model, &self.pose, Placement::IDENTITY);
+        let (placement, bounds, overhang) =
+            (&mut self.placement, &mut self.member.bounds, &mut tree.overhang);
+        Placing { file, pose, transform: (*transform).into(), placement, bounds, overhang }
+            .finish();
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
@@ -67,6 +74,18 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
             layers: self.layers,
             visible: self.visible,
         }
+    }
+}
+
+#[inline(always)]
+fn posed<'a>(
+    model: &'a Model<impl AsRef<[u8]>>,
+    pose: &'a Option<impl AsRef<[u8]>>,
+    placement: Placement<'a>,
+) -> Posed<'a> {
+    match pose {
+        Some(pose) => Posed { file: model.file(), pose: pose.as_ref(), placement },
+        None => Posed::at_rest(model.file(), placement),
     }
 }
 

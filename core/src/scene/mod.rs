@@ -3,6 +3,7 @@
 mod edit;
 mod fixed;
 mod instance;
+mod placing;
 pub mod storage;
 mod tree;
 mod world;
@@ -17,7 +18,7 @@ pub(crate) use world::Instances;
 pub(crate) use world::World;
 
 use self::instance::Occupant;
-use self::storage::Storage;
+use self::storage::{Slot, Storage};
 use self::tree::SceneTree;
 use crate::error::{Error, Result};
 use crate::geometry::{Aabb, Matrix};
@@ -166,9 +167,7 @@ impl<S: Storage> Scene<S> {
 
     #[inline]
     fn occupant_mut(&mut self, id: InstanceId) -> Result<&mut Occupant<S::Bytes, S::PoseBuffer>> {
-        let slot = self.storage.contents_mut().0.get_mut(id.index());
-        let slot = slot.filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.occupant.as_mut()).ok_or(Error::StaleId)
+        Slot::occupant_mut(self.storage.contents_mut().0, id)
     }
 }
 

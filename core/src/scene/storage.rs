@@ -1,6 +1,7 @@
 //! Where a scene keeps its instances. This serves raypick's own crates, and is not a stable API.
 
-use super::instance::Occupant;
+use super::instance::{InstanceId, Occupant};
+use crate::error::{Error, Result};
 use crate::tree::build::Workspace;
 
 /// With this many bytes for each slot, the tree always fits.
@@ -23,6 +24,12 @@ pub struct Slot<B, P> {
 impl<B, P> Slot<B, P> {
     /// A slot that has never been used.
     pub const NEW: Self = Self { generation: 1, next_vacant: None, occupant: None };
+
+    #[inline(always)]
+    pub(super) fn occupant_mut(slots: &mut [Self], id: InstanceId) -> Result<&mut Occupant<B, P>> {
+        let slot = slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation);
+        slot.and_then(|slot| slot.occupant.as_mut()).ok_or(Error::StaleId)
+    }
 }
 
 /// The slots of a storage.

@@ -3,11 +3,11 @@
 //! The rows are low x, high x, low y, high y, low z and high z, so that SIMD loads one face of
 //! all eight children at once.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::{Boxes, Child, Link, Seat};
 use crate::bytes::{Encoded, all_finite, chunk, chunk_mut};
-use crate::geometry::{Aabb, Cover, float};
+use crate::geometry::{Aabb, fold_each};
 
 pub(crate) const ROW: usize = 32;
 pub(crate) const NODE_LEN: usize = 7 * ROW;
@@ -73,12 +73,13 @@ impl<'a> Node<'a> {
     }
 
     /// The box around all the children.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(self) -> Aabb {
-        let row = |axis, high| core::array::from_fn(|i| f32::read(self.faces(axis, high), 4 * i));
-        let low = |axis| Cover::reduce(row(axis, false), float::min);
-        let high = |axis| Cover::reduce(row(axis, true), float::max);
-        Aabb::new([low(0), low(1), low(2)], [high(0), high(1), high(2)])
+        let half = |row: usize, half: usize| Vec4::read(self.0, row * ROW + half * Vec4::LEN);
+        let (low, high) =
+            (|row| half(row, 0).min(half(row, 1)), |row| half(row, 0).max(half(row, 1)));
+        let lowest = fold_each([low(0), low(2), low(4)], Vec4::min);
+        Aabb::new(lowest, fold_each([high(1), high(3), high(5)], Vec4::max))
     }
 
     pub(crate) fn is_finite(self) -> bool {
@@ -115,7 +116,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The box around all the children of a node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn node_bounds(self, address: u32) -> Aabb {
         self.node(address).map_or(Aabb::EMPTY, Node::bounds)
     }

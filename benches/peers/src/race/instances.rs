@@ -12,8 +12,8 @@ use crate::report::{Report, Table};
 use crate::subject::Subject;
 
 const COPIES: usize = 10_000;
-/// Each round moves the copies this many times, from a new tree.
-const FRAMES: usize = 20;
+/// Each round moves the copies this many times, from a new tree: enough to count its rebuilds.
+const FRAMES: usize = 100;
 
 pub fn run(subject: &Subject, embree: Option<&Embree>, report: &mut Report) -> Result<()> {
     let Subject { name, mesh, .. } = subject;

@@ -118,7 +118,7 @@ pub(crate) enum Backend {
 
 impl Backend {
     #[inline]
-    pub(super) fn best() -> Self {
+    pub(crate) fn best() -> Self {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         if let Some(avx2) = avx2::Avx2::detect() {
             return Self::Avx2(avx2);

@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING};
+use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, largest};
 use crate::geometry::{Aabb, Line, Placement, Slabs};
 use crate::tree::wide::ROW;
 
@@ -95,10 +95,4 @@ impl Beam {
         let reach = largest((min - self.origin).abs().max((max - self.origin).abs()));
         self.margin(largest(min.abs().max(max.abs()))) + TRANSFORM_ROUNDING * reach
     }
-}
-
-/// The largest coordinate, in every lane.
-#[inline(always)]
-pub(super) fn largest(vector: Vec3A) -> Vec3A {
-    vector.max(vector.yzx()).max(vector.zxy())
 }

@@ -5,8 +5,8 @@
 
 use glam::{Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::beam::{Beam, largest};
-use crate::geometry::float::MODERATE;
+use super::Beam;
+use crate::geometry::float::{MODERATE, largest};
 use crate::geometry::{Crossing, Shear, Triangle};
 use crate::kernel::lanes::Lanes;
 use crate::kernel::{Leaves, Range, Triangles, bits, test_triangle};

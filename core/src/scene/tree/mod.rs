@@ -7,14 +7,9 @@ mod admit;
 mod rebuild;
 mod wear;
 
-use glam::Vec3;
-
 use self::wear::Wear;
 use crate::bytes::{Encoded, Field};
 use crate::geometry::Aabb;
-use crate::geometry::float::max;
-use crate::model::Posed;
-use crate::model::format::pose;
 use crate::tree::{Boxes, Child, Link, ROOT, Seat, wide};
 
 // After the usual rows, a node has these.
@@ -65,12 +60,14 @@ pub(super) struct SceneTree {
     wear: Wear,
 }
 
+#[inline(always)]
 fn get<T: Encoded>(nodes: &[u8], node: u32, field: Field<T>) -> T {
-    field.get(nodes.get(wide::offset(node)..).unwrap_or_default())
+    T::read(nodes, wide::offset(node).wrapping_add(field.start()))
 }
 
+#[inline(always)]
 fn set<T: Encoded>(nodes: &mut [u8], node: u32, field: Field<T>, value: T) {
-    field.set(nodes.get_mut(wide::offset(node)..).unwrap_or_default(), value);
+    value.write(nodes, wide::offset(node).wrapping_add(field.start()));
 }
 
 /// Puts a child in a seat, and tells it where it sits.
@@ -114,20 +111,6 @@ impl SceneTree {
     #[inline]
     pub(super) fn exists(&self) -> bool {
         self.nodes != 0
-    }
-
-    /// The box of an instance. Also makes room for its spheres.
-    pub(super) fn measure(&mut self, model: &Posed<'_>) -> Aabb {
-        let bounds = model.world_bounds();
-        if cfg!(feature = "spheres") && !bounds.is_empty() {
-            let hull = model.get(pose::HULL).roughly_transformed(&model.placement.forward());
-            if model.has_only_spheres() {
-                // With room for the margins that a ray gives to spheres.
-                return Aabb::around(hull.center, Vec3::splat(hull.radius)).padded().or_empty();
-            }
-            self.overhang = max(hull.overhang(&bounds), self.overhang);
-        }
-        bounds
     }
 
     /// Notes that a member's box has changed.

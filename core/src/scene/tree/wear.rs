@@ -7,10 +7,10 @@
 use crate::geometry::Aabb;
 use crate::geometry::float::min;
 
-/// How much slower picks may get.
-const GROWTH: f64 = 1.25;
+/// How much the areas may grow. Picks slow by about half as much, since meshes take their share.
+const GROWTH: f64 = 1.5;
 /// The same, as a difference in the bits of a float.
-const LOG_GROWTH: i64 = (0.32 * (1 << 23) as f64) as i64;
+const LOG_GROWTH: i64 = (0.58 * (1 << 23) as f64) as i64;
 
 #[derive(Clone, Copy)]
 struct Areas {
@@ -82,7 +82,7 @@ impl Wear {
         let worn = self.now.sum > GROWTH * area
             || self.mean_log(nodes) - mean_log - shrinkage > LOG_GROWTH;
         (worn && self.moves > members / 8)
-            || (self.now.sum > 2.0 * area && self.moves > members / 256)
+            || (self.now.sum > 2.5 * area && self.moves > members / 256)
     }
 
     fn mean_log(&self, nodes: u32) -> i64 {

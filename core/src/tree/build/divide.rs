@@ -45,7 +45,7 @@ struct Price {
 impl Price {
     #[inline(always)]
     fn of(&self, bounds: &Bounds, items: u32) -> f32 {
-        let leaves = (items as f32 * self.leaves_per_item + 0.99) as u32;
+        let leaves = (items as i32 as f32 * self.leaves_per_item + 0.99) as i32;
         bounds.area(self.scale) * leaves as f32
     }
 
