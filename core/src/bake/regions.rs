@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Source;
-use super::source::Welded;
+use super::source::{Influences, Welded};
 use super::workbench::TALLY_WORDS;
 use crate::bytes::Writer;
 use crate::geometry::Aabb;
@@ -67,6 +67,7 @@ impl<'a> Regions<'a> {
     /// Lists the joints in the order in which they are first met, and returns how many there are.
     fn write_joints(&mut self, vertices: impl Iterator<Item = u32> + Clone) -> u16 {
         let source = self.source;
+        let common = self.least_weights(vertices.clone());
         let pulls = vertices.flat_map(|vertex| {
             source.influences(vertex).into_iter().map(move |(joint, _)| (joint, vertex))
         });
@@ -82,12 +83,25 @@ impl<'a> Regions<'a> {
             if let Some(tally) =
                 self.tallies.get_mut(usize::from(joint)).filter(|tally| tally[6] == UNLISTED)
             {
-                self.out.put(reach(joint, &tallied(tally), &self.grid));
+                let least = (weight_of(joint, &common) / (Influence::WHOLE / Reach::WHOLE)) as u16;
+                self.out.put(Reach { least, ..reach(joint, &tallied(tally), &self.grid) });
                 count += 1;
                 tally[6] = count;
             }
         }
         count as u16
+    }
+
+    /// The least weight that each joint has on any of the vertices. Only those of the first can
+    /// have more than none.
+    fn least_weights(&self, vertices: impl Iterator<Item = u32>) -> Influences {
+        let lower = |mut least: Influences, next: Influences| {
+            least
+                .iter_mut()
+                .for_each(|(joint, weight)| *weight = weight_of(*joint, &next).min(*weight));
+            least
+        };
+        vertices.map(|vertex| self.source.influences(vertex)).reduce(lower).unwrap_or_default()
     }
 
     /// Lists the targets that move any of the vertices, and returns how many there are.
@@ -130,6 +144,10 @@ impl<'a> Regions<'a> {
 /// Marks a joint that has a box but no place yet.
 const UNLISTED: u32 = u32::MAX;
 
+fn weight_of(joint: u16, influences: &Influences) -> u32 {
+    influences.iter().find(|(other, _)| *other == joint).map_or(0, |(_, weight)| *weight)
+}
+
 fn tallied(tally: &Tally) -> Aabb {
     let [a, b, c, d, e, f, _] = tally.map(f32::from_bits);
     if tally[6] == 0 { Aabb::EMPTY } else { Aabb::new([a, b, c], [d, e, f]) }
@@ -138,5 +156,10 @@ fn tallied(tally: &Tally) -> Aabb {
 /// A box on a grid, rounded outwards.
 fn reach(index: u16, bounds: &Aabb, grid: &Grid) -> Reach {
     let high = (grid.measure(bounds.max) + 2.0).min(Vec3::splat(GRID_MAX));
-    Reach { index, low: from_point(grid.measure(bounds.min) - 1.0), high: from_point(high) }
+    Reach {
+        index,
+        low: from_point(grid.measure(bounds.min) - 1.0),
+        high: from_point(high),
+        least: 0,
+    }
 }

@@ -110,10 +110,20 @@ impl Source<'_> {
     #[inline]
     pub(super) fn weld(&self, items: &[Item]) -> Option<Welded> {
         let mut leaf = Welded { cluster: Cluster::EMPTY, vertices: Vec::new() };
-        for (lane, id) in Workspace::ids(items).enumerate() {
-            let [a, b, c] = self.data.corners(id);
-            let corners =
-                [self.place(a, &mut leaf)?, self.place(b, &mut leaf)?, self.place(c, &mut leaf)?];
+        // Fetching everything first lets the cache misses overlap.
+        let (mut vertices, mut points) = ([[0; 3]; 8], [Vec3::ZERO; 24]);
+        let ids = Workspace::ids(items);
+        vertices.iter_mut().zip(ids.clone()).for_each(|(three, id)| *three = self.data.corners(id));
+        let used = vertices.as_flattened().iter().take(3 * items.len());
+        points.iter_mut().zip(used).for_each(|(point, vertex)| *point = self.point(*vertex));
+
+        let mut hints = [NO_HINT; HINTS];
+        for (lane, id) in ids.enumerate() {
+            let mut corners = [0; 3];
+            let given = vertices.get(lane)?.iter().zip(points.get(3 * lane..)?);
+            for (corner, (vertex, point)) in corners.iter_mut().zip(given) {
+                *corner = self.place(*vertex, *point, &mut leaf, &mut hints)?;
+            }
             *leaf.cluster.triangles.get_mut(lane)? = Corners::new(corners, id);
             *leaf.cluster.high_bits.get_mut(lane)? = (id >> Corners::ID_BITS) as u8;
         }
@@ -128,18 +138,41 @@ impl Source<'_> {
 
     /// The number of a vertex in a leaf, which takes it in if it is new and there is room.
     #[inline(always)]
-    fn place(&self, vertex: u32, leaf: &mut Welded) -> Option<usize> {
-        if let Some(known) = leaf.vertices.iter().position(|other| *other == vertex) {
-            return Some(known);
+    fn place(
+        &self,
+        vertex: u32,
+        point: Vec3,
+        leaf: &mut Welded,
+        hints: &mut [u8; HINTS],
+    ) -> Option<usize> {
+        let hint = &mut hints[hash(point) % HINTS];
+        if *hint != NO_HINT {
+            if leaf.vertices.get(usize::from(*hint)) == Some(&vertex) {
+                return Some((*hint).into());
+            }
+            let mut others = leaf.vertices.iter().zip(&leaf.cluster.vertices);
+            let same =
+                others.position(|(other, at)| *at == point && self.move_alike(*other, vertex));
+            if same.is_some() {
+                return same;
+            }
         }
-        let point = self.point(vertex);
-        let mut others = leaf.vertices.iter().zip(&leaf.cluster.vertices);
-        others.position(|(other, at)| *at == point && self.move_alike(*other, vertex)).or_else(
-            || {
-                let next = leaf.vertices.len();
-                *leaf.cluster.vertices.get_mut(next)? = point;
-                leaf.vertices.push(vertex).ok().map(|()| next)
-            },
-        )
+        let next = leaf.vertices.len();
+        (*leaf.cluster.vertices.get_mut(next)?, *hint) = (point, next as u8);
+        leaf.vertices.push(vertex).ok().map(|()| next)
     }
+}
+
+/// Welding notes, for each hash of a position, the last vertex that had it. That spares most
+/// searches, whose ends are hard to predict.
+const HINTS: usize = 128;
+const NO_HINT: u8 = u8::MAX;
+
+/// The same for points that are equal, whatever the signs of their zeros.
+#[inline(always)]
+fn hash(Vec3 { x, y, z }: Vec3) -> usize {
+    let mixed = (x.to_bits() << 1)
+        ^ (y.to_bits() << 1).rotate_left(11)
+        ^ (z.to_bits() << 1).rotate_left(22);
+    (mixed.wrapping_mul(0x9e37_79b9) >> 25) as usize
 }

@@ -135,6 +135,14 @@ impl Shear {
         Corner { offset, seen: offset.truncate() - self.slope * offset.z }
     }
 
+    /// A bit for each of the four sides of the line that a corner is on. A triangle whose corners
+    /// share one is missed.
+    #[inline(always)]
+    pub(crate) fn sides_of(&self, corner: Vec3) -> u32 {
+        let seen = self.corner(corner).seen;
+        seen.cmplt(Vec2::ZERO).bitmask() | seen.cmpgt(Vec2::ZERO).bitmask() << 2
+    }
+
     #[inline(always)]
     fn faces(&self, clockwise: bool) -> bool {
         clockwise != self.direction.z.is_sign_negative()

@@ -104,8 +104,13 @@ pub(crate) fn walk_moved<T: Triangles>(
     let visit = |triangles: &mut T, at, address| {
         let cluster = cluster(at, address);
         let turned = cluster.vertices.map(|vertex| shear.axis.turn(&vertex));
+        let sides = turned.map(|vertex| shear.sides_of(vertex));
         for (lane, corners) in cluster.lanes() {
-            let corners = corners.vertices().map(|vertex| turned[vertex & 7]);
+            let [a, b, c] = corners.vertices();
+            if sides[a] & sides[b] & sides[c] != 0 {
+                continue;
+            }
+            let corners = [turned[a], turned[b], turned[c]];
             if shear.cross(&corners).is_some() && !cluster.triangle(lane).is_degenerate() {
                 test_triangle(&shear, corners, cluster.id(lane), triangles);
             }

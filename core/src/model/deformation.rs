@@ -28,8 +28,15 @@ pub(crate) struct Reach {
     pub(crate) index: u16,
     pub(crate) low: [u16; 3],
     pub(crate) high: [u16; 3],
+    /// For a joint, the least weight that it has on any vertex of the region, in units of 2⁻¹⁵.
+    pub(crate) least: u16,
 }
-encode_struct!(Reach { index: u16, low: [u16; 3], high: [u16; 3] });
+encode_struct!(Reach { low: [u16; 3], index: u16, high: [u16; 3], least: u16 });
+
+impl Reach {
+    /// The `least` of a joint that alone moves the region.
+    pub(crate) const WHOLE: u32 = 1 << 15;
+}
 
 /// One joint's pull on one vertex: the joint's place in its region's list in seven bits, a bit set
 /// on the vertex's last influence, and the weight in units of 2⁻²³.
@@ -105,7 +112,7 @@ impl<'a> Region<'a> {
     /// The region's length in bytes, if it is sound for a mesh with these numbers of each.
     fn checked_len(&self, joints: u32, targets: u32) -> Option<usize> {
         let below = |reaches: Reaches<'_>, count| {
-            reaches.iter().all(|r| u32::from(u16::read(r, 0)) < count)
+            reaches.iter().all(|r| u32::from(Reach::read(r, 0).index) < count)
         };
         let (offsets, mut influences) = self.vertex_data()?;
         (below(self.joints, joints) && below(self.targets, targets) && all_finite(offsets))

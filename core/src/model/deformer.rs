@@ -1,16 +1,17 @@
 //! A deforming mesh under a pose: boxes and vertices, computed only when a query reaches them.
 //!
 //! A skinned vertex is a blend of the places where each of its joints would put it, so it lies in
-//! the box around those joints' moved boxes. See Kavan and Žára, "Fast collision detection for
+//! the box around those joints' moved boxes. Most of that blend is known beforehand, from the least
+//! weight that each joint has in the box, and only the rest is free to go anywhere. See Kavan and Žára, "Fast collision detection for
 //! skeletally deformable models" (2005).
 
-use glam::{Affine3, Vec3, Vec3A};
+use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::deformation::{FIRST_SPHERE, Reach, Region};
 use super::format::mesh;
 use super::mesh::Mesh;
 use crate::bytes::{Encoded, record};
-use crate::geometry::float::{ROUNDING, length, magnitude};
+use crate::geometry::float::{ROUNDING, largest, length, magnitude};
 use crate::geometry::{Aabb, Sphere};
 use crate::tree::Cluster;
 use crate::tree::compact::{GRID_MAX, Grid};
@@ -104,13 +105,10 @@ impl<'a> Deformer<'a> {
 
     #[inline(always)]
     fn joint(&self, joint: u16) -> Joint {
-        let Affine3 { matrix3: linear, translation } = self.matrix(joint);
-        Joint([
-            linear.x_axis.into(),
-            linear.y_axis.into(),
-            linear.z_axis.into(),
-            translation.into(),
-        ])
+        // Four floats are quicker to load than three. The spare one is never looked at.
+        let matrix = record(self.palette, joint.into()).unwrap_or(&[0; Affine3::LEN]);
+        let column = |at: usize| Vec3A::from_vec4(Vec4::read(matrix, at));
+        Joint([column(0), column(12), column(24), Vec4::read(matrix, 32).yzw().into()])
     }
 
     #[inline(always)]
@@ -141,15 +139,20 @@ impl<'a> Deformer<'a> {
             return Aabb { min: rest.min + shift - half, max: rest.max + shift + half }.padded();
         }
         let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        let (mut known_min, mut known_max, mut free) = (Vec3A::ZERO, Vec3A::ZERO, 1.0);
         for reach in region.joints {
             let reach = Reach::read(reach, 0);
             let (joint, rest) = (self.joint(reach.index), self.positions.extent(&reach));
             let center = joint.point(rest.center + morphed.center);
             let half = joint.half(rest.half + morphed.half);
-            (min, max) = (min.min(center - half), max.max(center + half));
+            let (low, high, least) =
+                (center - half, center + half, f32::from(reach.least) / Reach::WHOLE as f32);
+            (min, max) = (min.min(low), max.max(high));
+            (known_min, known_max, free) =
+                (known_min + low * least, known_max + high * least, free - least);
         }
-        // Adding zero settles the sign of a zero, on which SIMD minima differ.
-        Aabb::new(min + 0.0, max + 0.0).padded()
+        let margin = 4.0 * ROUNDING * largest(min.abs().max(max.abs()));
+        Aabb::new(known_min + min * free - margin, known_max + max * free + margin)
     }
 
     /// A sphere around the triangles that `at_rest`, the mesh's sphere number `index`, covers.
@@ -159,7 +162,8 @@ impl<'a> Deformer<'a> {
         let radius = at_rest.radius + length(half.into()) + self.positions.margin;
         let morphed = Sphere::new(at_rest.center + Vec3::from(center), radius);
         let by_joint = region.joints.iter().filter(|_| !self.palette.is_empty());
-        let by_joint = by_joint.map(|reach| morphed.transformed(&self.matrix(u16::read(reach, 0))));
+        let by_joint =
+            by_joint.map(|reach| morphed.transformed(&self.matrix(Reach::read(reach, 0).index)));
         by_joint.reduce(|all, next| all.merge(&next)).unwrap_or(morphed)
     }
 
@@ -169,7 +173,7 @@ impl<'a> Deformer<'a> {
         let region = self.region(number);
         let Some((offsets, mut influences)) = region.vertex_data() else { return };
         for (nth, reach) in region.targets.iter().enumerate() {
-            let weight = self.weight(u16::read(reach, 0));
+            let weight = self.weight(Reach::read(reach, 0).index);
             let vertices = cluster.vertices.iter_mut().take(region.vertices);
             for (index, vertex) in vertices.enumerate().filter(|_| weight != 0.0) {
                 *vertex +=
@@ -182,8 +186,10 @@ impl<'a> Deformer<'a> {
         for vertex in cluster.vertices.iter_mut().take(region.vertices) {
             let (bound, mut blend) = (Vec3A::from(*vertex), Vec3A::ZERO);
             for influence in influences.by_ref() {
-                let joint =
-                    region.joints.get(influence.place()).map_or(0, |reach| u16::read(reach, 0));
+                let joint = region
+                    .joints
+                    .get(influence.place())
+                    .map_or(0, |reach| Reach::read(reach, 0).index);
                 blend += self.joint(joint).point(bound) * influence.weight();
                 if influence.is_last() {
                     break;

@@ -21,9 +21,7 @@ pub(crate) struct Posed<'a> {
 impl<'a> Posed<'a> {
     #[inline(always)]
     pub(crate) fn at_rest(file: File<'a>, placement: Placement<'a>) -> Self {
-        // The rest of the file is as good as the section, and quicker to cut.
-        let pose = file.0.get(file.span(Section::Pose).range().start..).unwrap_or_default();
-        Self { file, pose, placement }
+        Self { file, pose: file.section(Section::Pose), placement }
     }
 
     /// A field of the pose's summary.

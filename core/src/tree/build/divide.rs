@@ -13,7 +13,7 @@ const SAMPLE: usize = 2048;
 /// The cut with the least expected cost: each side's area times the leaves that it will need.
 #[inline(never)]
 pub(super) fn by_area(items: &mut [Item], items_per_leaf: u32, scale: f32) -> usize {
-    let price = Price { leaves_per_item: 1.0 / items_per_leaf as f32, scale };
+    let price = Price { leaves_per_item: u32::MAX.checked_div(items_per_leaf).unwrap_or(0), scale };
     let cut = if items.len() <= SWEEP_LIMIT { sweep(items, &price) } else { bin(items, &price) };
     cut.filter(|cut| (1..items.len()).contains(cut)).unwrap_or_else(|| in_half(items))
 }
@@ -38,15 +38,17 @@ pub(super) fn in_half(items: &mut [Item]) -> usize {
 }
 
 struct Price {
-    leaves_per_item: f32,
+    /// In units of 2⁻³², rounded down.
+    leaves_per_item: u32,
     scale: f32,
 }
 
 impl Price {
     #[inline(always)]
     fn of(&self, bounds: &Bounds, items: u32) -> f32 {
-        let leaves = (items as i32 as f32 * self.leaves_per_item + 0.99) as i32;
-        bounds.area(self.scale) * leaves as f32
+        let leaves =
+            (u64::from(items) * u64::from(self.leaves_per_item) + u64::from(u32::MAX)) >> 32;
+        bounds.area(self.scale) * leaves as i64 as f32
     }
 
     /// The cheapest place to cut a row of groups, and its cost. Among equals, the most central.
@@ -62,16 +64,16 @@ impl Price {
             after.add(&group);
             *cost = self.of(&after.bounds, after.count);
         }
-        let (mut before, mut best) = (Group::default(), (f32::INFINITY, 0));
+        // One integer holds the cost above the cut, so that the least is found without a branch.
+        // An empty side has a NaN cost, whose bits come after all others.
+        let (mut before, mut best) = (Group::default(), u64::from(f32::INFINITY.to_bits()) << 32);
         for (cut, (group, rest)) in (1..len).zip(groups.zip(from_here.iter().skip(1))) {
             before.add(&group);
             let cost = self.of(&before.bounds, before.count) + rest;
-            // An empty side has a NaN cost, and is never chosen.
-            if cost < best.0 || (cost == best.0 && 2 * cut <= len) {
-                best = (cost, cut);
-            }
+            let place = (2 * cut).abs_diff(len) << 8 | cut;
+            best = best.min(u64::from(cost.to_bits()) << 32 | place as u64);
         }
-        best
+        (f32::from_bits((best >> 32) as u32), best as usize & 0xff)
     }
 }
 
