@@ -46,16 +46,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     table("BENT_BONES", "[f32; 12]", &bent)?;
     table("RAYS", "[[f32; 3]; 2]", &rays)?;
     table("CURSORS", "[f32; 2]", &cursors)?;
-    writeln!(code, "pub static SPHERE: Target = {};", target(&sphere, &rays)?)?;
-    writeln!(code, "pub static LUMPY: Target = {};", target(&Mesh::blob(1024), &rays)?)?;
+    code += &target("SPHERE", &sphere, &rays)?;
+    code += &target("LUMPY", &Mesh::blob(1024), &rays)?;
     writeln!(code, "pub const LIMB_POSE_LEN: usize = {};", skinned.pose_len())?;
     fs::write(env::var("OUT_DIR")? + "/workload.rs", code)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }
 
-/// A `Target`, as Rust.
-fn target(mesh: &Mesh, rays: &[[[f32; 3]; 2]]) -> Result<String, Box<dyn Error>> {
+/// A `Target` and its `Arrays`, as Rust.
+fn target(name: &str, mesh: &Mesh, rays: &[[[f32; 3]; 2]]) -> Result<String, Box<dyn Error>> {
     let model = bake(Baker::new(&[mesh.data()]).layout(Layout::Compact))?;
     let (baked, indices, mut distances) = (model.as_bytes(), &mesh.indices, Vec::new());
     let vertices: Vec<_> = mesh.positions.iter().map(Vec3::to_array).collect();
@@ -63,7 +63,7 @@ fn target(mesh: &Mesh, rays: &[[[f32; 3]; 2]]) -> Result<String, Box<dyn Error>>
         distances.push(model.pick(Ray::new(origin, direction)?).map(|hit| hit.distance));
     }
     Ok(format!(
-        "Target {{ baked: &{baked:?}, vertices: &{vertices:?}, indices: &{indices:?}, \
-         distances: &{distances:?} }}"
+        "pub static {name}: Target = Target {{ baked: &{baked:?}, distances: &{distances:?} }};
+         pub static {name}_ARRAYS: Arrays = Arrays {{ vertices: &{vertices:?}, indices: &{indices:?} }};"
     ))
 }

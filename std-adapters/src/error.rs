@@ -12,7 +12,7 @@ pub struct FileError {
     message: Box<str>,
 }
 
-/// The class of an [`FileError`].
+/// The class of a [`FileError`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FileErrorKind {

@@ -22,10 +22,14 @@ pub mod workload {
     /// A mesh to cast `RAYS` at.
     pub struct Target {
         pub baked: &'static [u8],
-        pub vertices: &'static [[f32; 3]],
-        pub indices: &'static [[u32; 3]],
         /// Where raypick says, on the build machine, that each ray hits.
         pub distances: &'static [Option<f32>],
+    }
+
+    /// The same mesh for a peer. It is apart, so that the linker can drop it.
+    pub struct Arrays {
+        pub vertices: &'static [[f32; 3]],
+        pub indices: &'static [[u32; 3]],
     }
 
     include!(concat!(env!("OUT_DIR"), "/workload.rs"));

@@ -3,8 +3,8 @@
 //!
 //! Space is sheared so that the ray runs along an axis. A vertex lands on the same spot whichever
 //! triangle uses it, and the sign of an edge function is exact, so no ray slips between two
-//! triangles. Every kernel only narrows down the candidates and leaves the answer to this code,
-//! which is why all of them give the same bits.
+//! triangles. The wide kernel does the usual case of these sums in lanes, and the others only
+//! narrow down the candidates, which is why all of them give the same bits.
 
 use glam::{Vec2, Vec3};
 

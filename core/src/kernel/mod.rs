@@ -1,7 +1,7 @@
 //! Taking a ray through a tree, as fast as the processor allows.
 //!
-//! The kernels differ only in how they rule things out. What survives goes to the one watertight
-//! triangle test, so they all give the same answers.
+//! The kernels differ only in how they rule things out. What survives gets the sums of the one
+//! watertight triangle test, so they all give the same answers.
 
 mod grid_ray;
 #[cfg(lanes)]

@@ -26,10 +26,12 @@ fn main() {
     meter.measure("sphere-transform", places, |place| ball.transform_by(place));
     meter.measure("ray-sphere", rays(), |ray| ball.cast_local_ray(ray, f32::MAX, true));
 
-    let sphere = checked_mesh(&SPHERE);
+    let sphere = checked_mesh(&SPHERE_ARRAYS, &SPHERE);
     board::println!("heap {}", LIVE.load(Relaxed));
     // The cheaper query gives the distance alone. Raypick's also has the triangle and its normal.
-    for (name, mesh) in [("mesh-pick", &sphere), ("lumpy-pick", &checked_mesh(&LUMPY))] {
+    for (name, mesh) in
+        [("mesh-pick", &sphere), ("lumpy-pick", &checked_mesh(&LUMPY_ARRAYS, &LUMPY))]
+    {
         meter.measure(name, rays(), |ray| mesh.cast_local_ray(ray, f32::MAX, true));
     }
     meter.measure("mesh-pick-normal", rays(), |ray| {
@@ -38,9 +40,9 @@ fn main() {
 }
 
 /// Parry's mesh, once it has given raypick's answers.
-fn checked_mesh(target: &Target) -> TriMesh {
-    let vertices = target.vertices.iter().copied().map(Vector::from).collect();
-    let mesh = TriMesh::new(vertices, target.indices.to_vec()).expect("it has triangles");
+fn checked_mesh(arrays: &Arrays, target: &Target) -> TriMesh {
+    let vertices = arrays.vertices.iter().copied().map(Vector::from).collect();
+    let mesh = TriMesh::new(vertices, arrays.indices.to_vec()).expect("it has triangles");
     for (ray, raypick) in rays().zip(target.distances) {
         let parry = mesh.cast_local_ray(&ray, f32::MAX, true);
         let agree = match (parry, raypick) {

@@ -119,28 +119,30 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
     #[inline(always)]
     fn offer(&mut self, address: u32, leaf: Leaf<'_>, lane: usize, crossings: &Crossings) {
         let Crossings { depths, weights: [u, v, w], areas } = crossings;
-        let shares = Vec4::new(u[lane], v[lane], w[lane], areas[lane]);
-        let distance = depths[lane] * self.per_depth;
         let (id, [a, b, c]) = (self.tree.id(address, leaf, lane), leaf.triangle(lane).corners);
         let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
-        let normal = (b - a).cross(c - a);
+        let weights_and_area = Vec4::new(u[lane], v[lane], w[lane], areas[lane]);
+        let (distance, normal) = (depths[lane] * self.per_depth, (b - a).cross(c - a));
 
-        let (origin, reached) = (self.beam.origin, self.beam.direction * distance);
-        let stray = (a.min(b).min(c) - origin - reached).max(reached - (a.max(b).max(c) - origin));
-        let in_box = stray.cmplt(Vec3A::splat(Shear::LEEWAY * depths[lane].abs())).all();
-        let (lows, highs) = (shares.abs(), largest(normal.abs()).xyzz());
-        let moderate =
-            lows.cmpgt(Vec4::splat(MODERATE.start)) & lows.cmplt(Vec4::splat(MODERATE.end));
-        let safe = highs.cmpgt(Vec4::splat(Triangle::SAFE.start))
-            & highs.cmplt(Vec4::splat(Triangle::SAFE.end));
-        if !(in_box && (moderate & safe).all()) {
+        let moderate = within(weights_and_area.abs(), MODERATE)
+            & within(largest(normal.abs()).xyzz(), Triangle::SAFE);
+        if !(self.is_in_box([a, b, c], distance, depths[lane]) && moderate == 0b1111) {
             return self.offer_with_care(leaf, lane, id);
         }
         if (self.start()..=self.end()).contains(&distance) {
-            let backwards = self.per_depth.is_sign_negative();
-            let (weights, front) = (shares.xyz(), areas[lane].is_sign_negative() != backwards);
+            let front = areas[lane].is_sign_negative() != self.per_depth.is_sign_negative();
+            // Of what is in range, only −0.0 has a sign to lose.
+            let (distance, weights) = (distance.abs(), weights_and_area.xyz());
             self.triangles.offer(id, Crossing { distance, weights, front }, normal.into());
         }
+    }
+
+    /// Whether the point at a distance is in the box of some corners, as [`Shear`] would judge it.
+    #[inline(always)]
+    fn is_in_box(&self, [a, b, c]: [Vec3A; 3], distance: f32, depth: f32) -> bool {
+        let (origin, reached) = (self.beam.origin, self.beam.direction * distance);
+        let (low, high) = (a.min(b).min(c) - origin, a.max(b).max(c) - origin);
+        (low - reached).max(reached - high).cmplt(Vec3A::splat(Shear::LEEWAY * depth.abs())).all()
     }
 
     /// For a triangle that is met on its rim, is a sliver, or is of an extreme size.
@@ -151,6 +153,12 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
         let corners = shear.axis.turn_all(&leaf.triangle(lane).corners);
         test_triangle(&shear, corners, id, &mut self.triangles);
     }
+}
+
+/// A bit for each value that is strictly within the range.
+#[inline(always)]
+fn within(values: Vec4, range: core::ops::Range<f32>) -> u32 {
+    (values.cmpgt(Vec4::splat(range.start)) & values.cmplt(Vec4::splat(range.end))).bitmask()
 }
 
 impl<L, T: Triangles> Range for LeafTest<'_, L, T> {

@@ -81,6 +81,7 @@ impl<L: Lanes> Slab<L> {
     }
 }
 
+/// A row that is stored whole and read in pieces must not straddle two cache lines.
 #[repr(align(32))]
 struct Aligned([f32; 8]);
 
@@ -109,7 +110,8 @@ impl<L: Lanes> ChildrenMet<'_, L> {
         Waiting::new(self.entries[slot], link)
     }
 
-    /// One, two or three children are nearly all the cases, and need no loop.
+    /// Returns the nearest and stacks the rest. Up to four are nearly all the cases, and are sorted
+    /// without a loop, whose end would be mispredicted.
     #[inline(always)]
     fn nearest(mut self, stack: &mut Stack<'_>) -> Option<Link> {
         if self.mask == 0 {
