@@ -11,7 +11,7 @@ use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 use raypick_boards::Meter;
-use raypick_boards::workload::{LUMPY, RAYS, SPHERE, Target};
+use raypick_boards::workload::*;
 
 /// The compact layout moves a vertex by up to 4e-5, and a grazing ray magnifies that.
 const TOLERANCE: f32 = 1e-3;
