@@ -20,6 +20,9 @@ const MAX_SKEW: f32 = 32.0;
 /// The same for the ratio of the longest axis to the shortest, if a second inverse follows.
 const MAX_ASPECT: f32 = 256.0;
 
+const NEEDS_DEFORM: Error =
+    Error::Unsupported("the `deform` feature, for a transform that is flat or nearly so");
+
 /// A view of an encoded transform and its inverse. Parts keep theirs in flash, so it is bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement<'a>(pub(crate) &'a [u8; Placement::LEN]);
@@ -53,7 +56,9 @@ impl Placement<'static> {
     pub(crate) fn check(transform: impl Matrix) -> Result<Affine3> {
         let transform = transform.into_affine()?;
         if !cfg!(feature = "deform") {
-            Placement(&Self::encode(&transform)).require_support()?;
+            let placement = Placement(&Self::encode(&transform));
+            placement.require_support()?;
+            ensure(!placement.is_lopsided(), NEEDS_DEFORM)?;
         }
         Ok(transform)
     }
@@ -74,12 +79,11 @@ impl Placement<'_> {
     /// Moving geometry forward is the `deform` feature's work. What is scaled to nothing needs none.
     #[inline(always)]
     pub(crate) fn require_support(self) -> Result<()> {
-        const CAUSE: &str = "the `deform` feature, for a transform with no inverse";
         let mut matrix = self.0.as_chunks().0.iter().skip(FORWARD.start() / 4).take(9);
         let supported = cfg!(feature = "deform")
             || !self.is_flat()
             || matrix.all(|entry| f32::from_le_bytes(*entry) == 0.0);
-        ensure(supported, Error::Unsupported(CAUSE))
+        ensure(supported, NEEDS_DEFORM)
     }
 
     pub(crate) fn is_valid(self) -> bool {
@@ -127,12 +131,22 @@ impl Placement<'_> {
         }
     }
 
-    /// The same line in local space, for a placement that is neither the identity nor flat.
-    /// The direction is not renormalised, so distances along it stay in world units.
-    #[inline]
-    pub(crate) fn localize(self, line: &Line) -> Line {
+    /// The same line in the space that is placed, unless that has been flattened. It is put in
+    /// `room` if it differs. The direction is not renormalised, so distances stay in world units.
+    #[inline(always)]
+    pub(crate) fn line_within<'l>(self, line: &'l Line, room: &'l mut Option<Line>) -> Option<&'l Line> {
+        if self.is_identity() {
+            return Some(line);
+        }
+        self.localize(line, room);
+        room.as_ref()
+    }
+
+    #[cfg_attr(not(lanes), inline(never))]
+    fn localize(self, line: &Line, local: &mut Option<Line>) {
         let (translation, inverse) = self.way_back();
-        Line { origin: inverse * (line.origin - translation), direction: inverse * line.direction }
+        let (origin, direction) = (inverse * (line.origin - translation), inverse * line.direction);
+        *local = (!self.is_flat()).then_some(Line { origin, direction });
     }
 
     /// What to subtract from a point, and then to multiply it by, to localise it.

@@ -89,6 +89,10 @@ impl Shear {
     /// 4*u*: how far a crossing may be outside its triangle's box, as a share of its depth.
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
 
+    /// For a place that is filled in later.
+    pub(crate) const UNSET: Self =
+        Self { axis: Axis::X, origin: Vec3::ZERO, direction: Vec3::ZERO, slope: Vec2::ZERO, distance_per_z: 0.0 };
+
     #[inline(always)]
     pub(crate) fn new(line: &Line) -> Self {
         let axis = Axis::longest(line.direction);

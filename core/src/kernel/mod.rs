@@ -6,6 +6,7 @@
 mod grid_ray;
 #[cfg(lanes)]
 pub(crate) mod lanes;
+mod on_grid;
 mod small;
 #[cfg(lanes)]
 pub(crate) mod wide;
@@ -32,6 +33,14 @@ pub(crate) trait Leaves: Range {
 pub(crate) trait Triangles: Range {
     /// `normal` is that of the front, at any length.
     fn offer(&mut self, id: u32, crossing: Crossing, normal: Vec3);
+}
+
+/// Instances or parts.
+pub(crate) enum Among<'a> {
+    /// In a tree, whose boxes are all within these bounds.
+    Tree(tree::wide::Tree<'a>, Aabb),
+    /// This many, with no tree.
+    Row(u32),
 }
 
 /// One of the ways to run a ray query. All give identical results; the fastest is the default,
@@ -74,23 +83,17 @@ impl Kernel {
         }
     }
 
-    /// Walks a tree of instances or parts, which rays will enter through inverse transforms.
+    /// Walks instances or parts, which rays will enter through inverse transforms.
     #[inline(always)]
-    pub(crate) fn walk_boxes(
-        self,
-        tree: tree::wide::Tree<'_>,
-        bounds: &Aabb,
-        line: &Line,
-        leaves: &mut impl Leaves,
-    ) {
-        match self.0 {
-            Level::Small => {
-                small::walk_boxes(tree, line, margin_through_transforms(line, bounds), leaves);
-            }
+    pub(crate) fn walk_boxes(self, among: Among<'_>, line: &Line, leaves: &mut impl Leaves) {
+        match (self.0, among) {
             #[cfg(lanes)]
-            Level::Wide(backend) => {
+            (Level::Wide(backend), Among::Tree(tree, ref bounds)) => {
                 backend.run(wide::BoxWalk { tree, bounds, beam: wide::Beam::new(line), leaves });
             }
+            #[cfg(lanes)]
+            (_, Among::Row(count)) => (0..count).for_each(|index| leaves.visit(index)),
+            (Level::Small, among) => small::walk_boxes(among, line, leaves),
         }
     }
 
@@ -105,7 +108,7 @@ impl Kernel {
     ) {
         match (tree, self.0) {
             (MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
-                small::walk_compact(tree, size, line, &mut triangles);
+                on_grid::walk(tree, size, line, &mut triangles);
             }
             #[cfg(lanes)]
             (&MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {
@@ -138,7 +141,7 @@ fn margin(line: &Line, size: f32) -> f32 {
 }
 
 /// The same for boxes within `bounds`, whose contents are reached through inverse transforms.
-#[inline(always)]
+#[inline(never)]
 fn margin_through_transforms(line: &Line, bounds: &Aabb) -> f32 {
     let reach = magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
     margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach

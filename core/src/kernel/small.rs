@@ -1,15 +1,13 @@
-//! The ray on the general walk: for small cores, for the compact layout, and for meshes that move.
+//! The ray on the general walk: for small cores, and for meshes that move.
 
-use super::grid_ray::GridRay;
-use super::{Leaves, Range, Triangles, bits, margin, test_triangle};
-use crate::geometry::float::ROUNDING;
-use crate::geometry::{Aabb, Line, Shear, Slabs, Sphere};
-use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Guide, Link, Order, Probe, Seat, Walk};
-use crate::tree::{compact, fast, wide};
+use super::{Among, Leaves, Range, Triangles, margin, margin_through_transforms, test_triangle};
+use crate::geometry::{Aabb, Line, Shear, Slabs};
+use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Probe, Seat, Walk};
+use crate::tree::{fast, wide};
 
 /// What a change in the ray's range means for a walk.
 #[inline(always)]
-fn flow(range: &impl Range, old_end: f32) -> Flow {
+pub(super) fn flow(range: &impl Range, old_end: f32) -> Flow {
     if range.end().to_bits() == old_end.to_bits() {
         Flow::Continue
     } else if range.end().is_sign_negative() {
@@ -40,11 +38,15 @@ impl<R: Range, F: FnMut(&mut R, Seat, u32)> Probe for SlabProbe<'_, R, F> {
     }
 }
 
-/// Walks a tree of instances or of parts.
+/// Walks a tree of instances or of parts, or with no tree visits them all.
 #[cfg_attr(lanes, inline(never))]
 #[cfg_attr(not(lanes), inline(always))]
-pub(super) fn walk_boxes(tree: wide::Tree<'_>, line: &Line, margin: f32, leaves: &mut impl Leaves) {
-    let mut walk = BoxWalk { walk: Walk::new(), tree, line, margin };
+pub(super) fn walk_boxes(among: Among<'_>, line: &Line, leaves: &mut impl Leaves) {
+    let mut walk = BoxWalk { walk: Walk::new(), line, way: Way::Row(0..0) };
+    walk.way = match among {
+        Among::Tree(tree, bounds) => Way::Tree(tree, margin_through_transforms(line, &bounds)),
+        Among::Row(count) => Way::Row(0..count),
+    };
     while let Some(address) = walk.next_leaf(leaves.start(), leaves.end()) {
         let old_end = leaves.end();
         leaves.visit(address);
@@ -56,20 +58,32 @@ pub(super) fn walk_boxes(tree: wide::Tree<'_>, line: &Line, margin: f32, leaves:
 
 struct BoxWalk<'a> {
     walk: Walk,
-    tree: wide::Tree<'a>,
     line: &'a Line,
-    margin: f32,
+    way: Way<'a>,
+}
+
+enum Way<'a> {
+    /// With the margin of its boxes.
+    Tree(wide::Tree<'a>, f32),
+    Row(core::ops::Range<u32>),
 }
 
 impl BoxWalk<'_> {
-    /// Out of line, so that both levels share the code, and its slabs are off the stack during a
-    /// visit.
-    #[inline(never)]
+    #[inline(always)]
     fn next_leaf(&mut self, start: f32, end: f32) -> Option<u32> {
-        let slabs = Slabs::new(self.line, self.margin);
-        let rank = |bounds: &Aabb| slabs.entry(bounds, start, end);
-        self.walk.next_leaf(&mut ByBox(&self.tree, rank)).map(|(_, address)| address)
+        match &mut self.way {
+            Way::Row(indices) => indices.next(),
+            Way::Tree(tree, margin) => next_box(&mut self.walk, tree, self.line, [*margin, start, end]),
+        }
     }
+}
+
+/// Out of line, so that both levels share the code, and its slabs are off the stack during a visit.
+#[inline(never)]
+fn next_box(walk: &mut Walk, tree: &wide::Tree<'_>, line: &Line, [margin, start, end]: [f32; 3]) -> Option<u32> {
+    let slabs = Slabs::new(line, margin);
+    let rank = |bounds: &Aabb| slabs.entry(bounds, start, end);
+    walk.next_leaf(&mut ByBox(tree, rank)).map(|(_, address)| address)
 }
 
 #[inline(never)]
@@ -118,67 +132,4 @@ pub(crate) fn walk_moved<T: Triangles>(
     };
     let slabs = &Slabs::new(line, margin(line, 0.0));
     tree::walk_boxes(boxes, &mut SlabProbe { slabs, range: triangles, visit });
-}
-
-/// Walks a compact mesh: in integers, but for the few triangles that survive them.
-#[cfg_attr(lanes, inline(never))]
-#[cfg_attr(not(lanes), inline(always))]
-pub(super) fn walk_compact(
-    tree: &compact::Tree<'_>,
-    size: f32,
-    line: &Line,
-    triangles: &mut impl Triangles,
-) {
-    let shear = Shear::new(&tree.grid().localize(line));
-    let Some(ray) = GridRay::new(&shear, triangles.start(), triangles.end()) else { return };
-    let (grid, hull) = (tree.grid(), tree.hull());
-    if !ray.may_meet(&grid.measure_sphere(Sphere { radius: hull.radius + ROUNDING * size, ..hull }))
-    {
-        return;
-    }
-    let (mut walk, mut guide) = (Walk::new(), GridGuide { tree, ray });
-    while let Some((_, address)) = walk.next_leaf(&mut guide) {
-        let Some(leaf) = tree.leaf(address) else { return };
-        let old_end = triangles.end();
-        for corners in bits(guide.ray.triangles_met(leaf)).filter_map(|lane| leaf.triangle(lane)) {
-            let Some(turned) = &guide.ray.corners(leaf, corners) else { continue };
-            if let Some(crossing) = shear.cross(turned)
-                && (triangles.start()..=triangles.end()).contains(&crossing.distance)
-            {
-                // On the grid, the normal can neither overflow nor underflow.
-                let normal = (turned[1] - turned[0]).cross(turned[2] - turned[0]);
-                triangles.offer(corners.id(0), crossing, shear.axis.turn_back(normal));
-            }
-        }
-        let flow = flow(triangles, old_end);
-        if flow == Flow::Narrowed {
-            guide.ray.end_at(&shear, triangles.end());
-        }
-        if !walk.heed(flow) {
-            break;
-        }
-    }
-}
-
-struct GridGuide<'a> {
-    tree: &'a compact::Tree<'a>,
-    ray: GridRay,
-}
-
-impl Guide for GridGuide<'_> {
-    #[inline(always)]
-    fn open(&mut self, address: u32) -> Order {
-        self.tree.node(address).map_or(Order::NONE, |node| self.ray.children_met(node))
-    }
-
-    #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
-        self.tree.link(at)
-    }
-
-    #[inline(always)]
-    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
-        let node = self.tree.node(at.node)?;
-        (!stale || self.ray.reaches(node, at.slot())).then(|| node.link(at.slot()))
-    }
 }

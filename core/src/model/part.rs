@@ -146,7 +146,8 @@ impl<'a> Part<'a> {
     /// part's own transform.
     #[inline(always)]
     pub(crate) fn is_nearly_flat(&self) -> bool {
-        !self.placement().is_identity() && self.model.placement.is_lopsided()
+        // Without that feature, such an instance is refused.
+        cfg!(feature = "deform") && !self.placement().is_identity() && self.model.placement.is_lopsided()
     }
 
     #[inline]

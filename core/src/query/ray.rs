@@ -4,8 +4,8 @@
 
 use super::search::{InPart, Keep, Search};
 use super::{Hit, Query, moved, spheres};
-use crate::geometry::{Line, Placement};
-use crate::kernel::{Leaves, Range};
+use crate::geometry::Line;
+use crate::kernel::{Among, Leaves, Range};
 use crate::model::format::{mesh, pose};
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
@@ -38,10 +38,8 @@ pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn 
             }
         },
     };
-    match world.tree {
-        Some(tree) => kernel.walk_boxes(tree, world.bounds, line, &mut instances),
-        None => (0..world.slots).for_each(|index| instances.visit(index)),
-    }
+    let among = world.tree.map_or(Among::Row(world.slots), |tree| Among::Tree(tree, *world.bounds));
+    kernel.walk_boxes(among, line, &mut instances);
 }
 
 fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
@@ -60,16 +58,17 @@ pub(super) fn search_part(
     keep: &mut dyn Keep,
 ) {
     let Some(mut search) = Search::new(query, keep) else { return };
-    match localize(part.model.placement, &query.shape.line) {
-        Some(line) => enter_part(&mut search, instance, part, &line),
+    match part.model.placement.line_within(&query.shape.line, &mut None) {
+        Some(line) => enter_part(&mut search, instance, part, line),
         None if cfg!(feature = "deform") => moved::search_in_world(&mut search, instance, part),
         None => {}
     }
 }
 
-#[inline]
+#[inline(never)]
 fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
-    let Some(line) = localize(model.placement, &search.ray.line) else {
+    let room = &mut None;
+    let Some(line) = model.placement.line_within(search.line, room) else {
         if cfg!(feature = "deform") {
             model.parts().for_each(|part| moved::search_in_world(search, instance, &part));
         }
@@ -80,43 +79,35 @@ fn enter_model(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>)
         search,
         enter: |search: &mut Search<'_>, index| {
             if let Some(part) = model.part(index) {
-                enter_part(search, instance, &part, &line);
+                enter_part(search, instance, &part, line);
             }
         },
     };
-    match model.tree() {
-        Some(_) if model.has_only_spheres() => spheres::search_model(search, instance, model),
-        Some(tree) => kernel.walk_boxes(tree, &model.get(pose::BOUNDS), &line, &mut parts),
-        None => parts.visit(0),
-    }
+    let among = match model.tree() {
+        Some(_) if model.has_only_spheres() => return spheres::search_model(search, instance, model),
+        Some(tree) => Among::Tree(tree, model.get(pose::BOUNDS)),
+        None => Among::Row(1),
+    };
+    kernel.walk_boxes(among, line, &mut parts);
 }
 
 /// `line` is in model space.
-#[inline]
+#[cfg_attr(lanes, inline(never))]
+#[cfg_attr(not(lanes), inline(always))]
 fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
     let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
     if part.is_nearly_flat() {
         return moved::search_as_if_flat(search, instance, part);
     }
-    match (mesh.tree(), localize(inner, line)) {
+    match (mesh.tree(), inner.line_within(line, &mut None)) {
         (Some(tree), Some(line)) if !mesh.deforms() => {
             let triangles = InPart { search, instance, part, inner, mirrored: false };
-            kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), &line, triangles);
+            kernel.walk_mesh(&tree, mesh.get(mesh::MAGNITUDE), line, triangles);
         }
         (None, _) if cfg!(feature = "spheres") => spheres::search_part(search, instance, part),
         _ if !cfg!(feature = "deform") => {}
-        (_, Some(line)) => moved::search_in_mesh(search, instance, part, &line),
+        (_, Some(line)) => moved::search_in_mesh(search, instance, part, line),
         (_, None) => moved::search_in_model(search, instance, part, line),
-    }
-}
-
-/// The line in the space that is placed, unless that has been flattened.
-#[inline(always)]
-fn localize(placement: Placement<'_>, line: &Line) -> Option<Line> {
-    if placement.is_identity() {
-        Some(*line)
-    } else {
-        (!placement.is_flat()).then(|| placement.localize(line))
     }
 }
 
@@ -129,12 +120,12 @@ struct Descent<'s, 'a, F> {
 impl<F> Range for Descent<'_, '_, F> {
     #[inline(always)]
     fn start(&self) -> f32 {
-        self.search.ray.start
+        self.search.start
     }
 
     #[inline(always)]
     fn end(&self) -> f32 {
-        self.search.ray.end
+        self.search.end
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::options::Rules;
 use super::{Hit, Hits, Query};
-use crate::geometry::{Crossing, Placement, Ray};
+use crate::geometry::{Crossing, Line, Placement, Plane, Ray};
 use crate::kernel::{Kernel, Range, Triangles};
 use crate::model::Part;
 use crate::scene::InstanceId;
@@ -45,8 +45,10 @@ impl Keep for Hits<'_> {
 }
 
 pub(super) struct Search<'a> {
-    /// Its end comes nearer as hits are found.
-    pub(super) ray: Ray,
+    pub(super) line: &'a Line,
+    pub(super) start: f32,
+    /// It comes nearer as hits are found.
+    pub(super) end: f32,
     pub(super) rules: &'a Rules<'a>,
     pub(super) kernel: Kernel,
     keep: &'a mut dyn Keep,
@@ -59,10 +61,18 @@ impl<'a> Search<'a> {
         Query { shape, rules }: &'a Query<'a>,
         keep: &'a mut dyn Keep,
     ) -> Option<Self> {
-        let mut ray = rules.planes.iter().fold(*shape, Ray::in_front_of);
-        ray.end = ray.finite_end();
-        let kernel = rules.kernel.unwrap_or_else(Kernel::best);
-        (!ray.is_empty()).then_some(Self { ray, rules, kernel, keep })
+        let mut range = [shape.start, shape.finite_end()];
+        if !rules.planes.is_empty() {
+            range = clip(shape, rules.planes);
+        }
+        let ([start, end], kernel) = (range, rules.kernel.unwrap_or_else(Kernel::best));
+        (start <= end).then_some(Self { line: &shape.line, start, end, rules, kernel, keep })
+    }
+
+    /// What is left of the ray.
+    #[inline(always)]
+    pub(super) fn ray(&self) -> Ray {
+        Ray { line: *self.line, start: self.start, end: self.end }
     }
 
     #[inline(always)]
@@ -70,9 +80,16 @@ impl<'a> Search<'a> {
         if self.rules.admit(hit)
             && let Some(end) = self.keep.keep(hit)
         {
-            self.ray.end = end;
+            self.end = end;
         }
     }
+}
+
+/// The start and the end of the part of a ray that is in front of all the planes.
+#[inline(never)]
+fn clip(ray: &Ray, planes: &[Plane]) -> [f32; 2] {
+    let ray = planes.iter().fold(*ray, Ray::in_front_of);
+    [ray.start, ray.finite_end()]
 }
 
 /// Turns the triangles that a kernel finds in one part into hits.
@@ -89,23 +106,23 @@ pub(super) struct InPart<'s, 'a> {
 impl Range for InPart<'_, '_> {
     #[inline(always)]
     fn start(&self) -> f32 {
-        self.search.ray.start
+        self.search.start
     }
 
     #[inline(always)]
     fn end(&self) -> f32 {
-        self.search.ray.end
+        self.search.end
     }
 }
 
 impl Triangles for InPart<'_, '_> {
-    #[inline]
+    #[inline(never)]
     fn offer(&mut self, id: u32, mut crossing: Crossing, normal: Vec3) {
         crossing.front ^= self.mirrored;
         let normal = self.inner.carry_normal(if self.mirrored { -normal } else { normal });
         let normal = self.part.model.placement.carry_normal(normal);
         let hit =
-            Hit::on(self.instance, self.part).crossing(&self.search.ray, id, &crossing, normal);
+            Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
         self.search.offer(&hit);
     }
 }

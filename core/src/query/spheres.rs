@@ -29,7 +29,7 @@ pub(super) fn search_model(search: &mut Search<'_>, instance: InstanceId, model:
 /// Offers the nearest of a part's spheres.
 #[inline(never)]
 pub(super) fn search_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
-    let ray = search.ray;
+    let ray = search.ray();
     let margin = ROUNDING * magnitude(ray.origin());
     let met = part.spheres().filter_map(|sphere| {
         let padded = Sphere {
@@ -68,7 +68,7 @@ struct Frame {
 
 impl<'s, 'a> SphereSweep<'s, 'a> {
     fn new(search: &'s mut Search<'a>) -> Self {
-        let slabs = Slabs::new(&search.ray.line, 4.0 * ROUNDING * magnitude(search.ray.origin()));
+        let slabs = Slabs::new(search.line, 4.0 * ROUNDING * magnitude(search.line.origin));
         Self { search, slabs }
     }
 }
@@ -91,12 +91,12 @@ impl<'w> Sweep<'w> for SphereSweep<'_, '_> {
     fn rank(&self, frame: &Frame, bounds: &Aabb) -> Option<f32> {
         let moved = frame.to_world.map_or(*bounds, |to_world| bounds.transformed(&to_world));
         let grown = moved.grown(frame.overhang * magnitude(bounds.size())).padded().padded();
-        self.slabs.entry(&grown, self.search.ray.start, self.search.ray.end)
+        self.slabs.entry(&grown, self.search.start, self.search.end)
     }
 
     fn visit(&mut self, _: &Frame, instance: InstanceId, part: &Part<'w>) -> Flow {
-        let old_end = self.search.ray.end;
+        let old_end = self.search.end;
         search_part(self.search, instance, part);
-        if self.search.ray.end < old_end { Flow::Narrowed } else { Flow::Continue }
+        if self.search.end < old_end { Flow::Narrowed } else { Flow::Continue }
     }
 }
