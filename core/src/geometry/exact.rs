@@ -5,18 +5,22 @@ use glam::Vec2;
 
 /// Twice the area between the origin and the edge opposite each corner, all three scaled by one
 /// power of two. Each is zero only if it truly is. `None` if a coordinate is not finite.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn exact_edges([a, b, c]: &[Vec2; 3]) -> Option<[f32; 3]> {
-    let mut edges = [Wide::ZERO; 3];
+    let (mut edges, mut exponents) = ([0.0; 3], [0; 3]);
     let [mut opposite, mut from, mut to] = [a, b, c];
-    for edge in &mut edges {
+    for (edge, exponent) in edges.iter_mut().zip(&mut exponents) {
         from.is_finite().then_some(())?;
-        *edge = Wide::product(from.x, to.y).minus(Wide::product(from.y, to.x));
+        let exact = Wide::product(from.x, to.y).minus(Wide::product(from.y, to.x));
+        (*edge, *exponent) = ((exact.digits >> (Wide::BITS - 30)) as i32 as f32, exact.exponent);
         (opposite, from, to) = (from, to, opposite);
     }
-    let [u, v, w] = edges;
-    let largest = u.exponent.max(v.exponent).max(w.exponent);
-    Some([u.scaled(largest), v.scaled(largest), w.scaled(largest)])
+    // The largest stays at about 2³⁰, and none underflows to zero.
+    let largest = exponents[0].max(exponents[1]).max(exponents[2]);
+    for (edge, exponent) in edges.iter_mut().zip(exponents) {
+        *edge *= f32::from_bits((127 - (largest - exponent).min(126) as u32) << 23);
+    }
+    Some(edges)
 }
 
 /// `digits` times two to the `exponent`, up to a factor that all products share.
@@ -44,7 +48,7 @@ impl Wide {
     }
 
     /// Exact.
-    #[inline]
+    #[inline(never)]
     fn product(a: f32, b: f32) -> Self {
         let split = |value: f32| {
             let (bits, exponent) = (value.abs().to_bits(), (value.abs().to_bits() >> 23).max(1));
@@ -61,13 +65,6 @@ impl Wide {
         let exponent = self.exponent.max(other.exponent);
         let aligned = |it: Self| it.digits >> (exponent - it.exponent).min(63);
         Self::new(aligned(self) - aligned(other), exponent)
-    }
-
-    /// As a float, about 2³⁰ if its exponent is `largest`. It does not underflow to zero.
-    #[inline]
-    fn scaled(self, largest: i32) -> f32 {
-        let power = f32::from_bits((127 - (largest - self.exponent).min(126) as u32) << 23);
-        (self.digits >> (Self::BITS - 30)) as i32 as f32 * power
     }
 }
 

@@ -75,23 +75,12 @@ pub(crate) struct Shear {
     distance_per_z: f32,
 }
 
-/// A corner, relative to the line's origin, and as seen along the line.
-#[derive(Clone, Copy)]
-struct Corner {
-    offset: Vec3,
-    seen: Vec2,
-}
-
 /// The edge functions are too near zero, or too far from it, to be trusted.
 struct Doubtful;
 
 impl Shear {
     /// 4*u*: how far a crossing may be outside its triangle's box, as a share of its depth.
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
-
-    /// For a place that is filled in later.
-    pub(crate) const UNSET: Self =
-        Self { axis: Axis::X, origin: Vec3::ZERO, direction: Vec3::ZERO, slope: Vec2::ZERO, distance_per_z: 0.0 };
 
     #[inline(always)]
     pub(crate) fn new(line: &Line) -> Self {
@@ -109,41 +98,51 @@ impl Shear {
 
     #[inline(always)]
     pub(crate) fn cross(&self, corners: &[Vec3; 3]) -> Option<Crossing> {
-        self.cross_quickly(corners).unwrap_or_else(|Doubtful| self.cross_exactly(corners))
+        let mut crossing = None;
+        self.cross_into(corners, &mut crossing);
+        crossing
+    }
+
+    /// The same, for a `crossing` that is `None` beforehand. It saves a copy on the stack.
+    #[inline(always)]
+    pub(crate) fn cross_into(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) {
+        if self.cross_quickly(corners, crossing).is_err() {
+            self.cross_exactly(corners, crossing);
+        }
     }
 
     /// On a microcontroller it is out of line, to be off the stack during the exact test.
     #[cfg_attr(lanes, inline(always))]
     #[cfg_attr(not(lanes), inline(never))]
-    fn cross_quickly(&self, [a, b, c]: &[Vec3; 3]) -> Result<Option<Crossing>, Doubtful> {
-        let (a, b, c) = (self.corner(*a), self.corner(*b), self.corner(*c));
-        let edges =
-            Vec3::new(b.seen.perp_dot(c.seen), c.seen.perp_dot(a.seen), a.seen.perp_dot(b.seen));
+    fn cross_quickly(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) -> Result<(), Doubtful> {
+        let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
+        let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let area = edges.element_sum();
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
         if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
             return Err(Doubtful);
         }
-        if ((u ^ v) | (u ^ w)) >> 31 != 0 {
-            return Ok(None);
+        if ((u ^ v) | (u ^ w)) >> 31 == 0 {
+            let weights = edges * (1.0 / area);
+            let distance = self.distance_at(&weights, corners.each_ref());
+            *crossing = Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) });
         }
-        let weights = edges * (1.0 / area);
-        let distance = self.distance_at(weights, [a.offset, b.offset, c.offset]);
-        Ok(Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) }))
+        Ok(())
     }
 
+    /// Where a corner is, as seen along the line.
     #[inline(always)]
-    fn corner(&self, position: Vec3) -> Corner {
-        let offset = position - self.origin;
-        Corner { offset, seen: offset.truncate() - self.slope * offset.z }
+    fn see(&self, corner: &Vec3) -> Vec2 {
+        let offset = *corner - self.origin;
+        offset.truncate() - self.slope * offset.z
     }
 
     /// A bit for each of the four sides of the line that a corner is on. A triangle whose corners
     /// share one is missed.
     #[inline(always)]
     pub(crate) fn sides_of(&self, corner: Vec3) -> u32 {
-        let seen = self.corner(corner).seen;
+        let seen = self.see(&corner);
         seen.cmplt(Vec2::ZERO).bitmask() | seen.cmpgt(Vec2::ZERO).bitmask() << 2
     }
 
@@ -157,60 +156,57 @@ impl Shear {
     /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
     /// triangle's box. The winner would then depend on the order in which boxes are visited, so
     /// the distance is held to the box. Along z it is inside already.
-    #[inline]
-    fn distance_at(&self, weights: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
+    #[cfg_attr(not(lanes), inline(never))]
+    fn distance_at(&self, weights: &Vec3, [a, b, c]: [&Vec3; 3]) -> f32 {
+        let (a, b, c) = (*a - self.origin, *b - self.origin, *c - self.origin);
         let z = a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z));
-        let hold = |distance: f32, speed: f32, [a, b, c]: [f32; 3]| {
-            let reached = distance * speed;
-            let held = confine(reached, a, b, c);
-            let leeway = || Self::LEEWAY * z.abs();
-            if held != reached && (held - reached).abs() > leeway() {
-                held / speed
-            } else {
-                distance
-            }
-        };
-        let distance = hold(z * self.distance_per_z, self.direction.x, [a.x, b.x, c.x]);
-        hold(distance, self.direction.y, [a.y, b.y, c.y]) + 0.0
+        let distance = hold(z * self.distance_per_z, self.direction.x, z, [a.x, b.x, c.x]);
+        hold(distance, self.direction.y, z, [a.y, b.y, c.y]) + 0.0
     }
 
     /// The test with exact edge functions: for edges, vertices, slivers and extreme scales.
     #[cold]
     #[inline(never)]
-    fn cross_exactly(&self, corners: &[Vec3; 3]) -> Option<Crossing> {
+    fn cross_exactly(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) {
         let mut seen = [Vec2::ZERO; 3];
-        seen.iter_mut().zip(corners).for_each(|(seen, corner)| *seen = self.corner(*corner).seen);
-        let edges = Vec3::from(exact_edges(&seen)?);
-        let area = edges.element_sum();
-        // Adding zero turns −0.0 into 0.0, which has no sign to disagree with.
-        let inside = (edges * 1_f32.copysign(area) + 0.0).is_negative_bitmask() == 0;
-        (inside && area != 0.0).then_some(())?;
-        let weights = (edges / area).abs();
+        seen.iter_mut().zip(corners).for_each(|(seen, corner)| *seen = self.see(corner));
+        let Some(edges) = &mut exact_edges(&seen) else { return };
+        let area = edges[0] + edges[1] + edges[2];
+        // A bit for each corner that has a weight.
+        let mut used = 0_u32;
+        for (nth, edge) in edges.iter_mut().enumerate() {
+            if area == 0.0 || (*edge != 0.0 && (*edge < 0.0) != (area < 0.0)) {
+                return;
+            }
+            used |= u32::from(*edge != 0.0) << nth;
+            *edge = (*edge / area).abs();
+        }
 
         // On a vertex or an edge, the distance comes from that alone. All the triangles around it
         // then agree to the bit, and an all-hits query can merge them.
-        let first = (0..3).find(|&nth| edges[nth] != 0.0)?;
-        let last = (0..3).rfind(|&nth| edges[nth] != 0.0)?;
-        let (along, used) = if edges.cmpne(Vec3::ZERO).all() {
-            (weights, [0, 1, 2])
-        } else if first == last {
-            (Vec3::X, [first; 3])
-        } else {
-            on_edge(first, last, &seen)
+        let weights = Vec3::from(*edges);
+        let (along, [a, b, c]) = match used {
+            0b111 => (weights, [0, 1, 2]),
+            0b011 | 0b101 | 0b110 => on_edge(usize::from(used == 0b110), 1 + usize::from(used != 0b011), &seen),
+            _ => (Vec3::X, [used as usize >> 1; 3]),
         };
-        let distance = self.distance_at(along, used.map(|nth| corners[nth.min(2)] - self.origin));
-        Some(Crossing { distance, weights, front: self.faces(area < 0.0) })
+        let corner = |nth: usize| &corners[nth.min(2)];
+        let distance = self.distance_at(&along, [corner(a), corner(b), corner(c)]);
+        *crossing = Some(Crossing { distance, weights, front: self.faces(area < 0.0) });
     }
 }
 
-/// The nearest number that is among the three others.
-#[inline]
-fn confine(value: f32, a: f32, b: f32, c: f32) -> f32 {
-    // It nearly always is already. Where a minimum is not one instruction, that is worth asking.
-    if !cfg!(lanes) && ((a < value) != (b < value) || (a < value) != (c < value)) {
-        return value;
+/// The nearest distance at which a line is among three offsets along one axis, unless it is within
+/// the leeway for this `depth` already.
+#[cfg_attr(not(lanes), inline(never))]
+fn hold(distance: f32, speed: f32, depth: f32, [a, b, c]: [f32; 3]) -> f32 {
+    let reached = distance * speed;
+    // It nearly always is. Where a minimum is not one instruction, that is worth asking.
+    if !cfg!(lanes) && ((a < reached) != (b < reached) || (a < reached) != (c < reached)) {
+        return distance;
     }
-    clamp(value, min(min(a, b), c), max(max(a, b), c))
+    let held = clamp(reached, min(min(a, b), c), max(max(a, b), c));
+    if (held - reached).abs() > Shear::LEEWAY * depth.abs() { held / speed } else { distance }
 }
 
 /// Twice the area between the origin and an edge. The products are exact, and so is the sign.

@@ -12,7 +12,7 @@ use super::bits;
 use crate::bytes::Encoded;
 use crate::geometry::float::{is_moderate, magnitude};
 use crate::geometry::{Axis, Shear, Sphere};
-use crate::tree::compact::{CELLS, Face, Leaf, Node, from_point, to_point};
+use crate::tree::compact::{CELLS, Face, Leaf, Node, to_point};
 use crate::tree::{Corners, Order};
 
 /// The z at which the ray is pinned to the grid: halfway through it.
@@ -31,6 +31,9 @@ const ROUNDINGS: i32 = 4;
 const TOPS: u32 = 0x8000_8000;
 /// The bits that asides keep before they are multiplied together.
 const EDGE_BITS: u32 = 13;
+/// On a microcontroller's FPU, the exact test rules a triangle out as soon as integers would.
+pub(super) const FLOATS_ARE_CHEAP: bool =
+    cfg!(all(not(lanes), any(target_abi = "eabihf", target_feature = "f")));
 
 pub(super) struct GridRay {
     axes: [Axis; 3],
@@ -62,7 +65,7 @@ struct Aside {
 
 impl Aside {
     /// For a ray that is at `position` where z is `MIDDLE`.
-    #[inline(always)]
+    #[inline]
     fn new(axis: Axis, position: i32, slope: f32) -> Self {
         let drift = (slope * -(1 << FRACTION) as f32) as i32;
         let weight = (drift.abs() + (1 << DROPPED >> 1)) >> DROPPED;
@@ -87,12 +90,6 @@ impl Aside {
 }
 
 impl GridRay {
-    /// For a place that is filled in later.
-    pub(super) const UNSET: Self = {
-        let aside = Aside { base: 0, drift: 0, weight: 0, face: Face::new(0, false), bias: [0; 2] };
-        Self { axes: [Axis::X; 3], backwards: false, asides: [aside; 2], doubt: 0, first: 0, last: 0 }
-    };
-
     /// `None` if the ray passes clear of the whole grid.
     #[inline(always)]
     pub(super) fn new(shear: &Shear, start: f32, end: f32) -> Option<Self> {
@@ -160,8 +157,8 @@ impl GridRay {
     pub(super) fn may_meet(&self, sphere: &Sphere) -> bool {
         // Lengths are in units of 8 steps, so that their squares fit. Holding the centre to the
         // grid takes it no farther from any point of that.
-        let center = from_point(sphere.center);
-        let [x, y, z] = self.axes.map(|axis| i32::from(center[axis as usize]));
+        let Vec3 { x, y, z } = self.axes[2].turn(&sphere.center);
+        let [x, y, z] = [x as i32, y as i32, z as i32].map(|along| along.clamp(0, 0xffff));
         let [x, y] = [self.asides[0].of(x, z) >> 16, self.asides[1].of(y, z) >> 16];
         let radius = (((sphere.radius as i32) >> 3) + (self.doubt >> 2) + 7).clamp(0, 0x7fff);
         // Both sides are times the length of the direction whose z is 1.
@@ -210,26 +207,25 @@ impl GridRay {
         };
         let ([x, y], [x_biases, y_biases]) = (&self.asides, [biases(0), biases(1)]);
 
-        // Even and odd children, of the first four and then of the last.
-        let lanes = |face| {
-            let [first, last] = [0, 4].map(|at| u32::read(node.insets(face), at));
-            [first, first >> 8, last, last >> 8].map(|word| word & 0x00ff_00ff)
-        };
-        let mut missed = [0; 4];
-        let mut rule_out = |side: Face, end: &[u32; 4], weight: u8, bias: u32| {
-            for ((missed, side), end) in missed.iter_mut().zip(lanes(side)).zip(end) {
-                *missed |= end * u32::from(weight) + bias + (side << LANE_FRACTION);
-            }
-        };
-        let low = &lanes(Face::new(z, false));
-        rule_out(x.face, low, x.weight, x_biases[0]);
-        rule_out(y.face, low, y.weight, y_biases[0]);
-        let high = &lanes(Face::new(z, true));
-        rule_out(x.face.opposite(), high, x.weight, x_biases[1]);
-        rule_out(y.face.opposite(), high, y.weight, y_biases[1]);
-
-        let [a, b, c, d] = missed.map(|lanes| lanes & TOPS);
-        let missed = a >> 15 | b >> 14 | c >> 11 | d >> 10;
+        let mut missed = 0;
+        for four in 0..node.count().div_ceil(4).min(2) {
+            let (mut even, mut odd) = (0, 0);
+            let lanes = |face| {
+                let word = u32::read(node.insets(face), 4 * (four & 1));
+                (word & 0x00ff_00ff, word >> 8 & 0x00ff_00ff)
+            };
+            let mut rule_out = |side: Face, end: Face, weight: u8, bias: u32| {
+                let (side, end) = (lanes(side), lanes(end));
+                even |= end.0 * u32::from(weight) + bias + (side.0 << LANE_FRACTION);
+                odd |= end.1 * u32::from(weight) + bias + (side.1 << LANE_FRACTION);
+            };
+            let (low, high) = (Face::new(z, false), Face::new(z, true));
+            rule_out(x.face, low, x.weight, x_biases[0]);
+            rule_out(y.face, low, y.weight, y_biases[0]);
+            rule_out(x.face.opposite(), high, x.weight, x_biases[1]);
+            rule_out(y.face.opposite(), high, y.weight, y_biases[1]);
+            missed |= ((even & TOPS) >> 15 | (odd & TOPS) >> 14) << (4 * (four & 1));
+        }
         !(missed | missed >> 14 | !0 << (node.count() & 15)) & 0xff
     }
 
@@ -248,30 +244,31 @@ impl GridRay {
 
     /// A bit for each triangle that the line may meet.
     #[inline(never)]
-    pub(super) fn triangles_met(&self, leaf: &Leaf<'_>) -> u32 {
+    pub(super) fn triangles_met(&self, leaf: Leaf<'_>) -> u32 {
         // For each vertex, a bit for each of the four sides of the ray that it is surely on.
         // The top halves of its asides share a word, so a borrow between them costs a unit.
         let doubt = self.doubt << FRACTION;
         let margin = ((doubt as u32 >> 16) + 2) * 0x0001_0001;
-        let (mut sides, mut asides) = ([0_u32; 8], [[0; 2]; 8]);
-        for ((sides, asides), vertex) in sides.iter_mut().zip(&mut asides).zip(leaf.vertices) {
-            *asides = self.asides_of(vertex);
-            let both = asides[0] as u32 & 0xffff_0000 | asides[1] as u32 >> 16;
+        let mut sides = [0; 8];
+        for (sides, vertex) in sides.iter_mut().zip(leaf.vertices) {
+            let [x, y] = self.asides_of(vertex);
+            let both = x as u32 & 0xffff_0000 | y as u32 >> 16;
             *sides = margin.wrapping_add(both) & TOPS | (margin.wrapping_sub(both) & TOPS) >> 1;
         }
         let mut met = 0;
         for corners in leaf.corners().rev() {
             let [a, b, c] = corners.vertices();
+            let corner = |index| self.asides_of(leaf.vertices.get(index).unwrap_or(&[0; 6]));
             let is_met = sides[a] & sides[b] & sides[c] == 0
-                && may_surround([asides[a], asides[b], asides[c]], doubt);
+                && (FLOATS_ARE_CHEAP || may_surround([corner(a), corner(b), corner(c)], doubt));
             met = met << 1 | u32::from(is_met);
         }
         met
     }
 
     /// The corners of a triangle, turned for the exact test.
-    #[inline(never)]
-    pub(super) fn corners(&self, leaf: &Leaf<'_>, corners: Corners) -> [Vec3; 3] {
+    #[inline(always)]
+    pub(super) fn corners(&self, leaf: Leaf<'_>, corners: Corners) -> [Vec3; 3] {
         let corner = |index: usize| to_point(self.turn(leaf.vertices.get(index).unwrap_or(&[0; 6])));
         let [a, b, c] = corners.vertices();
         [corner(a), corner(b), corner(c)]

@@ -6,7 +6,7 @@
 mod grid_ray;
 #[cfg(lanes)]
 pub(crate) mod lanes;
-mod on_grid;
+pub(crate) mod on_grid;
 mod small;
 #[cfg(lanes)]
 pub(crate) mod wide;
@@ -15,7 +15,7 @@ use glam::Vec3;
 
 use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, magnitude};
 use crate::geometry::{Aabb, Crossing, Line, Shear, Triangle};
-use crate::tree::{self, Layout, MeshTree};
+use crate::tree::{Layout, MeshTree};
 
 /// Knows how much of the ray still matters.
 pub(crate) trait Range {
@@ -25,6 +25,7 @@ pub(crate) trait Range {
 }
 
 /// Is given the leaves whose boxes a ray meets, roughly nearest first.
+#[cfg(lanes)]
 pub(crate) trait Leaves: Range {
     fn visit(&mut self, address: u32);
 }
@@ -32,15 +33,7 @@ pub(crate) trait Leaves: Range {
 /// Is given the triangles that a ray meets within range.
 pub(crate) trait Triangles: Range {
     /// `normal` is that of the front, at any length.
-    fn offer(&mut self, id: u32, crossing: Crossing, normal: Vec3);
-}
-
-/// Instances or parts.
-pub(crate) enum Among<'a> {
-    /// In a tree, whose boxes are all within these bounds.
-    Tree(tree::wide::Tree<'a>, Aabb),
-    /// This many, with no tree.
-    Row(u32),
+    fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3);
 }
 
 /// One of the ways to run a ray query. All give identical results; the fastest is the default,
@@ -83,20 +76,6 @@ impl Kernel {
         }
     }
 
-    /// Walks instances or parts, which rays will enter through inverse transforms.
-    #[inline(always)]
-    pub(crate) fn walk_boxes(self, among: Among<'_>, line: &Line, leaves: &mut impl Leaves) {
-        match (self.0, among) {
-            #[cfg(lanes)]
-            (Level::Wide(backend), Among::Tree(tree, ref bounds)) => {
-                backend.run(wide::BoxWalk { tree, bounds, beam: wide::Beam::new(line), leaves });
-            }
-            #[cfg(lanes)]
-            (_, Among::Row(count)) => (0..count).for_each(|index| leaves.visit(index)),
-            (Level::Small, among) => small::walk_boxes(among, line, leaves),
-        }
-    }
-
     /// Walks a rigid mesh, whose largest absolute coordinate is `size`.
     #[inline(always)]
     pub(crate) fn walk_mesh(
@@ -107,8 +86,8 @@ impl Kernel {
         mut triangles: impl Triangles,
     ) {
         match (tree, self.0) {
-            (MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
-                on_grid::walk(tree, size, line, &mut triangles);
+            (&MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
+                on_grid::walk_apart(&tree, size, line, &mut triangles);
             }
             #[cfg(lanes)]
             (&MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {
@@ -132,7 +111,7 @@ impl Kernel {
     }
 }
 
-pub(crate) use small::walk_moved;
+pub(crate) use small::{BoxSteps, walk_moved};
 
 /// How much to grow boxes by, so that no triangle that the ray hits is ruled out by its box.
 #[inline(always)]
@@ -153,7 +132,7 @@ fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut imp
     if let Some(crossing) = shear.cross(&corners)
         && (triangles.start()..=triangles.end()).contains(&crossing.distance)
     {
-        triangles.offer(id, crossing, shear.axis.turn_back(Triangle { corners }.perpendicular()));
+        triangles.offer(id, &crossing, &shear.axis.turn_back(Triangle { corners }.perpendicular()));
     }
 }
 

@@ -5,56 +5,100 @@
 
 use glam::Vec3;
 
-use super::grid_ray::GridRay;
-use super::small::flow;
-use super::{Triangles, bits};
+use super::Triangles;
+use super::grid_ray::{FLOATS_ARE_CHEAP, GridRay};
 use crate::geometry::float::ROUNDING;
 use crate::geometry::{Line, Shear, Sphere};
 use crate::tree::{Flow, Guide, Link, Order, Seat, Walk, compact};
 
 /// `size` is the mesh's largest absolute coordinate.
-#[cfg_attr(lanes, inline(never))]
-#[cfg_attr(not(lanes), inline(always))]
-pub(super) fn walk(tree: &compact::Tree<'_>, size: f32, line: &Line, triangles: &mut impl Triangles) {
-    let (mut shear, mut ray, mut walk) = (Shear::UNSET, GridRay::UNSET, Walk::new());
-    if !aim(&mut shear, &mut ray, tree, size, line, [triangles.start(), triangles.end()]) {
-        return;
+#[inline(never)]
+pub(super) fn walk_apart(tree: &compact::Tree<'_>, size: f32, line: &Line, triangles: &mut impl Triangles) {
+    let cast = &mut None;
+    Cast::aim(cast, tree, size, line, [triangles.start(), triangles.end()]);
+    if let Some(cast) = cast {
+        cast.finish(triangles);
     }
-    while let Some((_, address)) = walk.next_leaf(&mut GridGuide { tree, ray: &ray }) {
-        let Some(leaf) = tree.leaf(address) else { return };
-        let old_end = triangles.end();
-        for corners in bits(ray.triangles_met(&leaf)).filter_map(|lane| leaf.triangle(lane)) {
-            let turned = &ray.corners(&leaf, corners);
-            if let Some(crossing) = shear.cross(turned)
+}
+
+/// A walk in progress.
+pub(crate) struct Cast<'a> {
+    tree: compact::Tree<'a>,
+    shear: Shear,
+    ray: GridRay,
+    walk: Walk,
+    /// The address of the last leaf, and a bit for each of its triangles that is still to be tried.
+    leaf: u32,
+    lanes: u32,
+}
+
+impl<'a> Cast<'a> {
+    /// Starts a walk in `place`, unless the line passes clear of the mesh. A result would be copied
+    /// there from another place on the stack.
+    #[inline(always)]
+    pub(crate) fn aim(place: &mut Option<Self>, tree: &compact::Tree<'a>, size: f32, line: &Line, [start, end]: [f32; 2]) {
+        let (grid, hull) = (tree.grid(), tree.hull());
+        let shear = Shear::new(&grid.localize(line));
+        let hull = || grid.measure_sphere(Sphere { radius: hull.radius + ROUNDING * size, ..hull });
+        // Without an FPU, placing the sphere would cost more than it saves.
+        let may_meet = |ray: &GridRay| !(cfg!(lanes) || FLOATS_ARE_CHEAP) || ray.may_meet(&hull());
+        match GridRay::new(&shear, start, end).filter(may_meet) {
+            Some(ray) => *place = Some(Self { tree: *tree, shear, ray, walk: Walk::new(), leaf: 0, lanes: 0 }),
+            None => *place = None,
+        }
+    }
+
+    /// Offers every triangle that the line meets within range.
+    #[inline(always)]
+    pub(crate) fn finish(&mut self, triangles: &mut impl Triangles) {
+        while let Some((id, corners)) = &mut self.next_triangle() {
+            let crossing = &mut None;
+            self.shear.cross_into(corners, crossing);
+            if let Some(crossing) = crossing
                 && (triangles.start()..=triangles.end()).contains(&crossing.distance)
             {
-                triangles.offer(corners.id(0), crossing, normal(&shear, turned));
+                triangles.offer(*id, crossing, self.normal_in_place_of(corners));
+                if !self.end_at(triangles.end()) {
+                    break;
+                }
             }
         }
-        let flow = flow(triangles, old_end);
-        if flow == Flow::Narrowed {
-            ray.end_at(&shear, triangles.end());
-        }
-        if !walk.heed(flow) {
-            break;
-        }
     }
-}
 
-/// Prepares a line for the grid, in place. Returns whether it comes near the mesh.
-#[inline(never)]
-fn aim(shear: &mut Shear, ray: &mut GridRay, tree: &compact::Tree<'_>, size: f32, line: &Line, [start, end]: [f32; 2]) -> bool {
-    let (grid, hull) = (tree.grid(), tree.hull());
-    *shear = Shear::new(&grid.localize(line));
-    let Some(aimed) = GridRay::new(shear, start, end) else { return false };
-    *ray = aimed;
-    ray.may_meet(&grid.measure_sphere(Sphere { radius: hull.radius + ROUNDING * size, ..hull }))
-}
+    /// On the grid, it can neither overflow nor underflow.
+    #[inline(never)]
+    fn normal_in_place_of<'c>(&self, [a, b, c]: &'c mut [Vec3; 3]) -> &'c Vec3 {
+        *a = self.shear.axis.turn_back((*b - *a).cross(*c - *a));
+        a
+    }
 
-/// On the grid, it can neither overflow nor underflow.
-#[inline(never)]
-fn normal(shear: &Shear, [a, b, c]: &[Vec3; 3]) -> Vec3 {
-    shear.axis.turn_back((*b - *a).cross(*c - *a))
+    /// The index of the next triangle that integers cannot rule out, and its turned corners.
+    #[inline(never)]
+    fn next_triangle(&mut self) -> Option<(u32, [Vec3; 3])> {
+        let Self { tree, ray, walk, .. } = self;
+        let leaf = loop {
+            if self.lanes == 0 {
+                self.leaf = walk.next_leaf(&mut GridGuide { tree, ray })?.1;
+            }
+            let leaf = tree.leaf(self.leaf)?;
+            if self.lanes == 0 {
+                self.lanes = ray.triangles_met(leaf);
+            }
+            if self.lanes != 0 {
+                break leaf;
+            }
+        };
+        let triangle = leaf.triangle(self.lanes.trailing_zeros() as usize)?;
+        self.lanes &= self.lanes - 1;
+        Some((triangle.id(0), ray.corners(leaf, triangle)))
+    }
+
+    /// Returns whether anything is left of the ray.
+    #[inline(never)]
+    fn end_at(&mut self, end: f32) -> bool {
+        self.ray.end_at(&self.shear, end);
+        self.walk.heed(if end.is_sign_negative() { Flow::Stop } else { Flow::Narrowed })
+    }
 }
 
 struct GridGuide<'a> {

@@ -1,16 +1,16 @@
 //! The ray on the general walk: for small cores, and for meshes that move.
 
-use super::{Among, Leaves, Range, Triangles, margin, margin_through_transforms, test_triangle};
+use super::{Range, Triangles, margin, margin_through_transforms, test_triangle};
 use crate::geometry::{Aabb, Line, Shear, Slabs};
 use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Probe, Seat, Walk};
 use crate::tree::{fast, wide};
 
 /// What a change in the ray's range means for a walk.
 #[inline(always)]
-pub(super) fn flow(range: &impl Range, old_end: f32) -> Flow {
-    if range.end().to_bits() == old_end.to_bits() {
+fn flow(end: f32, old_end: f32) -> Flow {
+    if end.to_bits() == old_end.to_bits() {
         Flow::Continue
-    } else if range.end().is_sign_negative() {
+    } else if end.is_sign_negative() {
         Flow::Stop
     } else {
         Flow::Narrowed
@@ -34,56 +34,55 @@ impl<R: Range, F: FnMut(&mut R, Seat, u32)> Probe for SlabProbe<'_, R, F> {
     fn leaf(&mut self, at: Seat, address: u32) -> Flow {
         let old_end = self.range.end();
         (self.visit)(self.range, at, address);
-        flow(self.range, old_end)
+        flow(self.range.end(), old_end)
     }
 }
 
-/// Walks a tree of instances or of parts, or with no tree visits them all.
-#[cfg_attr(lanes, inline(never))]
-#[cfg_attr(not(lanes), inline(always))]
-pub(super) fn walk_boxes(among: Among<'_>, line: &Line, leaves: &mut impl Leaves) {
-    let mut walk = BoxWalk { walk: Walk::new(), line, way: Way::Row(0..0) };
-    walk.way = match among {
-        Among::Tree(tree, bounds) => Way::Tree(tree, margin_through_transforms(line, &bounds)),
-        Among::Row(count) => Way::Row(0..count),
-    };
-    while let Some(address) = walk.next_leaf(leaves.start(), leaves.end()) {
-        let old_end = leaves.end();
-        leaves.visit(address);
-        if !walk.walk.heed(flow(leaves, old_end)) {
-            break;
-        }
-    }
-}
-
-struct BoxWalk<'a> {
+/// A walk over instances or parts that returns at each one.
+pub(crate) struct BoxSteps<'a> {
     walk: Walk,
-    line: &'a Line,
     way: Way<'a>,
 }
 
 enum Way<'a> {
-    /// With the margin of its boxes.
-    Tree(wide::Tree<'a>, f32),
+    /// With the margin of its boxes, and the ray's end at the last step.
+    Tree { tree: wide::Tree<'a>, margin: f32, last_end: f32 },
+    /// With no tree, they are taken in turn.
     Row(core::ops::Range<u32>),
 }
 
-impl BoxWalk<'_> {
+impl<'a> BoxSteps<'a> {
     #[inline(always)]
-    fn next_leaf(&mut self, start: f32, end: f32) -> Option<u32> {
+    pub(crate) fn in_row(count: u32) -> Self {
+        Self { walk: Walk::new(), way: Way::Row(0..count) }
+    }
+
+    /// For a tree whose boxes are all within `bounds`.
+    #[inline(always)]
+    pub(crate) fn in_tree(tree: wide::Tree<'a>, bounds: &Aabb, line: &Line) -> Self {
+        let margin = margin_through_transforms(line, bounds);
+        Self { walk: Walk::new(), way: Way::Tree { tree, margin, last_end: f32::MAX } }
+    }
+
+    /// The next whose box the line meets within range. The walk is over at the first `None`.
+    #[inline(always)]
+    pub(crate) fn next(&mut self, line: &Line, start: f32, end: f32) -> Option<u32> {
         match &mut self.way {
+            _ if end.is_sign_negative() => None,
             Way::Row(indices) => indices.next(),
-            Way::Tree(tree, margin) => next_box(&mut self.walk, tree, self.line, [*margin, start, end]),
+            Way::Tree { .. } => self.next_in_tree(line, start, end),
         }
     }
-}
 
-/// Out of line, so that both levels share the code, and its slabs are off the stack during a visit.
-#[inline(never)]
-fn next_box(walk: &mut Walk, tree: &wide::Tree<'_>, line: &Line, [margin, start, end]: [f32; 3]) -> Option<u32> {
-    let slabs = Slabs::new(line, margin);
-    let rank = |bounds: &Aabb| slabs.entry(bounds, start, end);
-    walk.next_leaf(&mut ByBox(tree, rank)).map(|(_, address)| address)
+    /// Out of line, so that both levels share the code.
+    #[inline(never)]
+    fn next_in_tree(&mut self, line: &Line, start: f32, end: f32) -> Option<u32> {
+        let Way::Tree { tree, margin, last_end } = &mut self.way else { return None };
+        self.walk.heed(flow(end, core::mem::replace(last_end, end)));
+        let slabs = Slabs::new(line, *margin);
+        let rank = |bounds: &Aabb| slabs.entry(bounds, start, end);
+        self.walk.next_leaf(&mut ByBox(tree, rank)).map(|(_, address)| address)
+    }
 }
 
 #[inline(never)]

@@ -221,8 +221,8 @@ pub(crate) struct File<'a>(pub(crate) &'a [u8]);
 impl<'a> File<'a> {
     #[inline(always)]
     pub(crate) fn span(self, section: Section) -> Span {
-        let header = self.0.first_chunk().unwrap_or(&[0; header::LEN]);
-        Span::read(header, section.entry() + entry::SPAN.start())
+        let header = self.0.first_chunk::<{ header::LEN }>();
+        header.map_or_else(Span::default, |header| Span::read(header, section.entry() + entry::SPAN.start()))
     }
 
     #[inline(always)]

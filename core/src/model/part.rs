@@ -131,6 +131,12 @@ impl<'a> Part<'a> {
         })
     }
 
+    /// Becomes another part of the same model, if there is one with this index.
+    #[inline(always)]
+    pub(crate) fn become_sibling(&mut self, index: u32) -> bool {
+        index == self.index || self.model.part(index).map(|sibling| *self = sibling).is_some()
+    }
+
     #[inline(always)]
     pub(crate) fn mesh(&self) -> Mesh<'a> {
         Mesh { file: self.model.file, record: self.mesh }

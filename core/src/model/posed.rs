@@ -27,7 +27,7 @@ impl<'a> Posed<'a> {
     /// A field of the pose's summary.
     #[inline(always)]
     pub(crate) fn get<T: Encoded>(&self, field: Field<T>) -> T {
-        field.get(self.pose.first_chunk().unwrap_or(&[0; pose::LEN]))
+        field.get(self.pose)
     }
 
     /// The pose from one of its summary's offsets on.
@@ -41,7 +41,8 @@ impl<'a> Posed<'a> {
         self.file.span(Section::Parts).len / (part::LEN / 4) as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(lanes), inline(never))]
     pub(crate) fn part(&self, index: u32) -> Option<Part<'a>> {
         (index < self.part_count()).then_some(())?;
         let state = chunk(

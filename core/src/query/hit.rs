@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use crate::geometry::float::normalize;
 use crate::geometry::{Crossing, Ray};
 use crate::model::{NodeId, Part, PartId};
 use crate::scene::InstanceId;
@@ -73,9 +72,9 @@ impl Hit {
         }
     }
 
-    /// This hit, where a ray crosses triangle `id`. `normal` is in the world, at any length.
+    /// This hit, where a ray crosses triangle `id`.
     #[inline(always)]
-    pub(super) fn crossing(self, ray: &Ray, id: u32, crossing: &Crossing, normal: Vec3) -> Self {
+    pub(super) fn crossing(self, ray: &Ray, id: u32, crossing: &Crossing, normal: Option<Vec3>) -> Self {
         let Crossing { distance, weights, front } = *crossing;
         // Rounding to the compact grid can leave a triangle with no area, and so no normal.
         let facing = || if front { -ray.direction() } else { ray.direction() };
@@ -83,7 +82,7 @@ impl Hit {
             triangle: Some(id),
             distance,
             point: ray.at(distance),
-            normal: normalize(normal).unwrap_or_else(facing),
+            normal: normal.unwrap_or_else(facing),
             barycentric: weights,
             side: if front { Side::Front } else { Side::Back },
             ..self

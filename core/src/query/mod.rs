@@ -7,12 +7,15 @@
 mod closest;
 mod hit;
 mod hits;
+#[cfg(lanes)]
+mod in_lanes;
 mod moved;
 mod options;
 mod ray;
 pub(crate) mod screen;
 mod search;
 mod spheres;
+mod stepwise;
 mod sweep;
 
 pub use hit::{Hit, Side};

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::options::Rules;
 use super::{Hit, Hits, Query};
+use crate::geometry::float::normalize;
 use crate::geometry::{Crossing, Line, Placement, Plane, Ray};
 use crate::kernel::{Kernel, Range, Triangles};
 use crate::model::Part;
@@ -86,7 +87,7 @@ impl<'a> Search<'a> {
 }
 
 /// The start and the end of the part of a ray that is in front of all the planes.
-#[inline(never)]
+#[cold]
 fn clip(ray: &Ray, planes: &[Plane]) -> [f32; 2] {
     let ray = planes.iter().fold(*ray, Ray::in_front_of);
     [ray.start, ray.finite_end()]
@@ -116,13 +117,17 @@ impl Range for InPart<'_, '_> {
 }
 
 impl Triangles for InPart<'_, '_> {
-    #[inline(never)]
-    fn offer(&mut self, id: u32, mut crossing: Crossing, normal: Vec3) {
-        crossing.front ^= self.mirrored;
-        let normal = self.inner.carry_normal(if self.mirrored { -normal } else { normal });
-        let normal = self.part.model.placement.carry_normal(normal);
-        let hit =
-            Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
+    #[inline(always)]
+    fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3) {
+        let crossing = Crossing { front: crossing.front != self.mirrored, ..*crossing };
+        let normal = normal_in_world(normal, self.mirrored, &[self.inner, self.part.model.placement]);
+        let hit = Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
         self.search.offer(&hit);
     }
+}
+
+#[cfg_attr(not(lanes), inline(never))]
+fn normal_in_world(&normal: &Vec3, mirrored: bool, placements: &[Placement<'_>]) -> Option<Vec3> {
+    let normal = if mirrored { -normal } else { normal };
+    normalize(placements.iter().fold(normal, |normal, placement| placement.carry_normal(normal)))
 }

@@ -92,8 +92,8 @@ pub(crate) struct Face(u8);
 
 impl Face {
     #[inline(always)]
-    pub(crate) const fn new(axis: usize, high: bool) -> Self {
-        Self((16 * axis + 8 * high as usize) as u8)
+    pub(crate) fn new(axis: usize, high: bool) -> Self {
+        Self((16 * axis + 8 * usize::from(high)) as u8)
     }
 
     #[inline(always)]

@@ -133,7 +133,7 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
             let front = areas[lane].is_sign_negative() != self.per_depth.is_sign_negative();
             // Of what is in range, only −0.0 has a sign to lose.
             let (distance, weights) = (distance.abs(), weights_and_area.xyz());
-            self.triangles.offer(id, Crossing { distance, weights, front }, normal.into());
+            self.triangles.offer(id, &Crossing { distance, weights, front }, &normal.into());
         }
     }
 

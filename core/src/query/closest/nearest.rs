@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::Wish;
+use crate::geometry::float::normalize;
 use crate::geometry::{Crossing, Placement};
 use crate::kernel::{Range, Triangles};
 use crate::query::Hit;
@@ -32,7 +33,7 @@ impl<'a> Nearest<'a> {
     pub(super) fn hit(self, on: Hit, [inner, outer]: [Placement<'_>; 2]) -> Option<Hit> {
         let Find { id, front, weights, normal } = self.best?;
         let crossing = Crossing { distance: self.end, weights: weights.into(), front };
-        let normal = outer.carry_normal(inner.carry_normal(normal.into()));
+        let normal = normalize(outer.carry_normal(inner.carry_normal(normal.into())));
         Some(on.crossing(&self.wish.ray(self.end), id, &crossing, normal))
     }
 }
@@ -51,7 +52,7 @@ impl Range for Nearest<'_> {
 
 impl Triangles for Nearest<'_> {
     #[inline(always)]
-    fn offer(&mut self, id: u32, Crossing { distance, weights, front }: Crossing, normal: Vec3) {
+    fn offer(&mut self, id: u32, &Crossing { distance, weights, front }: &Crossing, &normal: &Vec3) {
         let wins = distance < self.end || self.best.as_ref().is_none_or(|best| id < best.id);
         if wins && (!self.wish.cull_back || front) {
             self.end = distance;
