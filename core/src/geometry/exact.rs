@@ -18,7 +18,8 @@ pub(super) fn exact_edges([a, b, c]: &[Vec2; 3]) -> Option<[f32; 3]> {
     // The largest stays at about 2³⁰, and none underflows to zero.
     let largest = exponents[0].max(exponents[1]).max(exponents[2]);
     for (edge, exponent) in edges.iter_mut().zip(exponents) {
-        *edge *= f32::from_bits((127 - (largest - exponent).min(126) as u32) << 23);
+        let halvings = ((largest - exponent).min(126) as u32) << 23;
+        *edge = f32::from_bits(edge.to_bits().saturating_sub(halvings));
     }
     Some(edges)
 }

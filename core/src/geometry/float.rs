@@ -20,6 +20,10 @@ pub(crate) const TRANSFORM_ROUNDING: f32 = 1.0 / (1 << 14) as f32;
 /// The largest coordinate of a vertex: squares of lengths still fit in an `f32`.
 pub(crate) const MAX_COORDINATE: f32 = 1e18;
 
+/// Whether this is a microcontroller with an FPU, where a float operation is one step like any other.
+pub(crate) const FLOATS_ARE_CHEAP: bool =
+    cfg!(all(not(lanes), any(target_abi = "eabihf", target_feature = "f")));
+
 /// Unlike `f32::min`, one instruction or one comparison, and `b` for NaN on every target.
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {

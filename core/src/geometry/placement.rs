@@ -134,7 +134,11 @@ impl Placement<'_> {
     /// The same line in the space that is placed, unless that has been flattened. It is put in
     /// `room` if it differs. The direction is not renormalised, so distances stay in world units.
     #[inline(always)]
-    pub(crate) fn line_within<'l>(self, line: &'l Line, room: &'l mut Option<Line>) -> Option<&'l Line> {
+    pub(crate) fn line_within<'l>(
+        self,
+        line: &'l Line,
+        room: &'l mut Option<Line>,
+    ) -> Option<&'l Line> {
         if self.is_identity() {
             return Some(line);
         }

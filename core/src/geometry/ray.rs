@@ -58,13 +58,11 @@ impl Ray {
     pub(crate) fn in_front_of(self, plane: &Plane) -> Self {
         let height = plane.distance_to(self.origin());
         let climb = plane.normal().dot(self.direction());
-        if climb > 0.0 {
-            self.within(-height / climb, f32::INFINITY)
-        } else if climb < 0.0 {
-            self.within(0.0, -height / climb)
-        } else {
-            self.within(0.0, if height >= 0.0 { f32::INFINITY } else { -1.0 })
-        }
+        let crossing = -height / climb;
+        let start = if climb > 0.0 { crossing } else { 0.0 };
+        let parallel_and_behind = climb == 0.0 && height < 0.0;
+        let end = if parallel_and_behind { -1.0 } else { f32::INFINITY };
+        self.within(start, if climb < 0.0 { crossing } else { end })
     }
 
     /// Where distances are measured from.

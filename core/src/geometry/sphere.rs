@@ -4,7 +4,7 @@ use glam::{Affine3, Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::float::{ROUNDING, largest, length, magnitude, max, sqrt, sum};
 use super::stretch::{rough_stretch, stretch};
-use super::{Aabb, Matrix, Ray, enclose};
+use super::{Aabb, Line, Matrix, Ray, enclose};
 use crate::bytes::encode_struct;
 use crate::error::{Error, Result};
 
@@ -83,6 +83,15 @@ impl Sphere {
         let half_chord = sqrt(half_chord_squared);
         (nearest + half_chord >= ray.start).then_some(())?;
         ray.admit(max(nearest - half_chord, ray.start))
+    }
+
+    /// Whether a line may come within `margin` of it. It has no division, and errs towards yes.
+    #[inline(always)]
+    pub(crate) fn is_near(&self, line: &Line, margin: f32) -> bool {
+        let aside = (self.center - line.origin).cross(line.direction);
+        let reach = line.direction * (self.radius + margin);
+        let too_far = aside.length_squared() > reach.length_squared() + f32::MIN_POSITIVE;
+        !too_far
     }
 
     /// This sphere, with room for the rounding of its centre and radius.

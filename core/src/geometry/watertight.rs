@@ -75,6 +75,12 @@ pub(crate) struct Shear {
     distance_per_z: f32,
 }
 
+/// A point of a triangle: weights for the corners with these indices.
+struct Blend {
+    weights: Vec3,
+    corners: [u8; 3],
+}
+
 /// The edge functions are too near zero, or too far from it, to be trusted.
 struct Doubtful;
 
@@ -106,15 +112,25 @@ impl Shear {
     /// The same, for a `crossing` that is `None` beforehand. It saves a copy on the stack.
     #[inline(always)]
     pub(crate) fn cross_into(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) {
-        if self.cross_quickly(corners, crossing).is_err() {
-            self.cross_exactly(corners, crossing);
+        let mut blend = Blend { weights: Vec3::ZERO, corners: [0, 1, 2] };
+        if self.cross_quickly(corners, crossing, &mut blend).is_err() {
+            self.cross_exactly(corners, crossing, &mut blend);
+        }
+        if let Some(crossing) = crossing {
+            crossing.distance = self.distance_at(corners, &blend);
         }
     }
 
-    /// On a microcontroller it is out of line, to be off the stack during the exact test.
+    /// This and the exact test leave the distance to the caller. On a microcontroller all three are
+    /// out of line, so that the stack holds one at a time.
     #[cfg_attr(lanes, inline(always))]
     #[cfg_attr(not(lanes), inline(never))]
-    fn cross_quickly(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) -> Result<(), Doubtful> {
+    fn cross_quickly(
+        &self,
+        corners: &[Vec3; 3],
+        crossing: &mut Option<Crossing>,
+        blend: &mut Blend,
+    ) -> Result<(), Doubtful> {
         let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
         let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let area = edges.element_sum();
@@ -125,8 +141,12 @@ impl Shear {
         }
         if ((u ^ v) | (u ^ w)) >> 31 == 0 {
             let weights = edges * (1.0 / area);
-            let distance = self.distance_at(&weights, corners.each_ref());
-            *crossing = Some(Crossing { distance, weights, front: self.faces(area.is_sign_negative()) });
+            blend.weights = weights;
+            *crossing = Some(Crossing {
+                distance: 0.0,
+                weights,
+                front: self.faces(area.is_sign_negative()),
+            });
         }
         Ok(())
     }
@@ -151,14 +171,19 @@ impl Shear {
         clockwise != self.direction.z.is_sign_negative()
     }
 
-    /// The distance to the point with these weights.
+    /// The distance to a point of the triangle.
     ///
     /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
     /// triangle's box. The winner would then depend on the order in which boxes are visited, so
     /// the distance is held to the box. Along z it is inside already.
     #[cfg_attr(not(lanes), inline(never))]
-    fn distance_at(&self, weights: &Vec3, [a, b, c]: [&Vec3; 3]) -> f32 {
-        let (a, b, c) = (*a - self.origin, *b - self.origin, *c - self.origin);
+    fn distance_at(
+        &self,
+        corners: &[Vec3; 3],
+        Blend { weights, corners: [a, b, c] }: &Blend,
+    ) -> f32 {
+        let offset = |nth: &u8| corners[usize::from(*nth).min(2)] - self.origin;
+        let (a, b, c) = (offset(a), offset(b), offset(c));
         let z = a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z));
         let distance = hold(z * self.distance_per_z, self.direction.x, z, [a.x, b.x, c.x]);
         hold(distance, self.direction.y, z, [a.y, b.y, c.y]) + 0.0
@@ -167,7 +192,12 @@ impl Shear {
     /// The test with exact edge functions: for edges, vertices, slivers and extreme scales.
     #[cold]
     #[inline(never)]
-    fn cross_exactly(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) {
+    fn cross_exactly(
+        &self,
+        corners: &[Vec3; 3],
+        crossing: &mut Option<Crossing>,
+        blend: &mut Blend,
+    ) {
         let mut seen = [Vec2::ZERO; 3];
         seen.iter_mut().zip(corners).for_each(|(seen, corner)| *seen = self.see(corner));
         let Some(edges) = &mut exact_edges(&seen) else { return };
@@ -185,14 +215,14 @@ impl Shear {
         // On a vertex or an edge, the distance comes from that alone. All the triangles around it
         // then agree to the bit, and an all-hits query can merge them.
         let weights = Vec3::from(*edges);
-        let (along, [a, b, c]) = match used {
-            0b111 => (weights, [0, 1, 2]),
-            0b011 | 0b101 | 0b110 => on_edge(usize::from(used == 0b110), 1 + usize::from(used != 0b011), &seen),
-            _ => (Vec3::X, [used as usize >> 1; 3]),
+        *blend = match used {
+            0b111 => Blend { weights, corners: [0, 1, 2] },
+            0b011 | 0b101 | 0b110 => {
+                on_edge(u8::from(used == 0b110), 1 + u8::from(used != 0b011), &seen)
+            }
+            _ => Blend { weights: Vec3::X, corners: [used as u8 >> 1; 3] },
         };
-        let corner = |nth: usize| &corners[nth.min(2)];
-        let distance = self.distance_at(&along, [corner(a), corner(b), corner(c)]);
-        *crossing = Some(Crossing { distance, weights, front: self.faces(area < 0.0) });
+        *crossing = Some(Crossing { distance: 0.0, weights, front: self.faces(area < 0.0) });
     }
 }
 
@@ -215,11 +245,11 @@ pub(crate) fn edge_exactly(from: Vec2, to: Vec2) -> f64 {
     f64::from(from.x) * f64::from(to.y) - f64::from(from.y) * f64::from(to.x)
 }
 
-/// The weights of the point where the line meets an edge, whichever way round the edge is given.
-fn on_edge(p: usize, q: usize, seen: &[Vec2; 3]) -> (Vec3, [usize; 3]) {
-    let (from, to) = (seen[p.min(2)], seen[q.min(2)]);
+/// The point where the line meets an edge, whichever way round the edge is given.
+fn on_edge(p: u8, q: u8, seen: &[Vec2; 3]) -> Blend {
+    let (from, to) = (seen[usize::from(p).min(2)], seen[usize::from(q).min(2)]);
     let (p, q) = ((p, from.abs().element_sum()), (q, to.abs().element_sum()));
     let ((p, to_p), (q, to_q)) = if (from.x, from.y) < (to.x, to.y) { (p, q) } else { (q, p) };
     let share = to_p / (to_p + to_q);
-    (Vec3::new(1.0 - share, share, 0.0), [p, q, q])
+    Blend { weights: Vec3::new(1.0 - share, share, 0.0), corners: [p, q, q] }
 }

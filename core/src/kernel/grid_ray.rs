@@ -10,8 +10,8 @@ use glam::{Vec2, Vec3};
 
 use super::bits;
 use crate::bytes::Encoded;
-use crate::geometry::float::{is_moderate, magnitude};
-use crate::geometry::{Axis, Shear, Sphere};
+use crate::geometry::float::{FLOATS_ARE_CHEAP, is_moderate, magnitude};
+use crate::geometry::{Axis, Shear};
 use crate::tree::compact::{CELLS, Face, Leaf, Node, to_point};
 use crate::tree::{Corners, Order};
 
@@ -31,9 +31,6 @@ const ROUNDINGS: i32 = 4;
 const TOPS: u32 = 0x8000_8000;
 /// The bits that asides keep before they are multiplied together.
 const EDGE_BITS: u32 = 13;
-/// On a microcontroller's FPU, the exact test rules a triangle out as soon as integers would.
-pub(super) const FLOATS_ARE_CHEAP: bool =
-    cfg!(all(not(lanes), any(target_abi = "eabihf", target_feature = "f")));
 
 pub(super) struct GridRay {
     axes: [Axis; 3],
@@ -152,24 +149,6 @@ impl GridRay {
         progress + (i32::from(node.insets(front)[slot & 7]) << node.shift()) <= self.last
     }
 
-    /// Whether the line may meet a sphere that is around some of the grid.
-    #[inline(always)]
-    pub(super) fn may_meet(&self, sphere: &Sphere) -> bool {
-        // Lengths are in units of 8 steps, so that their squares fit. Holding the centre to the
-        // grid takes it no farther from any point of that.
-        let Vec3 { x, y, z } = self.axes[2].turn(&sphere.center);
-        let [x, y, z] = [x as i32, y as i32, z as i32].map(|along| along.clamp(0, 0xffff));
-        let [x, y] = [self.asides[0].of(x, z) >> 16, self.asides[1].of(y, z) >> 16];
-        let radius = (((sphere.radius as i32) >> 3) + (self.doubt >> 2) + 7).clamp(0, 0x7fff);
-        // Both sides are times the length of the direction whose z is 1.
-        let [a, b] = self.asides.map(|aside| i32::from(aside.drift));
-        let squared = |x: i32, y: i32, z: i32| {
-            x.wrapping_mul(x).wrapping_add(y.wrapping_mul(y)).wrapping_add(z.wrapping_mul(z)) as u32
-        };
-        squared(x, y, (x * b - y * a) >> FRACTION)
-            <= squared((radius * a) >> FRACTION, (radius * b) >> FRACTION, radius)
-    }
-
     /// The children whose boxes the ray may meet, in the order that it reaches their z.
     #[inline(never)]
     pub(super) fn children_met(&self, node: Node<'_>) -> Order {
@@ -259,6 +238,7 @@ impl GridRay {
         for corners in leaf.corners().rev() {
             let [a, b, c] = corners.vertices();
             let corner = |index| self.asides_of(leaf.vertices.get(index).unwrap_or(&[0; 6]));
+            // On an FPU, the exact test rules a triangle out as soon as integers would.
             let is_met = sides[a] & sides[b] & sides[c] == 0
                 && (FLOATS_ARE_CHEAP || may_surround([corner(a), corner(b), corner(c)], doubt));
             met = met << 1 | u32::from(is_met);
@@ -269,7 +249,8 @@ impl GridRay {
     /// The corners of a triangle, turned for the exact test.
     #[inline(always)]
     pub(super) fn corners(&self, leaf: Leaf<'_>, corners: Corners) -> [Vec3; 3] {
-        let corner = |index: usize| to_point(self.turn(leaf.vertices.get(index).unwrap_or(&[0; 6])));
+        let corner =
+            |index: usize| to_point(self.turn(leaf.vertices.get(index).unwrap_or(&[0; 6])));
         let [a, b, c] = corners.vertices();
         [corner(a), corner(b), corner(c)]
     }

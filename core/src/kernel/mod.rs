@@ -87,7 +87,7 @@ impl Kernel {
     ) {
         match (tree, self.0) {
             (&MeshTree::Compact(tree), _) if Layout::Compact.is_enabled() => {
-                on_grid::walk_apart(&tree, size, line, &mut triangles);
+                on_grid::walk_apart(&tree, line, &mut triangles);
             }
             #[cfg(lanes)]
             (&MeshTree::Fast(tree), Level::Wide(backend)) if Layout::Fast.is_enabled() => {

@@ -6,16 +6,14 @@
 use glam::Vec3;
 
 use super::Triangles;
-use super::grid_ray::{FLOATS_ARE_CHEAP, GridRay};
-use crate::geometry::float::ROUNDING;
-use crate::geometry::{Line, Shear, Sphere};
+use super::grid_ray::GridRay;
+use crate::geometry::{Line, Shear};
 use crate::tree::{Flow, Guide, Link, Order, Seat, Walk, compact};
 
-/// `size` is the mesh's largest absolute coordinate.
 #[inline(never)]
-pub(super) fn walk_apart(tree: &compact::Tree<'_>, size: f32, line: &Line, triangles: &mut impl Triangles) {
+pub(super) fn walk_apart(tree: &compact::Tree<'_>, line: &Line, triangles: &mut impl Triangles) {
     let cast = &mut None;
-    Cast::aim(cast, tree, size, line, [triangles.start(), triangles.end()]);
+    Cast::aim(cast, tree, line, [triangles.start(), triangles.end()]);
     if let Some(cast) = cast {
         cast.finish(triangles);
     }
@@ -33,17 +31,21 @@ pub(crate) struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
-    /// Starts a walk in `place`, unless the line passes clear of the mesh. A result would be copied
+    /// Starts a walk in `place`, unless the line passes clear of the grid. A result would be copied
     /// there from another place on the stack.
     #[inline(always)]
-    pub(crate) fn aim(place: &mut Option<Self>, tree: &compact::Tree<'a>, size: f32, line: &Line, [start, end]: [f32; 2]) {
-        let (grid, hull) = (tree.grid(), tree.hull());
-        let shear = Shear::new(&grid.localize(line));
-        let hull = || grid.measure_sphere(Sphere { radius: hull.radius + ROUNDING * size, ..hull });
-        // Without an FPU, placing the sphere would cost more than it saves.
-        let may_meet = |ray: &GridRay| !(cfg!(lanes) || FLOATS_ARE_CHEAP) || ray.may_meet(&hull());
-        match GridRay::new(&shear, start, end).filter(may_meet) {
-            Some(ray) => *place = Some(Self { tree: *tree, shear, ray, walk: Walk::new(), leaf: 0, lanes: 0 }),
+    pub(crate) fn aim(
+        place: &mut Option<Self>,
+        tree: &compact::Tree<'a>,
+        line: &Line,
+        [start, end]: [f32; 2],
+    ) {
+        let shear = Shear::new(&tree.grid().localize(line));
+        match GridRay::new(&shear, start, end) {
+            Some(ray) => {
+                *place =
+                    Some(Self { tree: *tree, shear, ray, walk: Walk::new(), leaf: 0, lanes: 0 })
+            }
             None => *place = None,
         }
     }

@@ -222,7 +222,9 @@ impl<'a> File<'a> {
     #[inline(always)]
     pub(crate) fn span(self, section: Section) -> Span {
         let header = self.0.first_chunk::<{ header::LEN }>();
-        header.map_or_else(Span::default, |header| Span::read(header, section.entry() + entry::SPAN.start()))
+        header.map_or_else(Span::default, |header| {
+            Span::read(header, section.entry() + entry::SPAN.start())
+        })
     }
 
     #[inline(always)]

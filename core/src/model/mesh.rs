@@ -2,7 +2,8 @@
 
 use super::format::{File, Section, mesh};
 use crate::bytes::{Encoded, Field, chunk, record};
-use crate::geometry::{Cover, Sphere};
+use crate::geometry::float::{ROUNDING, magnitude};
+use crate::geometry::{Cover, Line, Sphere};
 use crate::tree::{Boxes, Layout, MeshTree, ROOT, compact, fast, wide};
 
 #[derive(Clone, Copy)]
@@ -36,8 +37,8 @@ impl<'a> Mesh<'a> {
                 Some(MeshTree::Fast(fast::Tree { nodes: wide::Tree(bytes), high_bits }))
             }
             mesh::COMPACT if Layout::Compact.is_enabled() => {
-                let frame = chunk(self.record, mesh::HULL.start())?;
-                Some(MeshTree::Compact(compact::Tree { bytes, frame }))
+                let grid = chunk(self.record, mesh::GRID.start())?;
+                Some(MeshTree::Compact(compact::Tree { bytes, grid }))
             }
             _ => None,
         }
@@ -57,6 +58,13 @@ impl<'a> Mesh<'a> {
     pub(crate) fn spheres(self) -> impl ExactSizeIterator<Item = Sphere> + Clone + use<'a> {
         let spheres = self.get(mesh::SPHERES).of(self.file.0).as_chunks::<{ Sphere::LEN }>().0;
         spheres.iter().map(|sphere| Sphere::read(sphere, 0))
+    }
+
+    /// Whether a line in its space may meet it, going by its sphere at rest.
+    #[inline(always)]
+    pub(crate) fn is_near(self, line: &Line) -> bool {
+        let margin = 2.0 * ROUNDING * (magnitude(line.origin) + self.get(mesh::MAGNITUDE));
+        self.get(mesh::HULL).is_near(line, margin)
     }
 
     /// Whether it has a skin or morph targets.

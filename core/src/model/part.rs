@@ -153,7 +153,9 @@ impl<'a> Part<'a> {
     #[inline(always)]
     pub(crate) fn is_nearly_flat(&self) -> bool {
         // Without that feature, such an instance is refused.
-        cfg!(feature = "deform") && !self.placement().is_identity() && self.model.placement.is_lopsided()
+        cfg!(feature = "deform")
+            && !self.placement().is_identity()
+            && self.model.placement.is_lopsided()
     }
 
     #[inline]

@@ -17,6 +17,9 @@ use crate::geometry::Placement;
 use crate::tree::validate::{Contents, is_mesh_tree, is_tree};
 use crate::tree::{Boxes, Layout, Link, Seat, wide};
 
+/// What a model with an unknown layout or required section needs.
+const LATER: &str = "a later raypick";
+
 pub(super) fn validate(bytes: &[u8]) -> Result<()> {
     let file = check_header(bytes)?;
     ensure(sections_fit(file), Error::Damaged("the table of sections is wrong"))?;
@@ -47,7 +50,7 @@ fn check_header(bytes: &[u8]) -> Result<File<'_>> {
     let unknown = entries.get(Section::ALL.len()..header::SECTIONS.get(bytes) as usize);
     let unknown = unknown.ok_or(Error::Damaged("the table of sections is wrong"))?;
     let skippable = unknown.iter().all(|entry| entry::REQUIRED.get(entry) == 0);
-    ensure(skippable, Error::Unsupported("a section that only a later raypick knows"))?;
+    ensure(skippable, Error::Unsupported(LATER))?;
     Ok(File(bytes))
 }
 
@@ -118,7 +121,7 @@ fn check_features(mesh: Mesh<'_>) -> Result<()> {
         mesh::FAST => (Layout::Fast.is_enabled(), "the `fast` feature"),
         mesh::COMPACT => (Layout::Compact.is_enabled(), "the `compact` feature"),
         mesh::SPHERES_ONLY => (cfg!(feature = "spheres"), "the `spheres` feature"),
-        _ => (false, "a layout that only a later raypick knows"),
+        _ => (false, LATER),
     };
     ensure(enabled, Error::Unsupported(feature))?;
     let rigid = mesh.get(mesh::DEFORMATION).len == 0;

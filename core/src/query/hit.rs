@@ -74,7 +74,13 @@ impl Hit {
 
     /// This hit, where a ray crosses triangle `id`.
     #[inline(always)]
-    pub(super) fn crossing(self, ray: &Ray, id: u32, crossing: &Crossing, normal: Option<Vec3>) -> Self {
+    pub(super) fn crossing(
+        self,
+        ray: &Ray,
+        id: u32,
+        crossing: &Crossing,
+        normal: Option<Vec3>,
+    ) -> Self {
         let Crossing { distance, weights, front } = *crossing;
         // Rounding to the compact grid can leave a triangle with no area, and so no normal.
         let facing = || if front { -ray.direction() } else { ray.direction() };

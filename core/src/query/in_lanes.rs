@@ -10,9 +10,9 @@ use crate::model::format::pose;
 use crate::scene::{InstanceId, World};
 
 pub(super) fn search_world(backend: Backend, world: &World<'_>, search: &mut Search<'_>) {
-    let (beam, bounds) = (Beam::new(search.line), world.bounds);
+    let (beam, bounds) = (Beam::new(search.line()), world.bounds);
     let enter = |search: &mut Search<'_>, index| {
-        if let Some((id, model)) = &world.instances.get(index, search.rules.layers) {
+        if let Some((id, model)) = &world.instances.get(index, search.rules().layers) {
             search_model(backend, search, *id, model);
         }
     };
@@ -24,9 +24,14 @@ pub(super) fn search_world(backend: Backend, world: &World<'_>, search: &mut Sea
 }
 
 #[inline(never)]
-pub(super) fn search_model(backend: Backend, search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
+pub(super) fn search_model(
+    backend: Backend,
+    search: &mut Search<'_>,
+    instance: InstanceId,
+    model: &Posed<'_>,
+) {
     let room = &mut None;
-    let line = model.placement.line_within(search.line, room);
+    let line = model.placement.line_within(search.line(), room);
     let Some(line) = line.filter(|_| !model.has_only_spheres()) else {
         return ray::search_without_tree(search, instance, model);
     };
@@ -51,7 +56,7 @@ struct Descent<'s, 'a, F> {
 impl<F> Range for Descent<'_, '_, F> {
     #[inline(always)]
     fn start(&self) -> f32 {
-        self.search.start
+        self.search.start()
     }
 
     #[inline(always)]

@@ -41,7 +41,7 @@ pub(super) fn search_in_model(
 /// For a part whose instance is flat.
 #[cold]
 pub(super) fn search_in_world(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
-    let (line, inner, mirrored) = (*search.line, Placement::IDENTITY, part.is_mirrored());
+    let (line, inner, mirrored) = (*search.line(), Placement::IDENTITY, part.is_mirrored());
     walk(InPart { search, instance, part, inner, mirrored }, Some(&part.transform()), &line);
 }
 

@@ -109,6 +109,17 @@ impl Query<'_, Ray> {
         self
     }
 
+    /// With its ray's range cut to what is in front of the clip planes.
+    pub(super) fn clipped(&self) -> Self {
+        Self { shape: self.rules.planes.iter().fold(self.shape, Ray::in_front_of), ..*self }
+    }
+
+    /// Being inlined, this leaves a program that has no clip planes no code or stack for them.
+    #[inline(always)]
+    pub(super) fn with_clipped(&self, search: impl FnOnce(&Self)) {
+        if self.rules.planes.is_empty() { search(self) } else { search(&self.clipped()) }
+    }
+
     /// Runs on this kernel in place of the best one.
     #[inline]
     pub fn kernel(mut self, kernel: Kernel) -> Self {

@@ -22,33 +22,39 @@ pub(super) fn closest_in_world(world: &World<'_>, query: &Query<'_>) -> Option<H
 #[cfg_attr(not(lanes), inline(always))]
 pub(super) fn closest_in_model(model: &Posed<'_>, query: &Query<'_>) -> Option<Hit> {
     let mut closest = None;
-    search_model(model, query, &mut closest);
+    query.with_clipped(|query| enter_model(model, query, &mut closest));
     closest
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn search_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
-    let Some(mut search) = Search::new(query, keep) else { return };
-    if cfg!(feature = "spheres") && query.rules.spheres {
-        return spheres::search_world(world, &mut search);
-    }
-    #[cfg(lanes)]
-    if let Some(backend) = search.kernel.backend() {
-        return in_lanes::search_world(backend, world, &mut search);
-    }
-    stepwise::search_world(world, &mut search);
+    query.with_clipped(|query| enter_world(world, query, keep));
 }
 
-fn search_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
-    let Some(mut search) = Search::new(query, keep) else { return };
+#[inline(never)]
+fn enter_world(world: &World<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+    let Some(search) = &mut Search::new(query, keep) else { return };
     if cfg!(feature = "spheres") && query.rules.spheres {
-        return spheres::search_model(&mut search, InstanceId::NONE, model);
+        return spheres::search_world(world, search);
     }
     #[cfg(lanes)]
     if let Some(backend) = search.kernel.backend() {
-        return in_lanes::search_model(backend, &mut search, InstanceId::NONE, model);
+        return in_lanes::search_world(backend, world, search);
     }
-    stepwise::search_model(&mut search, model);
+    stepwise::search_world(world, search);
+}
+
+#[inline(never)]
+fn enter_model(model: &Posed<'_>, query: &Query<'_>, keep: &mut dyn Keep) {
+    let Some(search) = &mut Search::new(query, keep) else { return };
+    if cfg!(feature = "spheres") && query.rules.spheres {
+        return spheres::search_model(search, InstanceId::NONE, model);
+    }
+    #[cfg(lanes)]
+    if let Some(backend) = search.kernel.backend() {
+        return in_lanes::search_model(backend, search, InstanceId::NONE, model);
+    }
+    stepwise::search_model(search, model);
 }
 
 /// Looks at one part alone.
@@ -58,6 +64,7 @@ pub(super) fn search_part(
     query: &Query<'_>,
     keep: &mut dyn Keep,
 ) {
+    let query = &query.clipped();
     let Some(mut search) = Search::new(query, keep) else { return };
     match part.model.placement.line_within(&query.shape.line, &mut None) {
         Some(line) => enter_part(&mut search, instance, part, line),
@@ -68,7 +75,11 @@ pub(super) fn search_part(
 
 /// For a model whose tree is of no use: it has been flattened, or has only spheres.
 #[inline(always)]
-pub(super) fn search_without_tree(search: &mut Search<'_>, instance: InstanceId, model: &Posed<'_>) {
+pub(super) fn search_without_tree(
+    search: &mut Search<'_>,
+    instance: InstanceId,
+    model: &Posed<'_>,
+) {
     if model.has_only_spheres() {
         spheres::search_model(search, instance, model);
     } else if cfg!(feature = "deform") {
@@ -78,7 +89,12 @@ pub(super) fn search_without_tree(search: &mut Search<'_>, instance: InstanceId,
 
 /// `line` is in model space.
 #[inline(never)]
-pub(super) fn enter_part(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>, line: &Line) {
+pub(super) fn enter_part(
+    search: &mut Search<'_>,
+    instance: InstanceId,
+    part: &Part<'_>,
+    line: &Line,
+) {
     let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
     if part.is_nearly_flat() {
         return moved::search_as_if_flat(search, instance, part);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::options::Rules;
 use super::{Hit, Hits, Query};
 use crate::geometry::float::normalize;
-use crate::geometry::{Crossing, Line, Placement, Plane, Ray};
+use crate::geometry::{Crossing, Line, Placement, Ray};
 use crate::kernel::{Kernel, Range, Triangles};
 use crate::model::Part;
 use crate::scene::InstanceId;
@@ -46,51 +46,51 @@ impl Keep for Hits<'_> {
 }
 
 pub(super) struct Search<'a> {
-    pub(super) line: &'a Line,
-    pub(super) start: f32,
+    query: &'a Query<'a>,
     /// It comes nearer as hits are found.
     pub(super) end: f32,
-    pub(super) rules: &'a Rules<'a>,
     pub(super) kernel: Kernel,
     keep: &'a mut dyn Keep,
 }
 
 impl<'a> Search<'a> {
-    /// `None` if nothing is left of the ray after clipping.
+    /// For a query that has been clipped. `None` if its ray is empty.
     #[inline(always)]
-    pub(super) fn new(
-        Query { shape, rules }: &'a Query<'a>,
-        keep: &'a mut dyn Keep,
-    ) -> Option<Self> {
-        let mut range = [shape.start, shape.finite_end()];
-        if !rules.planes.is_empty() {
-            range = clip(shape, rules.planes);
-        }
-        let ([start, end], kernel) = (range, rules.kernel.unwrap_or_else(Kernel::best));
-        (start <= end).then_some(Self { line: &shape.line, start, end, rules, kernel, keep })
+    pub(super) fn new(query: &'a Query<'a>, keep: &'a mut dyn Keep) -> Option<Self> {
+        let (end, kernel) =
+            (query.shape.finite_end(), query.rules.kernel.unwrap_or_else(Kernel::best));
+        (query.shape.start <= end).then_some(Self { query, end, kernel, keep })
+    }
+
+    #[inline(always)]
+    pub(super) fn line(&self) -> &'a Line {
+        &self.query.shape.line
+    }
+
+    #[inline(always)]
+    pub(super) fn start(&self) -> f32 {
+        self.query.shape.start
+    }
+
+    #[inline(always)]
+    pub(super) fn rules(&self) -> &'a Rules<'a> {
+        &self.query.rules
     }
 
     /// What is left of the ray.
     #[inline(always)]
     pub(super) fn ray(&self) -> Ray {
-        Ray { line: *self.line, start: self.start, end: self.end }
+        Ray { end: self.end, ..self.query.shape }
     }
 
     #[inline(always)]
     pub(super) fn offer(&mut self, hit: &Hit) {
-        if self.rules.admit(hit)
+        if self.rules().admit(hit)
             && let Some(end) = self.keep.keep(hit)
         {
             self.end = end;
         }
     }
-}
-
-/// The start and the end of the part of a ray that is in front of all the planes.
-#[cold]
-fn clip(ray: &Ray, planes: &[Plane]) -> [f32; 2] {
-    let ray = planes.iter().fold(*ray, Ray::in_front_of);
-    [ray.start, ray.finite_end()]
 }
 
 /// Turns the triangles that a kernel finds in one part into hits.
@@ -107,7 +107,7 @@ pub(super) struct InPart<'s, 'a> {
 impl Range for InPart<'_, '_> {
     #[inline(always)]
     fn start(&self) -> f32 {
-        self.search.start
+        self.search.start()
     }
 
     #[inline(always)]
@@ -117,17 +117,13 @@ impl Range for InPart<'_, '_> {
 }
 
 impl Triangles for InPart<'_, '_> {
-    #[inline(always)]
+    #[inline(never)]
     fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3) {
         let crossing = Crossing { front: crossing.front != self.mirrored, ..*crossing };
-        let normal = normal_in_world(normal, self.mirrored, &[self.inner, self.part.model.placement]);
-        let hit = Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
+        let normal = self.inner.carry_normal(if self.mirrored { -*normal } else { *normal });
+        let normal = normalize(self.part.model.placement.carry_normal(normal));
+        let hit =
+            Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
         self.search.offer(&hit);
     }
-}
-
-#[cfg_attr(not(lanes), inline(never))]
-fn normal_in_world(&normal: &Vec3, mirrored: bool, placements: &[Placement<'_>]) -> Option<Vec3> {
-    let normal = if mirrored { -normal } else { normal };
-    normalize(placements.iter().fold(normal, |normal, placement| placement.carry_normal(normal)))
 }

@@ -17,7 +17,8 @@ use crate::tree::Flow;
 
 #[inline(never)]
 pub(super) fn search_world(world: &World<'_>, search: &mut Search<'_>) {
-    let (frame, layers) = (Frame { to_world: None, overhang: world.overhang }, search.rules.layers);
+    let (frame, layers) =
+        (Frame { to_world: None, overhang: world.overhang }, search.rules().layers);
     SphereSweep::new(search).sweep_world(world, &frame, layers);
 }
 
@@ -68,7 +69,7 @@ struct Frame {
 
 impl<'s, 'a> SphereSweep<'s, 'a> {
     fn new(search: &'s mut Search<'a>) -> Self {
-        let slabs = Slabs::new(search.line, 4.0 * ROUNDING * magnitude(search.line.origin));
+        let slabs = Slabs::new(search.line(), 4.0 * ROUNDING * magnitude(search.line().origin));
         Self { search, slabs }
     }
 }
@@ -91,7 +92,7 @@ impl<'w> Sweep<'w> for SphereSweep<'_, '_> {
     fn rank(&self, frame: &Frame, bounds: &Aabb) -> Option<f32> {
         let moved = frame.to_world.map_or(*bounds, |to_world| bounds.transformed(&to_world));
         let grown = moved.grown(frame.overhang * magnitude(bounds.size())).padded().padded();
-        self.slabs.entry(&grown, self.search.start, self.search.end)
+        self.slabs.entry(&grown, self.search.start(), self.search.end)
     }
 
     fn visit(&mut self, _: &Frame, instance: InstanceId, part: &Part<'w>) -> Flow {

@@ -5,8 +5,9 @@
 
 use glam::Vec3;
 
-use super::ray;
-use super::search::{InPart, Search};
+use super::search::Search;
+use super::{Hit, ray};
+use crate::geometry::float::{FLOATS_ARE_CHEAP, normalize};
 use crate::geometry::{Crossing, Line};
 use crate::kernel::on_grid::Cast;
 use crate::kernel::{BoxSteps, Range, Triangles};
@@ -19,7 +20,7 @@ use crate::tree::{Layout, MeshTree};
 pub(super) fn search_world(world: &World<'_>, search: &mut Search<'_>) {
     let instances = &mut start_in_world(world, search);
     let mut steps = Steps::new(search);
-    while let Some(index) = instances.next(steps.search.line, steps.start(), steps.end()) {
+    while let Some(index) = instances.next(steps.search.line(), steps.start(), steps.end()) {
         if steps.enter_instance(world, index) {
             steps.finish_model();
         }
@@ -37,7 +38,7 @@ pub(super) fn search_model(search: &mut Search<'_>, model: &Posed<'_>) {
 #[inline(never)]
 fn start_in_world<'w>(world: &World<'w>, search: &Search<'_>) -> BoxSteps<'w> {
     match world.tree {
-        Some(tree) => BoxSteps::in_tree(tree, world.bounds, search.line),
+        Some(tree) => BoxSteps::in_tree(tree, world.bounds, search.line()),
         None => BoxSteps::in_row(world.slots),
     }
 }
@@ -56,12 +57,18 @@ struct Steps<'s, 'a, 'w> {
 impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
     #[inline(always)]
     fn new(search: &'s mut Search<'a>) -> Self {
-        Self { search, instance: InstanceId::NONE, part: None, line: None, parts: BoxSteps::in_row(0) }
+        Self {
+            search,
+            instance: InstanceId::NONE,
+            part: None,
+            line: None,
+            parts: BoxSteps::in_row(0),
+        }
     }
 
     #[inline(never)]
     fn enter_instance(&mut self, world: &World<'w>, index: u32) -> bool {
-        let instance = &world.instances.get(index, self.search.rules.layers);
+        let instance = &world.instances.get(index, self.search.rules().layers);
         instance.as_ref().is_some_and(|(id, model)| self.enter_model(*id, model))
     }
 
@@ -69,7 +76,7 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
     #[inline(always)]
     fn enter_model(&mut self, instance: InstanceId, model: &Posed<'w>) -> bool {
         (self.instance, self.part, self.line) = (instance, model.part(0), None);
-        let line = model.placement.line_within(self.search.line, &mut self.line);
+        let line = model.placement.line_within(self.search.line(), &mut self.line);
         let Some(line) = line.filter(|_| !model.has_only_spheres()) else {
             ray::search_without_tree(self.search, instance, model);
             return false;
@@ -83,56 +90,58 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
 
     #[inline(always)]
     fn finish_model(&mut self) {
-        let cast = &mut None;
         while let Some(index) = self.next_part() {
-            {
-                let line = &mut None;
-                if !self.enter_part(index, line) {
-                    continue;
-                }
+            self.finish_part(index);
+        }
+    }
+
+    /// The walks above need more stack than the steps below, and do not need a cast.
+    #[inline(never)]
+    fn finish_part(&mut self, index: u32) {
+        let cast = &mut None;
+        {
+            let line = &mut None;
+            if self.enter_part(index, line) {
                 self.aim(line.as_ref(), cast);
             }
-            if let Some(cast) = cast {
-                cast.finish(self);
-            }
+        }
+        if let Some(cast) = cast {
+            cast.finish(self);
         }
     }
 
     #[inline(always)]
     fn next_part(&mut self) -> Option<u32> {
-        let Search { line, start, end, .. } = *self.search;
-        self.parts.next(self.line.as_ref().unwrap_or(line), start, end)
+        let (search, line) = (&self.search, self.line.as_ref());
+        self.parts.next(line.unwrap_or(search.line()), search.start(), search.end)
     }
 
-    /// Returns whether it is a rigid compact mesh, and then puts the line in its space in `room`,
-    /// if that differs. Any other part is searched here and now.
+    /// Returns whether it is a rigid compact mesh that the ray may meet, and then puts the line in
+    /// its space in `room`, if that differs. Any other part is searched here and now.
     #[inline(never)]
     fn enter_part(&mut self, index: u32, room: &mut Option<Line>) -> bool {
         let Self { search, instance, part: Some(part), line, .. } = self else { return false };
         if !part.become_sibling(index) {
             return false;
         }
-        let (line, mesh) = (line.as_ref().unwrap_or(search.line), part.mesh());
+        let (line, mesh) = (line.as_ref().unwrap_or(search.line()), part.mesh());
         let compact = Layout::Compact.is_enabled() && mesh.get(mesh::LAYOUT) == mesh::COMPACT;
-        let ordinary = compact
-            && !mesh.deforms()
-            && !part.is_nearly_flat()
-            && part.placement().line_within(line, room).is_some();
-        if !ordinary && cfg!(any(feature = "fast", feature = "deform", feature = "spheres")) {
+        let rigid = compact && !mesh.deforms() && !part.is_nearly_flat();
+        if let Some(line) = part.placement().line_within(line, room).filter(|_| rigid) {
+            // Without an FPU, the sphere would cost more than it saves.
+            return !FLOATS_ARE_CHEAP || mesh.is_near(line);
+        }
+        if cfg!(any(feature = "fast", feature = "deform", feature = "spheres")) {
             ray::enter_part(search, *instance, part, line);
         }
-        ordinary
+        false
     }
 
     #[inline(never)]
     fn aim(&self, line: Option<&Line>, cast: &mut Option<Cast<'w>>) {
-        let (search, mesh) = (&self.search, self.part.as_ref().map(Part::mesh));
-        let line = line.or(self.line.as_ref()).unwrap_or(search.line);
-        match (mesh, &mesh.and_then(|mesh| mesh.tree())) {
-            (Some(mesh), Some(MeshTree::Compact(tree))) => {
-                Cast::aim(cast, tree, mesh.get(mesh::MAGNITUDE), line, [search.start, search.end]);
-            }
-            _ => *cast = None,
+        let line = line.or(self.line.as_ref()).unwrap_or(self.search.line());
+        if let Some(MeshTree::Compact(tree)) = &self.part.and_then(|part| part.mesh().tree()) {
+            Cast::aim(cast, tree, line, [self.start(), self.end()]);
         }
     }
 }
@@ -140,7 +149,7 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
 impl Range for Steps<'_, '_, '_> {
     #[inline(always)]
     fn start(&self) -> f32 {
-        self.search.start
+        self.search.start()
     }
 
     #[inline(always)]
@@ -150,11 +159,28 @@ impl Range for Steps<'_, '_, '_> {
 }
 
 impl Triangles for Steps<'_, '_, '_> {
-    #[inline(never)]
+    /// One step after the other, so that the stack never holds both.
+    #[inline(always)]
     fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3) {
+        let normal = &self.normal_in_world(normal);
+        self.offer_hit(id, crossing, normal);
+    }
+}
+
+impl Steps<'_, '_, '_> {
+    #[inline(never)]
+    fn normal_in_world(&self, &normal: &Vec3) -> Option<Vec3> {
+        let part = self.part.as_ref()?;
+        let placements = [part.placement(), part.model.placement];
+        normalize(
+            placements.iter().fold(normal, |normal, placement| placement.carry_normal(normal)),
+        )
+    }
+
+    #[inline(never)]
+    fn offer_hit(&mut self, id: u32, crossing: &Crossing, normal: &Option<Vec3>) {
         if let Self { search, instance, part: Some(part), .. } = self {
-            let (instance, inner) = (*instance, part.placement());
-            InPart { search, instance, part, inner, mirrored: false }.offer(id, crossing, normal);
+            search.offer(&Hit::on(*instance, part).crossing(&search.ray(), id, crossing, *normal));
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{Child, Cluster, Corners, Link, Seat};
 use crate::bytes::{Encoded, Field, Writer, chunk, chunk_mut, encode_struct};
 use crate::geometry::float::{clamp, magnitude, max};
-use crate::geometry::{Aabb, Line, Sphere};
+use crate::geometry::{Aabb, Line};
 
 /// The highest grid coordinate.
 pub(crate) const GRID_MAX: f32 = 65535.0;
@@ -31,11 +31,6 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn measure(&self, position: Vec3) -> Vec3 {
         (position - self.origin) * self.steps_per_unit
-    }
-
-    #[inline(always)]
-    pub(crate) fn measure_sphere(&self, Sphere { center, radius }: Sphere) -> Sphere {
-        Sphere { center: self.measure(center), radius: radius * self.steps_per_unit }
     }
 
     /// The nearest grid point.
@@ -220,19 +215,14 @@ pub(crate) fn write_leaf(out: &mut Writer<'_>, cluster: &Cluster) {
 #[derive(Clone, Copy)]
 pub(crate) struct Tree<'a> {
     pub(crate) bytes: &'a [u8],
-    /// A sphere around the mesh and then its grid, encoded, since rays read them only once.
-    pub(crate) frame: &'a [u8; Sphere::LEN + Grid::LEN],
+    /// Encoded, since rays read it only once.
+    pub(crate) grid: &'a [u8; Grid::LEN],
 }
 
 impl<'a> Tree<'a> {
     #[inline(always)]
     pub(crate) fn grid(&self) -> Grid {
-        Grid::read(self.frame, Sphere::LEN)
-    }
-
-    #[inline(always)]
-    pub(crate) fn hull(&self) -> Sphere {
-        Sphere::read(self.frame, 0)
+        Grid::read(self.grid, 0)
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ pub(crate) use walk::{ByBox, Flow, Guide, Order, Probe, Walk, walk_boxes};
 use crate::geometry::Aabb;
 
 /// The most nodes from a root down to a leaf. Builders keep to it and the validator checks it.
-pub(crate) const MAX_DEPTH: usize = 12;
+pub(crate) const MAX_DEPTH: usize = 10;
 
 /// The address of every tree's root.
 pub(crate) const ROOT: u32 = 0;

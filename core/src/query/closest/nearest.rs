@@ -52,7 +52,12 @@ impl Range for Nearest<'_> {
 
 impl Triangles for Nearest<'_> {
     #[inline(always)]
-    fn offer(&mut self, id: u32, &Crossing { distance, weights, front }: &Crossing, &normal: &Vec3) {
+    fn offer(
+        &mut self,
+        id: u32,
+        &Crossing { distance, weights, front }: &Crossing,
+        &normal: &Vec3,
+    ) {
         let wins = distance < self.end || self.best.as_ref().is_none_or(|best| id < best.id);
         if wins && (!self.wish.cull_back || front) {
             self.end = distance;
