@@ -44,7 +44,7 @@ impl<'a> Cast<'a> {
         match GridRay::new(&shear, start, end) {
             Some(ray) => {
                 *place =
-                    Some(Self { tree: *tree, shear, ray, walk: Walk::new(), leaf: 0, lanes: 0 })
+                    Some(Self { tree: *tree, shear, ray, walk: Walk::new(), leaf: 0, lanes: 0 });
             }
             None => *place = None,
         }

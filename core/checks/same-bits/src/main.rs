@@ -33,7 +33,7 @@ fn main() {
 
 #[inline(never)]
 fn report(layout: &str, rigid: &[u8], limb: &[u8]) -> Result<()> {
-    let (mut scene, mut pose) = (Scene::new(), [0; 1280]);
+    let (mut pose, mut scene) = ([0; 1280], Scene::new());
     furnish(&mut scene, Model::from_bytes(rigid)?, Model::from_bytes(limb)?, &mut pose)?;
     for kernel in Kernel::available() {
         for (name, rounds, query) in queries::ALL {
