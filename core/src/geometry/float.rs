@@ -60,6 +60,12 @@ pub(crate) fn sum(v: Vec3A) -> f32 {
     v.x + v.y + v.z
 }
 
+/// The cross product, which `Vec3A` computes with a fused multiply-add on NEON.
+#[inline(always)]
+pub(crate) fn cross(a: Vec3A, b: Vec3A) -> Vec3A {
+    (a.zxy() * b - a * b.zxy()).zxy()
+}
+
 /// The sizes at which a square or a product is far enough from underflow and overflow to divide by.
 pub(crate) const MODERATE: Range<f32> = 1e-30..1e30;
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec3A};
 
-use super::float::{largest, magnitude, sum};
+use super::float::{cross, largest, magnitude, sum};
 use crate::error::{Result, require};
 
 /// A matrix for column vectors, from glam or as plain numbers in column-major order.
@@ -67,7 +67,7 @@ matrices! {
 #[cfg_attr(lanes, inline(always))]
 pub(crate) fn inverse(matrix: &Mat3A, max_skew: f32) -> Option<Mat3> {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;
-    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let cofactors = [cross(y, z), cross(z, x), cross(x, y)];
     let determinant = sum(x * cofactors[0]);
     let columns = (largest(x.abs()) * largest(y.abs()) * largest(z.abs())).x;
     (determinant.is_normal() && columns <= max_skew * determinant.abs()).then_some(())?;

@@ -6,6 +6,7 @@ mod damage;
 mod deform;
 mod fingertip;
 mod geometry;
+mod golden;
 mod hard;
 mod id_buffer;
 mod rays;

@@ -12,8 +12,8 @@ pub(super) struct Limit {
 
 pub(super) const TRIANGLES: Limit = Limit { most: 250_000_000, of: "triangles" };
 pub(super) const VERTICES: Limit = Limit { most: 750_000_000, of: "vertices" };
-pub(super) const NODES: Limit = Limit { most: 16_000_000, of: "nodes" };
-pub(super) const PARTS: Limit = Limit { most: 16_000_000, of: "parts" };
+pub(super) const NODES: Limit = Limit { most: 8_000_000, of: "nodes" };
+pub(super) const PARTS: Limit = Limit { most: 8_000_000, of: "parts" };
 
 impl Limit {
     pub(super) fn check(&self, count: usize) -> Result<()> {

@@ -6,7 +6,7 @@
 use glam::{Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::Beam;
-use crate::geometry::float::{MODERATE, largest};
+use crate::geometry::float::{MODERATE, cross, largest};
 use crate::geometry::{Crossing, Shear, Triangle};
 use crate::kernel::lanes::Lanes;
 use crate::kernel::{Leaves, Range, Triangles, bits, test_triangle};
@@ -122,7 +122,7 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
         let (id, [a, b, c]) = (self.tree.id(address, leaf, lane), leaf.triangle(lane).corners);
         let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
         let weights_and_area = Vec4::new(u[lane], v[lane], w[lane], areas[lane]);
-        let (distance, normal) = (depths[lane] * self.per_depth, (b - a).cross(c - a));
+        let (distance, normal) = (depths[lane] * self.per_depth, cross(b - a, c - a));
 
         let moderate = within(weights_and_area.abs(), MODERATE)
             & within(largest(normal.abs()).xyzz(), Triangle::SAFE);
