@@ -1,5 +1,7 @@
-//! `cargo bench --bench growth`: how costs grow with the size of a mesh or a scene, and how a
-//! scene's tree holds up while everything in it moves.
+//! `cargo bench --bench growth`: how costs grow with the size of a mesh, a scene or a file, and
+//! how a scene's tree holds up while everything in it moves.
+
+mod loading;
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -17,7 +19,10 @@ fn main() -> Result<()> {
         "\n| Instances | Build, ms | Pick, ns | A frame, ms | Pick after 1,000 frames / fresh | Worst of 20 such checks |"
     );
     println!("|---|---|---|---|---|---|");
-    [1_000, 10_000, 100_000].into_iter().try_for_each(|copies| crowd(&model, copies))
+    [1_000, 10_000, 100_000].into_iter().try_for_each(|copies| crowd(&model, copies))?;
+
+    loading::run();
+    Ok(())
 }
 
 fn bake(mesh: &Mesh) -> Result<Model> {

@@ -112,6 +112,7 @@ impl<'a> Loader<'a> {
         let imported = imported
             .map_err(|error| if named_rpk { crate::Error::NotBaked.into() } else { error })?;
         drop(file);
+        (self.progress)(Stage::Baking, 0.0);
         Ok(Asset {
             model: self.bake(&imported.document)?,
             clips: imported.clips,
