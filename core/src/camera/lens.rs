@@ -4,15 +4,15 @@ use glam::{Affine2, Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::projection::Row;
 use super::{Camera, InputTransform};
-use crate::geometry::float::{ROUNDING, max};
-use crate::geometry::{Aabb, Placement};
+use crate::geometry::Placement;
+use crate::geometry::float::max;
 
 /// Takes points of some space to a picture plane.
 #[derive(Clone, Copy)]
 pub(crate) struct Lens {
     /// To the four numbers of a [`Seen`].
-    matrix: Mat4,
-    far: Row,
+    pub(super) matrix: Mat4,
+    pub(super) far: Row,
 }
 
 /// A point before the perspective division: x·w, y·w, its depth behind the near plane, and w.
@@ -35,18 +35,6 @@ impl Seen {
     pub(crate) fn position(self) -> Vec2 {
         self.0.xy() / max(self.w(), f32::MIN_POSITIVE)
     }
-}
-
-/// Bounds on where the points of a box are seen.
-#[derive(Clone, Copy)]
-pub(crate) struct Footprint {
-    /// The corners of a rectangle around it in the picture. May be infinite.
-    pub(crate) min: Vec2,
-    pub(crate) max: Vec2,
-    /// The least depth.
-    pub(crate) depth: f32,
-    /// Whether all of the box lies between the near and far planes.
-    pub(crate) whole: bool,
 }
 
 impl Camera {
@@ -108,36 +96,5 @@ impl Lens {
     #[inline(always)]
     pub(crate) fn before_far(&self, point: Vec3) -> f32 {
         self.far.at(point)
-    }
-
-    /// `None` if the box is empty, or wholly before the near plane or beyond the far one.
-    #[inline(always)]
-    pub(crate) fn footprint(&self, bounds: &Aabb) -> Option<Footprint> {
-        let (center, half) = (bounds.center(), bounds.size() * 0.5);
-        let half = half + (center.abs() + half) * ROUNDING;
-        let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.matrix;
-        let middle = self.see(center).0;
-        let reach = x_axis.abs() * half.x + y_axis.abs() * half.y + z_axis.abs() * half.z;
-        let reach = reach + w_axis.abs() * ROUNDING;
-        let (low, high) = (middle - reach, middle + reach);
-        let (far, far_reach) = (self.before_far(center), self.far.slope.abs().dot(half));
-        (high.z >= 0.0 && far + far_reach >= 0.0).then_some(())?;
-
-        let whole = low.z >= 0.0 && far >= far_reach;
-        let depth = max(low.z, 0.0);
-        if low.w <= 0.0 {
-            // The box reaches behind the eye, so it is unbounded on each side that it touches.
-            let (min, max) = (low.xy() / high.w, high.xy() / high.w);
-            let min = Vec2::select(min.cmpgt(Vec2::ZERO), min, Vec2::NEG_INFINITY);
-            let max = Vec2::select(max.cmplt(Vec2::ZERO), max, Vec2::INFINITY);
-            return Some(Footprint { min, max, depth, whole });
-        }
-        // Measured from the centre's own line of sight, x·w and w no longer vary together.
-        let at = middle / middle.wwww();
-        let aside = |axis: Vec4| (axis - at * axis.wwww()).abs();
-        let aside = aside(x_axis) * half.x + aside(y_axis) * half.y + aside(z_axis) * half.z;
-        let aside = (aside + (w_axis.abs() + at.abs() * w_axis.w.abs()) * ROUNDING) / low.wwww();
-        let aside = aside + at.abs() * ROUNDING;
-        Some(Footprint { min: (at - aside).xy(), max: (at + aside).xy(), depth, whole })
     }
 }

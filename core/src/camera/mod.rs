@@ -1,6 +1,7 @@
 //! From the screen into the world, and back.
 
 mod drag;
+mod footprint;
 mod input;
 mod lens;
 mod projection;
@@ -9,8 +10,9 @@ mod viewport;
 
 use glam::{Affine3, Mat3, Vec2, Vec3};
 
+pub(crate) use footprint::Footprint;
 pub use input::{InputTransform, Rotation};
-pub(crate) use lens::{Footprint, Lens, Seen};
+pub(crate) use lens::{Lens, Seen};
 pub use projection::{ClipSpace, Projection};
 pub use view::look_at;
 pub use viewport::Viewport;

@@ -138,7 +138,7 @@ fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut imp
 
 /// The places of the bits that are set, lowest first.
 #[inline(always)]
-fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;

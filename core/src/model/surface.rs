@@ -2,7 +2,7 @@
 
 use super::deformer::Deformer;
 use crate::geometry::Aabb;
-use crate::tree::{Boxes, Cluster, Link, MeshTree, Seat};
+use crate::tree::{Boxes, Cluster, Link, MeshTree, Seat, wide};
 
 /// In the space that the part's placement takes to model space.
 #[derive(Clone, Copy)]
@@ -31,6 +31,11 @@ impl Surface<'_> {
 }
 
 impl Boxes for Surface<'_> {
+    #[inline(always)]
+    fn rows(&self, node: u32) -> Option<wide::Node<'_>> {
+        self.tree.rows(node).filter(|_| self.deformer.is_none())
+    }
+
     #[inline(always)]
     fn link(&self, at: Seat) -> Link {
         self.tree.link(at)

@@ -3,7 +3,7 @@
 use crate::geometry::Aabb;
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Flow, Probe, Seat, walk_boxes};
+use crate::tree::{Flow, Order, Probe, Seat, walk_boxes, wide};
 
 /// A query that visits the parts whose boxes it wants.
 pub(super) trait Sweep<'w>: Sized {
@@ -15,6 +15,11 @@ pub(super) trait Sweep<'w>: Sized {
     /// As [`Probe::rank`], for a box that is not empty.
     fn rank(&self, frame: &Self::Frame, bounds: &Aabb) -> Option<f32>;
     fn visit(&mut self, frame: &Self::Frame, instance: InstanceId, part: &Part<'w>) -> Flow;
+
+    /// As [`Probe::order`].
+    fn order(&self, _frame: &Self::Frame, _node: wide::Node<'_>) -> Option<Order> {
+        None
+    }
 
     /// `frame` is that of the world.
     fn sweep_world(&mut self, world: &World<'w>, frame: &Self::Frame, layers: u32) {
@@ -55,6 +60,11 @@ impl<'w, S: Sweep<'w>, Enter: Fn(&mut S, u32) -> Flow> Probe for Level<'_, S, S:
     #[inline]
     fn rank(&self, bounds: &Aabb) -> Option<f32> {
         if bounds.is_empty() { None } else { self.sweep.rank(self.frame, bounds) }
+    }
+
+    #[inline]
+    fn order(&self, node: wide::Node<'_>) -> Option<Order> {
+        self.sweep.order(self.frame, node)
     }
 
     #[inline]

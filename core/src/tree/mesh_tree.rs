@@ -73,6 +73,14 @@ impl MeshTree<'_> {
 
 impl Boxes for MeshTree<'_> {
     #[inline(always)]
+    fn rows(&self, node: u32) -> Option<wide::Node<'_>> {
+        match self {
+            Self::Fast(tree) if Layout::Fast.is_enabled() => tree.nodes.node(node),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     fn link(&self, at: Seat) -> Link {
         match self {
             Self::Fast(tree) if Layout::Fast.is_enabled() => tree.nodes.link(at),

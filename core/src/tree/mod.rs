@@ -110,6 +110,12 @@ pub(crate) trait Boxes {
     /// For a seat that is not empty.
     fn bounds(&self, at: Seat) -> Aabb;
 
+    /// The node itself, if its boxes are stored as they are, in rows.
+    #[inline(always)]
+    fn rows(&self, _node: u32) -> Option<wide::Node<'_>> {
+        None
+    }
+
     /// The boxes of a node's children.
     fn boxes_in(&self, node: u32) -> impl Iterator<Item = Aabb> {
         Seat::all(node).filter(|at| self.link(*at) != Link::EMPTY).map(|at| self.bounds(at))

@@ -4,7 +4,7 @@
 
 use heapless::Vec;
 
-use super::{Boxes, Link, MAX_DEPTH, ROOT, Seat};
+use super::{Boxes, Link, MAX_DEPTH, ROOT, Seat, wide};
 use crate::geometry::Aabb;
 
 /// What a visit to a leaf means for the rest of the walk.
@@ -18,6 +18,9 @@ pub(crate) enum Flow {
 
 /// Steers a walk.
 pub(crate) trait Guide {
+    /// Whether skipping a child also skips those that come after it in its node.
+    const SKIPS_THE_REST: bool = false;
+
     /// The children of a node to visit.
     fn open(&mut self, node: u32) -> Order;
 
@@ -55,6 +58,11 @@ impl Order {
     }
 
     #[inline(always)]
+    fn only_first(self) -> Self {
+        Self(self.0 & 15)
+    }
+
+    #[inline(always)]
     fn rest(self) -> Self {
         Self(self.0 >> 4)
     }
@@ -81,7 +89,7 @@ impl Walk {
 
     /// The seat and the address of the next leaf. The walk is over at the first `None`.
     #[inline(always)]
-    pub(crate) fn next_leaf(&mut self, guide: &mut impl Guide) -> Option<(Seat, u32)> {
+    pub(crate) fn next_leaf<G: Guide>(&mut self, guide: &mut G) -> Option<(Seat, u32)> {
         loop {
             let opened = self.order != Order::NONE;
             self.order = if opened { self.order.rest() } else { guide.open(self.node) };
@@ -90,6 +98,9 @@ impl Walk {
             }
             let at = self.order.first(self.node);
             let Some(link) = guide.follow(at, self.above.len() < self.stale.into()) else {
+                if G::SKIPS_THE_REST {
+                    self.order = self.order.only_first();
+                }
                 continue;
             };
             if link.is_leaf() {
@@ -133,15 +144,22 @@ impl Walk {
 /// A query that judges children by their boxes, whatever tree they are in.
 pub(crate) trait Probe {
     /// How soon to visit a box, lowest first and never negative, or `None` to skip it.
+    /// Narrowing may only lower the highest rank that is wanted.
     fn rank(&self, bounds: &Aabb) -> Option<f32>;
     fn leaf(&mut self, at: Seat, address: u32) -> Flow;
+
+    /// The order that `rank` gives a node's children, if there is a quicker way to find it.
+    #[inline(always)]
+    fn order(&self, _node: wide::Node<'_>) -> Option<Order> {
+        None
+    }
 }
 
 /// Visits the leaves of a tree. Returns `Stop` if the probe did, and otherwise whether it narrowed.
 #[inline]
 pub(crate) fn walk_boxes(tree: &impl Boxes, probe: &mut impl Probe) -> Flow {
     let (mut walk, mut outcome) = (Walk::new(), Flow::Continue);
-    while let Some((at, address)) = walk.next_leaf(&mut ByBox(tree, |it: &_| probe.rank(it))) {
+    while let Some((at, address)) = walk.next_leaf(&mut Probing(tree, probe)) {
         let flow = probe.leaf(at, address);
         outcome = outcome.max(flow);
         if !walk.heed(flow) {
@@ -149,6 +167,31 @@ pub(crate) fn walk_boxes(tree: &impl Boxes, probe: &mut impl Probe) -> Flow {
         }
     }
     outcome
+}
+
+struct Probing<'a, T, P>(&'a T, &'a P);
+
+impl<T: Boxes, P: Probe> Guide for Probing<'_, T, P> {
+    const SKIPS_THE_REST: bool = true;
+
+    #[inline(always)]
+    fn open(&mut self, node: u32) -> Order {
+        let Self(tree, probe) = *self;
+        match tree.rows(node).and_then(|rows| probe.order(rows)) {
+            Some(order) => order,
+            None => ByBox(tree, |it: &_| probe.rank(it)).open(node),
+        }
+    }
+
+    #[inline(always)]
+    fn link(&self, at: Seat) -> Link {
+        self.0.link(at)
+    }
+
+    #[inline(always)]
+    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+        ByBox(self.0, |it: &_| self.1.rank(it)).follow(at, stale)
+    }
 }
 
 /// Steers through a tree by a function like [`Probe::rank`].
@@ -159,7 +202,7 @@ impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> ByBox<'_, T, F> {
     fn rank(&self, at: Seat) -> Option<u32> {
         let Self(tree, rank) = self;
         (tree.link(at) != Link::EMPTY).then_some(())?;
-        rank(&tree.bounds(at)).map(f32::to_bits)
+        rank(&tree.bounds(at)).map(|rank| rank.abs().to_bits())
     }
 }
 

@@ -66,10 +66,17 @@ impl<'a> Node<'a> {
     }
 
     #[inline(always)]
-    fn child_bounds(self, slot: usize) -> Aabb {
+    pub(crate) fn child_bounds(self, slot: usize) -> Aabb {
         let face = |axis, high| f32::read(self.faces(axis, high), 4 * (slot & 7));
         let corner = |high| Vec3::new(face(0, high), face(1, high), face(2, high));
         Aabb { min: corner(false), max: corner(true) }
+    }
+
+    /// The x, y and z of the low or the high corners of four children, from slot `first` on.
+    #[inline(always)]
+    pub(crate) fn corners(self, first: usize, high: bool) -> [Vec4; 3] {
+        let four = |axis| Vec4::read(self.faces(axis, high), 4 * first);
+        [four(0), four(1), four(2)]
     }
 
     /// The box around all the children.
@@ -123,6 +130,11 @@ impl<'a> Tree<'a> {
 }
 
 impl Boxes for Tree<'_> {
+    #[inline(always)]
+    fn rows(&self, node: u32) -> Option<Node<'_>> {
+        self.node(node)
+    }
+
     #[inline(always)]
     fn link(&self, at: Seat) -> Link {
         self.node(at.node).map_or(Link::EMPTY, |node| node.link(at.slot()))

@@ -4,8 +4,9 @@ use core::fmt;
 
 use glam::Vec2;
 
+use super::facets::{Facets, SeenLeaf};
 use super::raster::{Raster, Window, center, weights_at};
-use super::view::{Facet, Facets, Look, PartView, View};
+use super::view::{Facet, Look, PartView, View};
 use crate::camera::{Camera, Footprint, InputTransform};
 use crate::error::{Error, Result, ensure};
 use crate::model::PartId;
@@ -82,16 +83,10 @@ impl<'a> IdBuffer<'a> {
         let view = View::new(self.camera, &rules, &InputTransform::IDENTITY);
         let part_view = PartView::new(&view, &view.model_lens(&model), instance, &part);
 
-        let (surface, seat, mut hit) = (part.surface()?, Seat::unpack(pixel.seat), None);
-        part_view.visit_leaf(&surface, (seat, surface.link(seat).address()), |facet| {
-            if facet.id != pixel.triangle {
-                return Flow::Continue;
-            }
-            hit = weights_at(&facet.seen, center(x, y))
-                .and_then(|at| part_view.hit(facet, at, center(x, y)));
-            Flow::Stop
-        });
-        hit
+        let (surface, seat) = (part.surface()?, Seat::unpack(pixel.seat));
+        let leaf = SeenLeaf::new(&part_view.lens, &surface, seat, surface.link(seat).address());
+        let facet = leaf.find(pixel.triangle)?;
+        part_view.hit(&facet, weights_at(&facet.seen, center(x, y))?, center(x, y))
     }
 }
 

@@ -1,9 +1,11 @@
 //! Queries that work on the picture, where a ray is not enough.
 
+mod facets;
 mod fingertip;
 mod id_buffer;
 pub mod id_color;
 mod nearest;
+mod order;
 mod outline;
 mod raster;
 mod select;

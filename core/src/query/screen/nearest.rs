@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Fingertip;
-use super::view::{Facet, Facets, Look, PartView, edges};
-use crate::camera::{Footprint, Seen};
+use super::facets::Facets;
+use super::view::{Facet, Look, PartView, edges};
+use crate::camera::Footprint;
 use crate::geometry::float::{clamp, min, sqrt};
 use crate::query::Hit;
 use crate::tree::Flow;
@@ -119,15 +120,16 @@ impl Facets for InPart<'_, '_, '_> {
         self.nearest.rank(footprint)
     }
 
+    #[inline(always)]
+    fn wants(&self, [a, b, c]: [Vec2; 3]) -> bool {
+        self.nearest.reaches(a.min(b).min(c), a.max(b).max(c)).is_some()
+    }
+
     #[inline]
     fn visit(&mut self, facet: &Facet) -> Flow {
-        let [a, b, c] = facet.seen.map(Seen::position);
-        let is_in_front = facet.depths().cmpge(Vec3::ZERO).all();
-        if is_in_front && self.nearest.reaches(a.min(b).min(c), a.max(b).max(c)).is_none() {
-            return Flow::Continue;
-        }
         let polygon = self.part.clip(facet, &self.nearest.borders);
-        let mut flow = Flow::Continue;
+        let mut points = heapless::Vec::<_, 16>::new();
+        let mut least = f32::INFINITY;
         for (from, to) in edges(&polygon) {
             let zeros = from.cmpeq(Vec3::ZERO);
             let (weights, position) = match self.nearest.features {
@@ -140,7 +142,20 @@ impl Facets for InPart<'_, '_, '_> {
                 Features::Outlines => nearest_between(facet, from, to),
                 _ => continue,
             };
-            flow = flow.max(self.nearest.consider(self.part, facet, weights, position));
+            least = min(position.length_squared(), least);
+            let _ = points.push((weights, position));
+        }
+        if least > self.nearest.limit {
+            return Flow::Continue;
+        }
+        // The nearest goes first, and usually rules the others out.
+        let mut flow = Flow::Continue;
+        for nearest in [true, false] {
+            for (weights, position) in &points {
+                if (position.length_squared() == least) == nearest {
+                    flow = flow.max(self.nearest.consider(self.part, facet, *weights, *position));
+                }
+            }
         }
         flow
     }

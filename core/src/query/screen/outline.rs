@@ -1,5 +1,7 @@
 //! A rectangle or a lasso, and how other shapes lie towards it.
 
+use core::hint::select_unpredictable;
+
 use glam::Vec2;
 
 use super::view::edges;
@@ -34,8 +36,8 @@ impl Outline<'_> {
     #[inline(always)]
     pub(super) fn overlap_rectangle(&self, min: Vec2, max: Vec2) -> Overlap {
         match self.overlap_extent(min, max) {
-            Overlap::Outside => Overlap::Outside,
             overlap if self.lasso.is_empty() => overlap,
+            Overlap::Outside => Overlap::Outside,
             _ if !(min + max).is_finite() => Overlap::Partly,
             _ => overlap(self.lasso, &corners(min, max)),
         }
@@ -56,13 +58,13 @@ impl Outline<'_> {
     /// Compares a rectangle with the one around the outline.
     #[inline(always)]
     fn overlap_extent(&self, min: Vec2, max: Vec2) -> Overlap {
-        if (min.cmpgt(self.max) | max.cmplt(self.min)).any() {
-            Overlap::Outside
-        } else if (min.cmpge(self.min) & max.cmple(self.max)).all() {
-            Overlap::Inside
-        } else {
-            Overlap::Partly
-        }
+        let apart = (min.cmpgt(self.max) | max.cmplt(self.min)).bitmask() != 0;
+        let within = (min.cmpge(self.min) & max.cmple(self.max)).bitmask() == 0b11;
+        select_unpredictable(
+            apart,
+            Overlap::Outside,
+            select_unpredictable(within, Overlap::Inside, Overlap::Partly),
+        )
     }
 }
 

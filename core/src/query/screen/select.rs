@@ -4,8 +4,9 @@ use core::cell::Cell;
 
 use glam::{Vec2, Vec3};
 
+use super::facets::Facets;
 use super::outline::{Outline, Overlap, extent};
-use super::view::{Facet, Facets, Look, PartView, View};
+use super::view::{Facet, Look, PartView, View};
 use crate::camera::{Camera, Footprint};
 use crate::error::{Result, require};
 use crate::model::Part;
@@ -115,14 +116,9 @@ struct Trial<'a, 'w> {
 
 impl Trial<'_, '_> {
     #[inline(always)]
-    fn note(&self, overlap: Overlap) {
-        self.inside.set(self.inside.get() | (overlap != Overlap::Outside));
-        self.outside.set(self.outside.get() | (overlap != Overlap::Inside));
-    }
-
-    #[inline(always)]
-    fn is_settled(&self) -> bool {
-        if self.region.crossing { self.inside.get() } else { self.outside.get() }
+    fn note(&self, inside: bool, outside: bool) {
+        self.inside.set(self.inside.get() | inside);
+        self.outside.set(self.outside.get() | outside);
     }
 
     fn counts(&self, facet: &Facet, polygon: &[Vec3]) -> bool {
@@ -144,20 +140,22 @@ impl Facets for Trial<'_, '_> {
     fn rank(&self, footprint: &Footprint) -> Option<f32> {
         let outline = &self.region.outline;
         let overlap = outline.overlap_rectangle(footprint.min, footprint.max);
-        if overlap != Overlap::Partly && self.boxes_decide && footprint.whole {
-            self.note(overlap);
-            return None;
-        }
-        let tells_nothing = match overlap {
-            Overlap::Outside => self.region.crossing,
-            Overlap::Inside => self.inside.get(),
-            Overlap::Partly => false,
-        };
+        // Nothing here branches, since nothing here could be predicted.
+        let (inside, outside) = (overlap == Overlap::Inside, overlap == Overlap::Outside);
+        let decides = self.boxes_decide & footprint.whole;
+        self.note(decides & inside, decides & outside);
+        let tells_nothing =
+            (outside & (decides | self.region.crossing)) | (inside & self.inside.get());
         // The likeliest to settle it come first: the deepest in, or the farthest out.
         let middle = footprint.min + footprint.max;
         let out = (2.0 * outline.min - middle).max(middle - 2.0 * outline.max).max_element();
         let rank = (1e6 + if self.region.crossing { out } else { -out }).abs();
-        (!tells_nothing && !self.is_settled()).then_some(rank)
+        (!tells_nothing & !self.is_settled()).then_some(rank)
+    }
+
+    #[inline(always)]
+    fn is_settled(&self) -> bool {
+        if self.region.crossing { self.inside.get() } else { self.outside.get() }
     }
 
     #[inline]
@@ -169,7 +167,8 @@ impl Facets for Trial<'_, '_> {
         if self.counts(facet, &polygon) {
             let mut seen = heapless::Vec::<Vec2, 16>::new();
             polygon.iter().for_each(|corner| _ = seen.push(facet.see(*corner).position()));
-            self.note(self.region.outline.overlap_polygon(&seen));
+            let overlap = self.region.outline.overlap_polygon(&seen);
+            self.note(overlap != Overlap::Outside, overlap != Overlap::Inside);
         }
         if self.is_settled() { Flow::Stop } else { Flow::Continue }
     }

@@ -3,19 +3,20 @@
 use glam::{Vec2, Vec3, Vec4};
 use heapless::Vec;
 
+use super::order::order_children;
 use crate::camera::{Camera, Footprint, InputTransform, Lens, Seen};
 use crate::geometry::float::{max, normalize};
 use crate::geometry::{Aabb, Triangle};
-use crate::model::{Part, Posed, Surface};
+use crate::model::{Part, Posed};
 use crate::query::options::Rules;
 use crate::query::sweep::Sweep;
 use crate::query::{Hit, Side};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Flow, Probe, Seat, walk_boxes};
+use crate::tree::{Flow, Order, Seat, wide};
 
 /// A query on the picture.
 pub(super) trait Look<'w> {
-    /// As [`Probe::rank`], for the box of any instances, parts or triangles.
+    /// As `Probe::rank`, for the box of any instances, parts or triangles.
     fn rank(&self, footprint: &Footprint) -> Option<f32>;
     fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow;
 }
@@ -60,6 +61,11 @@ impl<'w, L: Look<'w>> Sweep<'w> for Showing<'_, L> {
         self.look.rank(&lens.footprint(bounds)?)
     }
 
+    #[inline]
+    fn order(&self, lens: &Lens, node: wide::Node<'_>) -> Option<Order> {
+        order_children(lens, node, |footprint| self.look.rank(footprint))
+    }
+
     fn visit(&mut self, lens: &Lens, instance: InstanceId, part: &Part<'w>) -> Flow {
         self.look.visit(&PartView::new(self.view, lens, instance, part))
     }
@@ -100,13 +106,6 @@ impl Facet {
     }
 }
 
-/// A query on the triangles of one part.
-pub(super) trait Facets {
-    /// As [`Probe::rank`].
-    fn rank(&self, footprint: &Footprint) -> Option<f32>;
-    fn visit(&mut self, facet: &Facet) -> Flow;
-}
-
 /// What is left of a triangle after clipping: a convex polygon, each corner as weights. Each plane
 /// that cuts it adds one corner at most; past thirteen of them, the polygon is cut too small.
 pub(super) type Polygon = Vec<Vec3, 16>;
@@ -122,35 +121,6 @@ impl<'a, 'w> PartView<'a, 'w> {
         let is_solid =
             !(part.deforms() || part.placement().is_flat() || part.model.placement.is_flat());
         Self { view, instance, part, lens: model_lens.within(part.placement()), is_solid }
-    }
-
-    pub(super) fn walk(&self, facets: &mut impl Facets) -> Flow {
-        let Some(surface) = &self.part.surface() else { return Flow::Continue };
-        walk_boxes(surface, &mut Leaves { part: self, surface, facets })
-    }
-
-    /// Visits the triangles of one leaf.
-    #[inline]
-    pub(super) fn visit_leaf(
-        &self,
-        surface: &Surface<'_>,
-        (seat, address): (Seat, u32),
-        mut visit: impl FnMut(&Facet) -> Flow,
-    ) -> Flow {
-        let cluster = surface.cluster(seat, address);
-        let seen: [Seen; 8] =
-            core::array::from_fn(|vertex| self.lens.see(cluster.vertices[vertex % 8]));
-        let mut flow = Flow::Continue;
-        for (lane, corners) in cluster.lanes() {
-            let [a, b, c] = corners.vertices();
-            let (id, triangle) = (cluster.id(lane), cluster.triangle(lane));
-            flow =
-                flow.max(visit(&Facet { id, seat, triangle, seen: [seen[a], seen[b], seen[c]] }));
-            if flow == Flow::Stop {
-                break;
-            }
-        }
-        flow
     }
 
     pub(super) fn is_degenerate(&self, facet: &Facet) -> bool {
@@ -243,22 +213,4 @@ fn cut_through(polygon: &[Vec3], heights: Vec3) -> Polygon {
 pub(super) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
     let mut previous = polygon.last().copied();
     polygon.iter().filter_map(move |corner| Some((previous.replace(*corner)?, *corner)))
-}
-
-struct Leaves<'a, 'w, F> {
-    part: &'a PartView<'a, 'w>,
-    surface: &'a Surface<'w>,
-    facets: &'a mut F,
-}
-
-impl<F: Facets> Probe for Leaves<'_, '_, F> {
-    #[inline(always)]
-    fn rank(&self, bounds: &Aabb) -> Option<f32> {
-        self.facets.rank(&self.part.lens.footprint(bounds)?)
-    }
-
-    #[inline]
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
-        self.part.visit_leaf(self.surface, (at, address), |facet| self.facets.visit(facet))
-    }
 }
