@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
     let lines = api.items().map(ToString::to_string);
     for line in lines.filter(|line| !NOISE.iter().any(|noise| line.contains(noise))) {
-        println!("{line}");
+        // glam keeps some types in a module that is named for the processor.
+        println!("{}", line.replace("::sse2::", "::").replace("::neon::", "::"));
     }
     Ok(())
 }
