@@ -52,12 +52,14 @@ impl Lens {
             block.in_picture(self, w.low)
         } else {
             // The box reaches behind the eye, so it is unbounded on each side that it touches.
-            [0, 1].map(|row| block.range(self.matrix.row(row))).map(|Interval { low, high }| {
+            let along = |row| {
+                let Interval { low, high } = block.range(row);
                 Interval {
                     low: if low > 0.0 { low / w.high } else { f32::NEG_INFINITY },
                     high: if high < 0.0 { high / w.high } else { f32::INFINITY },
                 }
-            })
+            };
+            [along(self.matrix.row(0)), along(self.matrix.row(1))]
         };
         Some(Footprint {
             min: Vec2::new(x.low, y.low),
