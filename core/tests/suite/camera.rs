@@ -143,7 +143,7 @@ fn the_field_of_view_is_kept_from_narrow_to_wide() {
         let fov = degrees.to_radians();
         let camera = Camera::perspective(Viewport::new(2.0, 2.0), Affine3::IDENTITY, fov, 1.0, 9.0);
         let top = camera.unwrap().ray([1.0, 0.0]).origin();
-        assert_close(f64::from(top.y) / (0.5 * f64::from(fov)).tan(), 1.0, 1e-6);
+        assert_close(f64::from(top.y) / libm::tan(0.5 * f64::from(fov)), 1.0, 1e-6);
     }
 }
 

@@ -30,7 +30,7 @@ impl Eye {
         let (viewport, perspective) =
             (Viewport::new(WIDTH as f32, HEIGHT as f32), random.below(4) > 0);
         let (camera, zoom) = if perspective {
-            (Camera::perspective(viewport, view, 1.25, near, far), CENTER.y / 0.625_f64.tan())
+            (Camera::perspective(viewport, view, 1.25, near, far), CENTER.y / libm::tan(0.625))
         } else {
             (Camera::orthographic(viewport, view, 12.0, near, far), CENTER.y / 6.0)
         };
