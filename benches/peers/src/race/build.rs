@@ -8,6 +8,9 @@ use crate::peer::{Embree, Mode, parry};
 use crate::report::{Report, Table};
 use crate::subject::Subject;
 
+/// Does some work, and returns the seconds that it took.
+type Job<'a> = Box<dyn Fn() -> f64 + 'a>;
+
 pub fn run(
     Subject { name, mesh, .. }: &Subject,
     embree: Option<&Embree>,
@@ -18,7 +21,7 @@ pub fn run(
     let file = folder.path().join("baked.rpk");
     raypick::save(&baked, &file)?;
 
-    let mut jobs: Vec<(&str, Box<dyn Fn() -> f64>)> = vec![
+    let mut jobs: Vec<(&str, Job<'_>)> = vec![
         ("raypick: bake", Box::new(|| on_wall(|| bake().expect("a bake")))),
         (
             "raypick: open in memory",
