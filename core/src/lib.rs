@@ -51,7 +51,10 @@ mod geometry;
 
 mod camera;
 
-mod tree;
+#[cfg(lanes)]
+mod simd;
+
+mod bvh;
 
 mod kernel;
 
@@ -64,6 +67,8 @@ mod scene;
 mod query;
 
 pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
+pub use bvh::Layout;
+pub use bvh::build::Join;
 pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Matrix, Plane, Ray, Sphere, Triangle};
@@ -75,5 +80,3 @@ pub use query::{Hit, Hits, Query, Side};
 #[doc(hidden)]
 pub use scene::storage;
 pub use scene::{Edit, Fixed, FixedScene, Instance, InstanceId, Scene};
-pub use tree::Layout;
-pub use tree::build::Join;

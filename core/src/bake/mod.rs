@@ -22,10 +22,10 @@ pub use plan::Plan;
 use self::hierarchy::Totals;
 use self::source::Source;
 use self::workbench::{Workbench, take};
+use crate::bvh::Layout;
+use crate::bvh::build::{Join, Workspace, in_turn};
 use crate::error::{Error, Result, ensure, require};
 use crate::model::format::mesh;
-use crate::tree::Layout;
-use crate::tree::build::{Join, Workspace, in_turn};
 
 /// What to bake, and how. The same input gives the same bytes, on any target and any threads.
 ///

@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::Source;
 use super::source::{Influences, Welded};
 use super::workbench::TALLY_WORDS;
+use crate::bvh::compact::{GRID_MAX, Grid, from_point};
 use crate::bytes::Writer;
 use crate::geometry::Aabb;
 use crate::model::deformation::{Counts, Influence, Reach};
-use crate::tree::compact::{GRID_MAX, Grid, from_point};
 
 /// A joint's box so far, then one more than its place in the region's list, or zero.
 type Tally = [u32; TALLY_WORDS];

@@ -4,12 +4,12 @@ use glam::Affine3;
 
 use super::Baker;
 use super::hierarchy::Totals;
+use crate::bvh::build::{self, Builder, Emitter, Item, Workspace};
+use crate::bvh::{Child, ChildSlot, Link, MAX_DEPTH, wide};
 use crate::bytes::{Encoded, all_finite};
 use crate::error::{Error, Result, ensure};
 use crate::model::format::{File, node_state, part_state, pose};
 use crate::model::refit;
-use crate::tree::build::{self, Builder, Emitter, Item, Workspace};
-use crate::tree::{Child, Link, MAX_DEPTH, Seat, wide};
 
 /// The offsets in a pose's summary.
 #[derive(Clone, Copy, Debug)]
@@ -112,10 +112,10 @@ impl Emitter for PartTree<'_> {
         self.next_node - wide::NODE_STEP
     }
 
-    fn leaf(&mut self, at: Seat, items: &[Item]) -> Child {
+    fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
         let part = Workspace::ids(items).next().unwrap_or(0);
         let Some(state) = self.states.get_mut(part as usize) else { return Child::EMPTY };
-        part_state::SEAT.set(state, at.pack());
+        part_state::SLOT.set(state, at.pack());
         Child { link: Link::leaf(part), bounds: part_state::BOUNDS.get(state) }
     }
 

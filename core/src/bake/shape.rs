@@ -2,11 +2,11 @@
 
 use super::workbench::{Workbench, set_bits};
 use super::{Baker, Source, fit};
+use crate::bvh::MAX_DEPTH;
+use crate::bvh::build::{Builder, Workspace};
 use crate::geometry::float::{length, max};
 use crate::geometry::{Aabb, Sphere, enclose};
 use crate::model::format::{Span, mesh};
-use crate::tree::MAX_DEPTH;
-use crate::tree::build::{Builder, Workspace};
 
 /// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
 const TRIANGLES_PER_LEAF: u32 = 6;
@@ -26,7 +26,7 @@ pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     if let Some(Outline { bounds, sphere, rounding_error }) = outline {
         bench.set(mesh::MAGNITUDE, bounds.magnitude());
         bench.set(mesh::ROUNDING_ERROR, rounding_error);
-        bench.set(mesh::HULL, sphere);
+        bench.set(mesh::BOUNDING_SPHERE, sphere);
         bench.set(mesh::SPHERES, Span { start: 0, len: 4 });
         bench.spheres.iter_mut().take(1).for_each(|words| *words = to_words(&sphere));
     }
@@ -94,7 +94,10 @@ pub(super) fn fit_spheres(baker: &Baker<'_>, mut bench: Workbench<'_>, scratch: 
         }
     });
     bench.set(mesh::SPHERES, Span { start: 0, len: 4 * count });
-    bench.set(mesh::HULL, Sphere::hull(bench.get(mesh::HULL).center, bench.spheres()));
+    bench.set(
+        mesh::BOUNDING_SPHERE,
+        Sphere::enclosing(bench.get(mesh::BOUNDING_SPHERE).center, bench.spheres()),
+    );
 }
 
 fn to_words(Sphere { center, radius }: &Sphere) -> [u32; 4] {

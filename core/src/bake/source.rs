@@ -4,11 +4,11 @@ use glam::Vec3;
 use heapless::Vec;
 
 use super::MeshData;
+use crate::bvh::build::{Item, Workspace};
+use crate::bvh::compact::Grid;
+use crate::bvh::{Cluster, Corners};
 use crate::geometry::{Aabb, Triangle};
 use crate::model::deformation::Influence;
-use crate::tree::build::{Item, Workspace};
-use crate::tree::compact::Grid;
-use crate::tree::{Cluster, Corners};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {

@@ -3,12 +3,12 @@
 use super::regions::Regions;
 use super::workbench::Workbench;
 use super::{Baker, Source};
+use crate::bvh::build::{self, Emitter, Item, Workspace};
+use crate::bvh::{Child, ChildSlot, Corners, Layout, Link, MAX_DEPTH, compact, fast, wide};
 use crate::bytes::{Encoded, Writer, chunk_mut};
 use crate::geometry::Sphere;
 use crate::model::deformation::{FIRST_SPHERE, WHOLE};
 use crate::model::format::{Span, mesh};
-use crate::tree::build::{self, Emitter, Item, Workspace};
-use crate::tree::{Child, Corners, Layout, Link, MAX_DEPTH, Seat, compact, fast, wide};
 
 /// Sets the lengths of the mesh's spans.
 pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
@@ -56,10 +56,10 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
         (bench.source(baker), bench.get(mesh::NODES), bench.spheres().len());
     let grids = [bench.get(mesh::GRID), bench.get(mesh::OFFSET_GRID)];
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
-    let first_seat = FIRST_SPHERE + spheres;
+    let first_slot = FIRST_SPHERE + spheres;
 
     let regions = source.deforms().then(|| {
-        let count = first_seat + 8 * nodes as usize;
+        let count = first_slot + 8 * nodes as usize;
         let mut regions = Regions::new(deformation, count, source, grids, bench.tallies);
         let ids = Workspace::ids(workspace.items());
         regions.write(WHOLE, ids.clone(), None);
@@ -77,7 +77,7 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
         Layout::Compact => nodes * layout.node_step(),
     };
     let mut store =
-        Store { source, layout, tree, high_bits, next_node: 0, next_leaf, regions, first_seat };
+        Store { source, layout, tree, high_bits, next_node: 0, next_leaf, regions, first_slot };
     if !baker.spheres_only {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
@@ -97,7 +97,7 @@ struct Store<'a> {
     next_node: u32,
     next_leaf: u32,
     regions: Option<Regions<'a>>,
-    first_seat: usize,
+    first_slot: usize,
 }
 
 impl Emitter for Store<'_> {
@@ -107,7 +107,7 @@ impl Emitter for Store<'_> {
         address
     }
 
-    fn leaf(&mut self, at: Seat, items: &[Item]) -> Child {
+    fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
         let Some(leaf) = self.source.weld(items) else { return Child::EMPTY };
         let address = self.next_leaf;
         self.next_leaf = address.saturating_add(match self.layout {
@@ -129,7 +129,7 @@ impl Emitter for Store<'_> {
         });
         if let Some(regions) = &mut self.regions {
             regions.write(
-                self.first_seat + self.layout.seat_number(at),
+                self.first_slot + self.layout.slot_number(at),
                 Workspace::ids(items),
                 Some(&leaf),
             );
@@ -144,10 +144,10 @@ impl Emitter for Store<'_> {
         }
     }
 
-    fn inner(&mut self, at: Seat, items: &[Item]) {
+    fn inner(&mut self, at: ChildSlot, items: &[Item]) {
         if let Some(regions) = &mut self.regions {
             regions.write(
-                self.first_seat + self.layout.seat_number(at),
+                self.first_slot + self.layout.slot_number(at),
                 Workspace::ids(items),
                 None,
             );

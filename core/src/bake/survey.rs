@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use super::workbench::{Workbench, set_bits};
 use super::{Baker, MeshData, Source};
+use crate::bvh::compact::Grid;
+use crate::bvh::{Corners, Layout};
 use crate::error::{Error, Result, ensure};
 use crate::geometry::Aabb;
 use crate::geometry::float::{MAX_COORDINATE, magnitude};
 use crate::model::format::mesh;
-use crate::tree::compact::Grid;
-use crate::tree::{Corners, Layout};
 
 /// Limits that can be checked before any memory is set aside.
 pub(super) fn check_size(baker: &Baker<'_>) -> Result<()> {

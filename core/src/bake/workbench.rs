@@ -1,11 +1,11 @@
 //! One mesh's share of the scratch memory.
 
 use super::{Baker, MeshData, Source};
+use crate::bvh::build::Workspace;
 use crate::bytes::{Encoded, Field};
 use crate::error::Result;
 use crate::geometry::Sphere;
 use crate::model::format::mesh;
-use crate::tree::build::Workspace;
 
 /// Words that a joint or a morph target needs while a region is summed up.
 pub(super) const TALLY_WORDS: usize = 7;

@@ -1,25 +1,25 @@
 //! From the screen into the world, and back.
 
 mod drag;
-mod footprint;
 mod input;
-mod lens;
 mod projection;
+mod projector;
+mod screen_bounds;
 mod view;
 mod viewport;
 
 use glam::{Affine3, Mat3, Vec2, Vec3};
 
-pub(crate) use footprint::Footprint;
 pub use input::{InputTransform, Rotation};
-pub(crate) use lens::{Lens, Seen};
 pub use projection::{ClipSpace, Projection};
+pub(crate) use projector::{ClipPoint, Projector};
+pub(crate) use screen_bounds::ScreenBounds;
 pub use view::look_at;
 pub use viewport::Viewport;
 
 use crate::error::{Error, Result, require};
 use crate::geometry::float::direction_and_length;
-use crate::geometry::{Line, Matrix, Ray};
+use crate::geometry::{LocalRay, Matrix, Ray};
 
 /// Turns cursor positions into rays. A ray starts on the near plane and ends on the far one.
 ///
@@ -137,7 +137,7 @@ impl Camera {
         let (sight, reach) = self.projection.sight(self.viewport.to_normalized(screen))?;
         let (direction, length) = direction_and_length(self.to_world * sight.direction)?;
         let origin = self.position + self.to_world * sight.origin;
-        let ray = Ray { line: Line { origin, direction }, start: 0.0, end: reach * length };
+        let ray = Ray { line: LocalRay { origin, direction }, start: 0.0, end: reach * length };
         (origin.element_sum().is_finite() && ray.end >= 0.0).then_some(ray)
     }
 }

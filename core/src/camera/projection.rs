@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::error::{Error, Result, ensure, require};
 use crate::geometry::float::{length, magnitude};
-use crate::geometry::{Line, Matrix};
+use crate::geometry::{LocalRay, Matrix};
 
 /// What a projection matrix maps its near and far planes to, and which way its y runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,7 +165,7 @@ impl Projection {
 
     /// The line of sight through a point of the square from −1 to 1, starting on the near plane,
     /// and how many times its direction it takes to reach the far plane.
-    pub(super) fn sight(&self, at: Vec2) -> Option<(Line, f32)> {
+    pub(super) fn sight(&self, at: Vec2) -> Option<(LocalRay, f32)> {
         // The line is where two planes meet, and it starts where a third cuts them.
         let (column, row) = (self.x.minus(&self.w, at.x), self.y.minus(&self.w, at.y));
         let along = column.slope.cross(row.slope);
@@ -176,7 +176,7 @@ impl Projection {
 
         let (room, closing) = (self.far.at(origin), -self.far.slope.dot(direction));
         let reach = if closing > 0.0 { room / closing } else { f32::INFINITY };
-        (room > 0.0 && scale.is_finite()).then_some((Line { origin, direction }, reach))
+        (room > 0.0 && scale.is_finite()).then_some((LocalRay { origin, direction }, reach))
     }
 
     pub(super) fn apply(&self, point: Vec3) -> Clip {

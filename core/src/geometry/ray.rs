@@ -9,7 +9,7 @@ use crate::error::{Error, Result, require};
 /// A ray with a unit direction and a range of distances along it, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    pub(crate) line: Line,
+    pub(crate) line: LocalRay,
     /// Never negative, nor −0.0: kernels compare distances by their bits.
     pub(crate) start: f32,
     pub(crate) end: f32,
@@ -17,15 +17,18 @@ pub struct Ray {
 
 /// A ray in some local space, where its direction need not have unit length.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Line {
+pub(crate) struct LocalRay {
     pub(crate) origin: Vec3,
     pub(crate) direction: Vec3,
 }
 
 impl Ray {
     /// A ray that meets nothing.
-    pub(crate) const EMPTY: Self =
-        Self { line: Line { origin: Vec3::ZERO, direction: Vec3::NEG_Z }, start: 0.0, end: -1.0 };
+    pub(crate) const EMPTY: Self = Self {
+        line: LocalRay { origin: Vec3::ZERO, direction: Vec3::NEG_Z },
+        start: 0.0,
+        end: -1.0,
+    };
 
     /// An endless ray. The direction is normalised, unless it has unit length already: so a ray
     /// that is taken apart and made again keeps its bits.
@@ -39,7 +42,7 @@ impl Ray {
         let (unit, length) = direction_and_length(direction)
             .ok_or(Error::InvalidArgument("the ray's direction is zero or not finite"))?;
         let direction = if is_unit(length) { direction } else { unit };
-        Ok(Self { line: Line { origin, direction }, start: 0.0, end: f32::INFINITY })
+        Ok(Self { line: LocalRay { origin, direction }, start: 0.0, end: f32::INFINITY })
     }
 
     /// The part of this ray's range that lies from `start` to `end`. Empty if either is NaN.

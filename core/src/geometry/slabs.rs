@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::float::{magnitude, max, min};
-use super::{Aabb, Line};
+use super::{Aabb, LocalRay};
 
 /// A line prepared for testing boxes, each as if grown by a margin.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Slabs {
     pub(crate) const LEAST_COMPONENT: f32 = 1.0 / (1_u64 << 32) as f32;
 
     #[inline(always)]
-    pub(crate) fn new(line: &Line, margin: f32) -> Self {
+    pub(crate) fn new(line: &LocalRay, margin: f32) -> Self {
         let least = Vec3::splat(Self::LEAST_COMPONENT * magnitude(line.direction));
         let direction = line.direction.abs().max(least).copysign(line.direction);
         let forward = Vec3::splat(margin).copysign(line.direction);

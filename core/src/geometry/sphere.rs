@@ -4,7 +4,7 @@ use glam::{Affine3, Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::float::{ROUNDING, largest, length, magnitude, max, sqrt, sum};
 use super::stretch::{rough_stretch, stretch};
-use super::{Aabb, Line, Matrix, Ray, enclose};
+use super::{Aabb, LocalRay, Matrix, Ray, enclose};
 use crate::bytes::encode_struct;
 use crate::error::{Error, Result};
 
@@ -87,7 +87,7 @@ impl Sphere {
 
     /// Whether a line may come within `margin` of it. It has no division, and errs towards yes.
     #[inline(always)]
-    pub(crate) fn is_near(&self, line: &Line, margin: f32) -> bool {
+    pub(crate) fn is_near(&self, line: &LocalRay, margin: f32) -> bool {
         let aside = (self.center - line.origin).cross(line.direction);
         let reach = line.direction * (self.radius + margin);
         let too_far = aside.length_squared() > reach.length_squared() + f32::MIN_POSITIVE;
@@ -112,7 +112,7 @@ impl Sphere {
     }
 
     /// The sphere about `center` that holds all the others.
-    pub(crate) fn hull(center: Vec3, spheres: impl Iterator<Item = Self>) -> Self {
+    pub(crate) fn enclosing(center: Vec3, spheres: impl Iterator<Item = Self>) -> Self {
         let reach = |sphere: Self| length(sphere.center - center) + sphere.radius;
         Self { center, radius: spheres.map(reach).fold(0.0, max) }.padded()
     }

@@ -26,8 +26,8 @@ impl Triangle {
     /// The test is watertight, and a degenerate triangle is never hit.
     pub fn intersect(&self, ray: &Ray) -> Option<f32> {
         let shear = Shear::new(&ray.line);
-        let crossing = shear.cross(&shear.axis.turn_all(&self.corners))?;
-        ray.admit(crossing.distance).filter(|_| !self.is_degenerate())
+        let intersection = shear.intersect(&shear.axis.permute_all(&self.corners))?;
+        ray.admit(intersection.distance).filter(|_| !self.is_degenerate())
     }
 
     /// The unit normal of the front, unless the triangle is degenerate.

@@ -8,7 +8,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Line;
+use super::LocalRay;
 use super::exact::exact_edges;
 use super::float::{clamp, is_moderate, max, min};
 
@@ -28,7 +28,7 @@ impl Axis {
         if z > x.max(y) { Self::Z } else { of_two }
     }
 
-    /// The axes in turned order: cyclic, which keeps the handedness, with this one last.
+    /// The axes in permuted order: cyclic, which keeps the handedness, with this one last.
     #[inline(always)]
     pub(crate) fn order(self) -> [Self; 3] {
         const RING: &[Axis; 4] = &[Axis::Y, Axis::Z, Axis::X, Axis::Y];
@@ -36,18 +36,18 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub(crate) fn turn(self, v: &Vec3) -> Vec3 {
+    pub(crate) fn permute(self, v: &Vec3) -> Vec3 {
         let ([x, y, z], v): (_, &[f32; 3]) = (self.order(), v.as_ref());
         Vec3::new(v[x as usize], v[y as usize], v[z as usize])
     }
 
     #[inline(always)]
-    pub(crate) fn turn_all(self, [a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
-        [self.turn(a), self.turn(b), self.turn(c)]
+    pub(crate) fn permute_all(self, [a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
+        [self.permute(a), self.permute(b), self.permute(c)]
     }
 
     #[inline(always)]
-    pub(crate) fn turn_back(self, v: Vec3) -> Vec3 {
+    pub(crate) fn unpermute(self, v: Vec3) -> Vec3 {
         let (ring, first) = ([v.x, v.y, v.z, v.x, v.y], 2 - self as usize);
         Vec3::new(ring[first], ring[first + 1], ring[first + 2])
     }
@@ -55,7 +55,7 @@ impl Axis {
 
 /// Where a line passes through a triangle.
 #[derive(Clone, Copy)]
-pub(crate) struct Crossing {
+pub(crate) struct Intersection {
     /// May be negative, but never −0.0.
     pub(crate) distance: f32,
     /// Of the three corners. On an edge, the opposite corner's is exactly zero.
@@ -64,7 +64,7 @@ pub(crate) struct Crossing {
 }
 
 /// A line prepared for testing triangles. All its vectors, and the corners that it is given,
-/// are turned by `axis`.
+/// are permuted by `axis`.
 #[derive(Clone, Copy)]
 pub(crate) struct Shear {
     pub(crate) axis: Axis,
@@ -82,16 +82,16 @@ struct Blend {
 }
 
 /// The edge functions are too near zero, or too far from it, to be trusted.
-struct Doubtful;
+struct Inexact;
 
 impl Shear {
-    /// 4*u*: how far a crossing may be outside its triangle's box, as a share of its depth.
+    /// 4*u*: how far a intersection may be outside its triangle's box, as a share of its depth.
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
 
     #[inline(always)]
-    pub(crate) fn new(line: &Line) -> Self {
+    pub(crate) fn new(line: &LocalRay) -> Self {
         let axis = Axis::longest(line.direction);
-        let (origin, direction) = (axis.turn(&line.origin), axis.turn(&line.direction));
+        let (origin, direction) = (axis.permute(&line.origin), axis.permute(&line.direction));
         let distance_per_z = 1.0 / direction.z;
         Self {
             axis,
@@ -103,21 +103,25 @@ impl Shear {
     }
 
     #[inline(always)]
-    pub(crate) fn cross(&self, corners: &[Vec3; 3]) -> Option<Crossing> {
-        let mut crossing = None;
-        self.cross_into(corners, &mut crossing);
-        crossing
+    pub(crate) fn intersect(&self, corners: &[Vec3; 3]) -> Option<Intersection> {
+        let mut intersection = None;
+        self.intersect_into(corners, &mut intersection);
+        intersection
     }
 
-    /// The same, for a `crossing` that is `None` beforehand. It saves a copy on the stack.
+    /// The same, for a `intersection` that is `None` beforehand. It saves a copy on the stack.
     #[inline(always)]
-    pub(crate) fn cross_into(&self, corners: &[Vec3; 3], crossing: &mut Option<Crossing>) {
+    pub(crate) fn intersect_into(
+        &self,
+        corners: &[Vec3; 3],
+        intersection: &mut Option<Intersection>,
+    ) {
         let mut blend = Blend { weights: Vec3::ZERO, corners: [0, 1, 2] };
-        if self.cross_quickly(corners, crossing, &mut blend).is_err() {
-            self.cross_exactly(corners, crossing, &mut blend);
+        if self.intersect_quickly(corners, intersection, &mut blend).is_err() {
+            self.intersect_exactly(corners, intersection, &mut blend);
         }
-        if let Some(crossing) = crossing {
-            crossing.distance = self.distance_at(corners, &blend);
+        if let Some(intersection) = intersection {
+            intersection.distance = self.distance_at(corners, &blend);
         }
     }
 
@@ -125,24 +129,24 @@ impl Shear {
     /// out of line, so that the stack holds one at a time.
     #[cfg_attr(lanes, inline(always))]
     #[cfg_attr(not(lanes), inline(never))]
-    fn cross_quickly(
+    fn intersect_quickly(
         &self,
         corners: &[Vec3; 3],
-        crossing: &mut Option<Crossing>,
+        intersection: &mut Option<Intersection>,
         blend: &mut Blend,
-    ) -> Result<(), Doubtful> {
+    ) -> Result<(), Inexact> {
         let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
         let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let area = edges.element_sum();
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
         if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
-            return Err(Doubtful);
+            return Err(Inexact);
         }
         if ((u ^ v) | (u ^ w)) >> 31 == 0 {
             let weights = edges * (1.0 / area);
             blend.weights = weights;
-            *crossing = Some(Crossing {
+            *intersection = Some(Intersection {
                 distance: 0.0,
                 weights,
                 front: self.faces(area.is_sign_negative()),
@@ -192,10 +196,10 @@ impl Shear {
     /// The test with exact edge functions: for edges, vertices, slivers and extreme scales.
     #[cold]
     #[inline(never)]
-    fn cross_exactly(
+    fn intersect_exactly(
         &self,
         corners: &[Vec3; 3],
-        crossing: &mut Option<Crossing>,
+        intersection: &mut Option<Intersection>,
         blend: &mut Blend,
     ) {
         let mut seen = [Vec2::ZERO; 3];
@@ -222,7 +226,8 @@ impl Shear {
             }
             _ => Blend { weights: Vec3::X, corners: [used as u8 >> 1; 3] },
         };
-        *crossing = Some(Crossing { distance: 0.0, weights, front: self.faces(area < 0.0) });
+        *intersection =
+            Some(Intersection { distance: 0.0, weights, front: self.faces(area < 0.0) });
     }
 }
 

@@ -9,11 +9,11 @@
 use glam::{Vec2, Vec3};
 
 use super::bits;
+use crate::bvh::compact::{CELLS, Face, Leaf, Node, to_point};
+use crate::bvh::{Corners, Order};
 use crate::bytes::Encoded;
 use crate::geometry::float::{FLOATS_ARE_CHEAP, is_moderate, magnitude};
 use crate::geometry::{Axis, Shear};
-use crate::tree::compact::{CELLS, Face, Leaf, Node, to_point};
-use crate::tree::{Corners, Order};
 
 /// The z at which the ray is pinned to the grid: halfway through it.
 const MIDDLE: i32 = 1 << 15;
@@ -210,14 +210,14 @@ impl GridRay {
 
     /// A vertex of a leaf, turned.
     #[inline(always)]
-    fn turn(&self, vertex: &[u8; 6]) -> [u16; 3] {
+    fn permute(&self, vertex: &[u8; 6]) -> [u16; 3] {
         let along = |axis: Axis| u16::read(vertex, 2 * axis as usize);
         [along(self.axes[0]), along(self.axes[1]), along(self.axes[2])]
     }
 
     #[inline(always)]
     fn asides_of(&self, vertex: &[u8; 6]) -> [i32; 2] {
-        let [x, y, z] = self.turn(vertex);
+        let [x, y, z] = self.permute(vertex);
         [self.asides[0].of(x.into(), z.into()), self.asides[1].of(y.into(), z.into())]
     }
 
@@ -250,7 +250,7 @@ impl GridRay {
     #[inline(always)]
     pub(super) fn corners(&self, leaf: Leaf<'_>, corners: Corners) -> [Vec3; 3] {
         let corner =
-            |index: usize| to_point(self.turn(leaf.vertices.get(index).unwrap_or(&[0; 6])));
+            |index: usize| to_point(self.permute(leaf.vertices.get(index).unwrap_or(&[0; 6])));
         let [a, b, c] = corners.vertices();
         [corner(a), corner(b), corner(c)]
     }

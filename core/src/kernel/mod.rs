@@ -4,8 +4,6 @@
 //! watertight triangle test, so they all give the same answers.
 
 mod grid_ray;
-#[cfg(lanes)]
-pub(crate) mod lanes;
 pub(crate) mod on_grid;
 mod small;
 #[cfg(lanes)]
@@ -13,9 +11,9 @@ pub(crate) mod wide;
 
 use glam::Vec3;
 
+use crate::bvh::{Layout, MeshTree};
 use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, magnitude};
-use crate::geometry::{Aabb, Crossing, Line, Shear, Triangle};
-use crate::tree::{Layout, MeshTree};
+use crate::geometry::{Aabb, Intersection, LocalRay, Shear, Triangle};
 
 /// Knows how much of the ray still matters.
 pub(crate) trait Range {
@@ -33,7 +31,7 @@ pub(crate) trait Leaves: Range {
 /// Is given the triangles that a ray meets within range.
 pub(crate) trait Triangles: Range {
     /// `normal` is that of the front, at any length.
-    fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3);
+    fn offer(&mut self, id: u32, crossing: &Intersection, normal: &Vec3);
 }
 
 /// One of the ways to run a ray query. All give identical results; the fastest is the default,
@@ -46,7 +44,7 @@ enum Level {
     /// One child at a time, on a small stack.
     Small,
     #[cfg(lanes)]
-    Wide(lanes::Backend),
+    Wide(crate::simd::Backend),
 }
 
 impl Kernel {
@@ -54,7 +52,7 @@ impl Kernel {
     #[inline]
     pub fn best() -> Self {
         #[cfg(lanes)]
-        return Self(Level::Wide(lanes::Backend::best()));
+        return Self(Level::Wide(crate::simd::Backend::best()));
         #[cfg(not(lanes))]
         Self(Level::Small)
     }
@@ -63,7 +61,7 @@ impl Kernel {
     pub fn available() -> impl Iterator<Item = Self> {
         let levels = core::iter::once(Level::Small);
         #[cfg(lanes)]
-        let levels = levels.chain(lanes::Backend::available().map(Level::Wide));
+        let levels = levels.chain(crate::simd::Backend::available().map(Level::Wide));
         levels.map(Self)
     }
 
@@ -82,7 +80,7 @@ impl Kernel {
         self,
         tree: &MeshTree<'_>,
         size: f32,
-        line: &Line,
+        line: &LocalRay,
         mut triangles: impl Triangles,
     ) {
         match (tree, self.0) {
@@ -103,7 +101,7 @@ impl Kernel {
     /// `None` for the small kernel.
     #[cfg(lanes)]
     #[inline(always)]
-    pub(crate) fn backend(self) -> Option<lanes::Backend> {
+    pub(crate) fn backend(self) -> Option<crate::simd::Backend> {
         match self.0 {
             Level::Small => None,
             Level::Wide(backend) => Some(backend),
@@ -115,13 +113,13 @@ pub(crate) use small::{BoxSteps, walk_moved};
 
 /// How much to grow boxes by, so that no triangle that the ray hits is ruled out by its box.
 #[inline(always)]
-fn margin(line: &Line, size: f32) -> f32 {
+fn margin(line: &LocalRay, size: f32) -> f32 {
     ROUNDING * (magnitude(line.origin) + size)
 }
 
 /// The same for boxes within `bounds`, whose contents are reached through inverse transforms.
 #[inline(never)]
-fn margin_through_transforms(line: &Line, bounds: &Aabb) -> f32 {
+fn margin_through_transforms(line: &LocalRay, bounds: &Aabb) -> f32 {
     let reach = magnitude((bounds.min - line.origin).abs().max((bounds.max - line.origin).abs()));
     margin(line, bounds.magnitude()) + TRANSFORM_ROUNDING * reach
 }
@@ -129,10 +127,10 @@ fn margin_through_transforms(line: &Line, bounds: &Aabb) -> f32 {
 /// Where every kernel ends: tests a triangle whose corners are turned as `shear` needs.
 #[inline(always)]
 fn test_triangle(shear: &Shear, corners: [Vec3; 3], id: u32, triangles: &mut impl Triangles) {
-    if let Some(crossing) = shear.cross(&corners)
+    if let Some(crossing) = shear.intersect(&corners)
         && (triangles.start()..=triangles.end()).contains(&crossing.distance)
     {
-        triangles.offer(id, &crossing, &shear.axis.turn_back(Triangle { corners }.perpendicular()));
+        triangles.offer(id, &crossing, &shear.axis.unpermute(Triangle { corners }.perpendicular()));
     }
 }
 

@@ -7,11 +7,15 @@ use glam::Vec3;
 
 use super::Triangles;
 use super::grid_ray::GridRay;
-use crate::geometry::{Line, Shear};
-use crate::tree::{Flow, Guide, Link, Order, Seat, Walk, compact};
+use crate::bvh::{ChildSlot, Flow, Guide, Link, Order, Walk, compact};
+use crate::geometry::{LocalRay, Shear};
 
 #[inline(never)]
-pub(super) fn walk_apart(tree: &compact::Tree<'_>, line: &Line, triangles: &mut impl Triangles) {
+pub(super) fn walk_apart(
+    tree: &compact::Tree<'_>,
+    line: &LocalRay,
+    triangles: &mut impl Triangles,
+) {
     let cast = &mut None;
     Cast::aim(cast, tree, line, [triangles.start(), triangles.end()]);
     if let Some(cast) = cast {
@@ -37,7 +41,7 @@ impl<'a> Cast<'a> {
     pub(crate) fn aim(
         place: &mut Option<Self>,
         tree: &compact::Tree<'a>,
-        line: &Line,
+        line: &LocalRay,
         [start, end]: [f32; 2],
     ) {
         let shear = Shear::new(&tree.grid().localize(line));
@@ -55,7 +59,7 @@ impl<'a> Cast<'a> {
     pub(crate) fn finish(&mut self, triangles: &mut impl Triangles) {
         while let Some((id, corners)) = &mut self.next_triangle() {
             let crossing = &mut None;
-            self.shear.cross_into(corners, crossing);
+            self.shear.intersect_into(corners, crossing);
             if let Some(crossing) = crossing
                 && (triangles.start()..=triangles.end()).contains(&crossing.distance)
             {
@@ -70,7 +74,7 @@ impl<'a> Cast<'a> {
     /// On the grid, it can neither overflow nor underflow.
     #[inline(never)]
     fn normal_in_place_of<'c>(&self, [a, b, c]: &'c mut [Vec3; 3]) -> &'c Vec3 {
-        *a = self.shear.axis.turn_back((*b - *a).cross(*c - *a));
+        *a = self.shear.axis.unpermute((*b - *a).cross(*c - *a));
         a
     }
 
@@ -115,12 +119,12 @@ impl Guide for GridGuide<'_> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.tree.link(at)
     }
 
     #[inline(always)]
-    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+    fn follow(&self, at: ChildSlot, stale: bool) -> Option<Link> {
         let node = self.tree.node(at.node)?;
         (!stale || self.ray.reaches(node, at.slot())).then(|| node.link(at.slot()))
     }

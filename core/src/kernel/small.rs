@@ -1,9 +1,9 @@
 //! The ray on the general walk: for small cores, and for meshes that move.
 
 use super::{Range, Triangles, margin, margin_through_transforms, test_triangle};
-use crate::geometry::{Aabb, Line, Shear, Slabs};
-use crate::tree::{self, Boxes, ByBox, Cluster, Flow, Probe, Seat, Walk};
-use crate::tree::{fast, wide};
+use crate::bvh::{self, Boxes, ByBox, ChildSlot, Cluster, Flow, Probe, Walk};
+use crate::bvh::{fast, wide};
+use crate::geometry::{Aabb, LocalRay, Shear, Slabs};
 
 /// What a change in the ray's range means for a walk.
 #[inline(always)]
@@ -24,14 +24,14 @@ struct SlabProbe<'a, R, F> {
     visit: F,
 }
 
-impl<R: Range, F: FnMut(&mut R, Seat, u32)> Probe for SlabProbe<'_, R, F> {
+impl<R: Range, F: FnMut(&mut R, ChildSlot, u32)> Probe for SlabProbe<'_, R, F> {
     #[inline(always)]
     fn rank(&self, bounds: &Aabb) -> Option<f32> {
         self.slabs.entry(bounds, self.range.start(), self.range.end())
     }
 
     #[inline(always)]
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
+    fn leaf(&mut self, at: ChildSlot, address: u32) -> Flow {
         let old_end = self.range.end();
         (self.visit)(self.range, at, address);
         flow(self.range.end(), old_end)
@@ -59,14 +59,14 @@ impl<'a> BoxSteps<'a> {
 
     /// For a tree whose boxes are all within `bounds`.
     #[inline(always)]
-    pub(crate) fn in_tree(tree: wide::Tree<'a>, bounds: &Aabb, line: &Line) -> Self {
+    pub(crate) fn in_tree(tree: wide::Tree<'a>, bounds: &Aabb, line: &LocalRay) -> Self {
         let margin = margin_through_transforms(line, bounds);
         Self { walk: Walk::new(), way: Way::Tree { tree, margin, last_end: f32::MAX } }
     }
 
     /// The next whose box the line meets within range. The walk is over at the first `None`.
     #[inline(always)]
-    pub(crate) fn next(&mut self, line: &Line, start: f32, end: f32) -> Option<u32> {
+    pub(crate) fn next(&mut self, line: &LocalRay, start: f32, end: f32) -> Option<u32> {
         match &mut self.way {
             _ if end.is_sign_negative() => None,
             Way::Row(indices) => indices.next(),
@@ -76,7 +76,7 @@ impl<'a> BoxSteps<'a> {
 
     /// Out of line, so that both levels share the code.
     #[inline(never)]
-    fn next_in_tree(&mut self, line: &Line, start: f32, end: f32) -> Option<u32> {
+    fn next_in_tree(&mut self, line: &LocalRay, start: f32, end: f32) -> Option<u32> {
         let Way::Tree { tree, margin, last_end } = &mut self.way else { return None };
         self.walk.heed(flow(end, core::mem::replace(last_end, end)));
         let slabs = Slabs::new(line, *margin);
@@ -88,7 +88,7 @@ impl<'a> BoxSteps<'a> {
 #[inline(never)]
 pub(super) fn walk_fast<T: Triangles>(
     tree: &fast::Tree<'_>,
-    line: &Line,
+    line: &LocalRay,
     margin: f32,
     triangles: &mut T,
 ) {
@@ -96,12 +96,12 @@ pub(super) fn walk_fast<T: Triangles>(
     let visit = |triangles: &mut T, _, address| {
         let cluster = tree.cluster(address);
         for (lane, _) in cluster.lanes() {
-            let corners = shear.axis.turn_all(&cluster.triangle(lane).corners);
+            let corners = shear.axis.permute_all(&cluster.triangle(lane).corners);
             test_triangle(&shear, corners, cluster.id(lane), triangles);
         }
     };
     let slabs = &Slabs::new(line, margin);
-    tree::walk_boxes(&tree.nodes, &mut SlabProbe { slabs, range: triangles, visit });
+    bvh::walk_boxes(&tree.nodes, &mut SlabProbe { slabs, range: triangles, visit });
 }
 
 /// Walks a mesh whose boxes and leaves are computed as they are reached. The boxes carry their own
@@ -109,14 +109,14 @@ pub(super) fn walk_fast<T: Triangles>(
 #[inline(never)]
 pub(crate) fn walk_moved<T: Triangles>(
     boxes: &impl Boxes,
-    cluster: impl Fn(Seat, u32) -> Cluster,
-    line: &Line,
+    cluster: impl Fn(ChildSlot, u32) -> Cluster,
+    line: &LocalRay,
     triangles: &mut T,
 ) {
     let shear = Shear::new(line);
     let visit = |triangles: &mut T, at, address| {
         let cluster = cluster(at, address);
-        let turned = cluster.vertices.map(|vertex| shear.axis.turn(&vertex));
+        let turned = cluster.vertices.map(|vertex| shear.axis.permute(&vertex));
         let sides = turned.map(|vertex| shear.sides_of(vertex));
         for (lane, corners) in cluster.lanes() {
             let [a, b, c] = corners.vertices();
@@ -124,11 +124,11 @@ pub(crate) fn walk_moved<T: Triangles>(
                 continue;
             }
             let corners = [turned[a], turned[b], turned[c]];
-            if shear.cross(&corners).is_some() && !cluster.triangle(lane).is_degenerate() {
+            if shear.intersect(&corners).is_some() && !cluster.triangle(lane).is_degenerate() {
                 test_triangle(&shear, corners, cluster.id(lane), triangles);
             }
         }
     };
     let slabs = &Slabs::new(line, margin(line, 0.0));
-    tree::walk_boxes(boxes, &mut SlabProbe { slabs, range: triangles, visit });
+    bvh::walk_boxes(boxes, &mut SlabProbe { slabs, range: triangles, visit });
 }

@@ -10,17 +10,17 @@ use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use super::deformation::{FIRST_SPHERE, Reach, Region};
 use super::format::mesh;
 use super::mesh::Mesh;
+use crate::bvh::Cluster;
+use crate::bvh::compact::{GRID_MAX, Grid};
 use crate::bytes::{Encoded, record};
 use crate::geometry::float::{ROUNDING, largest, length, magnitude};
 use crate::geometry::{Aabb, Sphere};
-use crate::tree::Cluster;
-use crate::tree::compact::{GRID_MAX, Grid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Deformer<'a> {
     table: &'a [u8],
     /// The region of the tree's first seat.
-    pub(crate) first_seat: usize,
+    pub(crate) first_slot: usize,
     /// From bind space to model space, for each joint. Empty if the part has no skin.
     palette: &'a [u8],
     weights: &'a [u8],
@@ -85,7 +85,7 @@ impl<'a> Deformer<'a> {
     pub(crate) fn new(mesh: Mesh<'a>, palette: &'a [u8], weights: &'a [u8]) -> Self {
         Self {
             table: mesh.get(mesh::DEFORMATION).of(mesh.file.0),
-            first_seat: FIRST_SPHERE + mesh.spheres().len(),
+            first_slot: FIRST_SPHERE + mesh.spheres().len(),
             palette,
             weights,
             positions: Scale::new(mesh.get(mesh::GRID)),

@@ -130,8 +130,8 @@ pub(crate) mod joint {
 
 pub(crate) mod mesh {
     use super::{Field, Span};
+    use crate::bvh::compact::Grid;
     use crate::geometry::{Aabb, Sphere};
-    use crate::tree::compact::Grid;
 
     pub(crate) const SPHERES_ONLY: u32 = 0;
     pub(crate) const FAST: u32 = 1;
@@ -159,8 +159,8 @@ pub(crate) mod mesh {
     pub(crate) const ROUNDING_ERROR: Field<f32> = MAGNITUDE.next();
     pub(crate) const BOUNDS: Field<Aabb> = ROUNDING_ERROR.next();
     /// Around all of the mesh's spheres.
-    pub(crate) const HULL: Field<Sphere> = BOUNDS.next();
-    pub(crate) const GRID: Field<Grid> = HULL.next();
+    pub(crate) const BOUNDING_SPHERE: Field<Sphere> = BOUNDS.next();
+    pub(crate) const GRID: Field<Grid> = BOUNDING_SPHERE.next();
     pub(crate) const OFFSET_GRID: Field<Grid> = GRID.next();
     pub(crate) const LEN: usize = OFFSET_GRID.end();
 }
@@ -178,23 +178,23 @@ pub(crate) mod pose {
     pub(crate) const TREE_AT: Field<u32> = WEIGHTS_AT.next();
     pub(crate) const BOUNDS: Field<Aabb> = TREE_AT.next();
     /// Around all of the parts' spheres.
-    pub(crate) const HULL: Field<Sphere> = BOUNDS.next();
+    pub(crate) const BOUNDING_SPHERE: Field<Sphere> = BOUNDS.next();
     /// The greatest overhang of a part's spheres.
-    pub(crate) const OVERHANG: Field<f32> = HULL.next();
+    pub(crate) const OVERHANG: Field<f32> = BOUNDING_SPHERE.next();
     pub(crate) const COVER: usize = OVERHANG.end();
     pub(crate) const LEN: usize = COVER + Cover::LEN;
 }
 
-/// A part in a pose. It starts with its `Placement` in model space.
+/// A part in a pose. It starts with its `Transform` in model space.
 pub(crate) mod part_state {
     use super::Field;
-    use crate::geometry::{Aabb, Placement, Sphere};
+    use crate::geometry::{Aabb, Sphere, Transform};
 
-    pub(crate) const BOUNDS: Field<Aabb> = Field::at(Placement::LEN);
-    pub(crate) const HULL: Field<Sphere> = BOUNDS.next();
-    /// Its packed `Seat` in the tree over the parts.
-    pub(crate) const SEAT: Field<u32> = HULL.next();
-    pub(crate) const LEN: usize = SEAT.end();
+    pub(crate) const BOUNDS: Field<Aabb> = Field::at(Transform::LEN);
+    pub(crate) const BOUNDING_SPHERE: Field<Sphere> = BOUNDS.next();
+    /// Its packed `ChildSlot` in the tree over the parts.
+    pub(crate) const SLOT: Field<u32> = BOUNDING_SPHERE.next();
+    pub(crate) const LEN: usize = SLOT.end();
 }
 
 /// A node in a pose.

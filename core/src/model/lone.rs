@@ -4,8 +4,8 @@ use core::num::NonZeroU32;
 
 use super::format::{File, mesh};
 use super::{NodeId, Posed};
-use crate::geometry::Placement;
-use crate::tree::{fast, wide};
+use crate::bvh::{fast, wide};
+use crate::geometry::Transform;
 
 /// All that a ray needs of a model that is one ordinary mesh, where it lies.
 #[derive(Clone, Copy)]
@@ -20,9 +20,9 @@ pub(crate) struct LoneMesh {
 
 impl LoneMesh {
     pub(super) fn find(file: File<'_>) -> Option<Self> {
-        let model = Posed::at_rest(file, Placement::IDENTITY);
+        let model = Posed::at_rest(file, Transform::IDENTITY);
         let part = model.part(0).filter(|_| model.part_count() == 1)?;
-        part.mesh().ordinary_tree().filter(|_| part.placement().is_identity())?;
+        part.mesh().ordinary_tree().filter(|_| part.to_model().is_identity())?;
         Some(Self {
             tree_start: NonZeroU32::new(part.mesh().get(mesh::TREE).start)?,
             size: part.mesh().get(mesh::MAGNITUDE),

@@ -1,10 +1,10 @@
 //! A mesh's record, and what it points to.
 
 use super::format::{File, Section, mesh};
+use crate::bvh::{Boxes, Layout, MeshTree, ROOT, compact, fast, wide};
 use crate::bytes::{Encoded, Field, chunk, record};
 use crate::geometry::float::{ROUNDING, magnitude};
-use crate::geometry::{Cover, Line, Sphere};
-use crate::tree::{Boxes, Layout, MeshTree, ROOT, compact, fast, wide};
+use crate::geometry::{Cover, LocalRay, Sphere};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mesh<'a> {
@@ -62,9 +62,9 @@ impl<'a> Mesh<'a> {
 
     /// Whether a line in its space may meet it, going by its sphere at rest.
     #[inline(always)]
-    pub(crate) fn is_near(self, line: &Line) -> bool {
+    pub(crate) fn is_near(self, line: &LocalRay) -> bool {
         let margin = 2.0 * ROUNDING * (magnitude(line.origin) + self.get(mesh::MAGNITUDE));
-        self.get(mesh::HULL).is_near(line, margin)
+        self.get(mesh::BOUNDING_SPHERE).is_near(line, margin)
     }
 
     /// Whether it has a skin or morph targets.

@@ -27,7 +27,7 @@ pub(crate) use surface::Surface;
 use self::format::{File, Section};
 use self::mesh::Mesh;
 use crate::error::Result;
-use crate::geometry::{Aabb, Placement};
+use crate::geometry::{Aabb, Transform};
 
 /// A baked model, read in place from any kind of bytes: a slice of flash, or a shared buffer.
 ///
@@ -116,7 +116,7 @@ impl<B: AsRef<[u8]>> Model<B> {
 
     #[inline(always)]
     pub(crate) fn at_rest(&self) -> Posed<'_> {
-        Posed::at_rest(self.file(), Placement::IDENTITY)
+        Posed::at_rest(self.file(), Transform::IDENTITY)
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Affine3;
 
 use super::Posed;
 use super::format::{File, NONE, Section, node, node_state};
-use crate::geometry::Placement;
+use crate::geometry::Transform;
 
 /// The index of a node in its model. In glTF, the file's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,13 +52,13 @@ impl<'a> Node<'a> {
 
     /// Its transform relative to its parent.
     pub fn local_transform(&self) -> Affine3 {
-        let model = Posed::at_rest(self.file, Placement::IDENTITY);
+        let model = Posed::at_rest(self.file, Transform::IDENTITY);
         model.node_transform(self.id, node_state::LOCAL).unwrap_or_default()
     }
 
     /// Its transform into model space.
     pub fn model_transform(&self) -> Affine3 {
-        let model = Posed::at_rest(self.file, Placement::IDENTITY);
+        let model = Posed::at_rest(self.file, Transform::IDENTITY);
         model.node_transform(self.id, node_state::IN_MODEL).unwrap_or_default()
     }
 

@@ -8,11 +8,11 @@ use super::deformation::FIRST_SPHERE;
 use super::deformer::Deformer;
 use super::format::{File, mesh, node, part, part_state, pose};
 use super::mesh::Mesh;
-use super::posed::placement_in;
+use super::posed::transform_in;
 use super::{Node, NodeId, Posed, Surface};
+use crate::bvh::{Boxes, ChildSlot, Layout, Link};
 use crate::bytes::Encoded;
-use crate::geometry::{Aabb, Placement, Sphere, Triangle};
-use crate::tree::{Boxes, Layout, Link, Seat};
+use crate::geometry::{Aabb, Sphere, Transform, Triangle};
 
 /// The index of a part in its model. Parts are numbered by node, and then by primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,18 +83,18 @@ impl<'a> Part<'a> {
     /// From the mesh's space to the world. A skin moves its vertices straight to model space, so
     /// for a skinned part this leaves out its node.
     pub fn transform(&self) -> Affine3 {
-        self.model.placement.after(self.placement())
+        self.model.to_world.after(self.to_model())
     }
 
     /// Whether its [`transform`](Self::transform) is a mirror image.
     pub fn is_mirrored(&self) -> bool {
-        self.model.placement.mirrors() != self.placement().mirrors()
+        self.model.to_world.mirrors() != self.to_model().mirrors()
     }
 
     /// A box around it in the world, not always the smallest.
     pub fn bounds(&self) -> Aabb {
         let bounds = self.bounds_in_model();
-        if bounds.is_empty() { bounds } else { bounds.transformed(&self.model.placement.forward()) }
+        if bounds.is_empty() { bounds } else { bounds.transformed(&self.model.to_world.forward()) }
     }
 
     /// Its triangles in the world, each with its index in the source, in no particular order.
@@ -104,7 +104,7 @@ impl<'a> Part<'a> {
         let (transform, nodes) = (self.transform(), self.mesh().get(mesh::NODES));
         let clusters = self.surface().into_iter().flat_map(move |surface| {
             let step = surface.tree.layout().node_step();
-            let seats = (0..nodes).flat_map(move |node| Seat::all(node.wrapping_mul(step)));
+            let seats = (0..nodes).flat_map(move |node| ChildSlot::all(node.wrapping_mul(step)));
             seats.filter_map(move |at| {
                 let link = surface.link(at);
                 (link.is_leaf() && link != Link::EMPTY).then(|| surface.cluster(at, link.address()))
@@ -144,18 +144,18 @@ impl<'a> Part<'a> {
 
     /// From its surface's space to model space.
     #[inline(always)]
-    pub(crate) fn placement(&self) -> Placement<'a> {
-        placement_in(self.state)
+    pub(crate) fn to_model(&self) -> Transform<'a> {
+        transform_in(self.state)
     }
 
     /// Whether a ray would lose too much on its way in, through a lopsided instance and then the
     /// part's own transform.
     #[inline(always)]
-    pub(crate) fn is_nearly_flat(&self) -> bool {
+    pub(crate) fn is_ill_conditioned(&self) -> bool {
         // Without that feature, such an instance is refused.
         cfg!(feature = "deform")
-            && !self.placement().is_identity()
-            && self.model.placement.is_lopsided()
+            && !self.to_model().is_identity()
+            && self.model.to_world.is_ill_conditioned()
     }
 
     #[inline]

@@ -5,23 +5,23 @@ use glam::{Affine3, Affine3A};
 use super::format::{File, Section, mesh, node_state, part, part_state, pose};
 use super::mesh::Mesh;
 use super::{NodeId, Part};
+use crate::bvh::wide;
 use crate::bytes::{Encoded, Field, chunk, record};
 use crate::error::{Error, Result};
-use crate::geometry::{Aabb, Cover, Placement};
-use crate::tree::wide;
+use crate::geometry::{Aabb, Cover, Transform};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Posed<'a> {
     pub(crate) file: File<'a>,
     pub(crate) pose: &'a [u8],
     /// From model space to the world.
-    pub(crate) placement: Placement<'a>,
+    pub(crate) to_world: Transform<'a>,
 }
 
 impl<'a> Posed<'a> {
     #[inline(always)]
-    pub(crate) fn at_rest(file: File<'a>, placement: Placement<'a>) -> Self {
-        Self { file, pose: file.section(Section::Pose), placement }
+    pub(crate) fn at_rest(file: File<'a>, to_world: Transform<'a>) -> Self {
+        Self { file, pose: file.section(Section::Pose), to_world }
     }
 
     /// A field of the pose's summary.
@@ -66,7 +66,7 @@ impl<'a> Posed<'a> {
         }
         let states = self.pose.get(pose::LEN..self.get(pose::NODES_AT) as usize);
         let mut states = states.unwrap_or_default().as_chunks().0.iter();
-        states.try_for_each(|state| placement_in(state).require_support())
+        states.try_for_each(|state| transform_in(state).require_support())
     }
 
     /// The tree over the parts, if there are several.
@@ -85,14 +85,14 @@ impl<'a> Posed<'a> {
 
     /// A box around the model in the world, fit to go in a tree.
     pub(crate) fn world_bounds(&self) -> Aabb {
-        self.bounds_after(&self.placement.forward().into())
+        self.bounds_after(&self.to_world.forward().into())
     }
 
-    /// The same, given the placement's transform.
+    /// The same, given the to_world's transform.
     #[cfg_attr(lanes, inline(always))]
     pub(crate) fn bounds_after(&self, transform: &Affine3A) -> Aabb {
         let bounds = self.get(pose::BOUNDS);
-        if bounds.min.x > bounds.max.x || self.placement.is_identity() {
+        if bounds.min.x > bounds.max.x || self.to_world.is_identity() {
             return bounds;
         }
         // Eight boxes make a tighter bound than one, but are dear without SIMD.
@@ -108,8 +108,8 @@ impl<'a> Posed<'a> {
     }
 }
 
-/// The placement at the start of a part's state.
+/// The to_world at the start of a part's state.
 #[inline(always)]
-pub(super) fn placement_in(state: &[u8; part_state::LEN]) -> Placement<'_> {
-    state.first_chunk().map_or(Placement::IDENTITY, Placement)
+pub(super) fn transform_in(state: &[u8; part_state::LEN]) -> Transform<'_> {
+    state.first_chunk().map_or(Transform::IDENTITY, Transform)
 }

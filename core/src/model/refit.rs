@@ -7,11 +7,11 @@ use super::deformer::Deformer;
 use super::format::{File, Section, joint, mesh, node, node_state, part, part_state, pose};
 use super::mesh::Mesh;
 use super::part::deformer;
-use super::posed::placement_in;
+use super::posed::transform_in;
+use crate::bvh::{Boxes, ChildSlot, Link, ROOT, wide};
 use crate::bytes::{Encoded, Field, chunk_mut};
 use crate::geometry::float::max;
-use crate::geometry::{Aabb, Cover, Placement, Sphere};
-use crate::tree::{Boxes, Link, ROOT, Seat, wide};
+use crate::geometry::{Aabb, Cover, Sphere, Transform};
 
 /// The pieces of a pose.
 struct Pieces<'a> {
@@ -119,16 +119,16 @@ fn place(
             let around = Sphere::around(&local);
             (local, Sphere { radius: 3.01 * around.radius, ..around }, None)
         }
-        _ => (at_rest, mesh.get(mesh::HULL), mesh.cover()),
+        _ => (at_rest, mesh.get(mesh::BOUNDING_SPHERE), mesh.cover()),
     };
     let bounds = if local.is_empty() || *transform == Affine3A::IDENTITY {
         local
     } else {
         local.placed(cover.as_ref().map(Cover), transform)
     };
-    state.first_chunk_mut().into_iter().for_each(|bytes| Placement::write(bytes, transform));
+    state.first_chunk_mut().into_iter().for_each(|bytes| Transform::write(bytes, transform));
     part_state::BOUNDS.set(state, bounds.or_empty());
-    part_state::HULL.set(state, hull.roughly_transformed(transform));
+    part_state::BOUNDING_SPHERE.set(state, hull.roughly_transformed(transform));
 }
 
 /// Updates the tree over the parts, and the bounds of the whole.
@@ -148,11 +148,12 @@ pub(crate) fn summary(file: File<'_>, pose: &mut [u8]) {
         *place = cover;
     }
     if cfg!(feature = "spheres") {
-        let shapes =
-            parts.iter().map(|state| (part_state::HULL.get(state), part_state::BOUNDS.get(state)));
+        let shapes = parts
+            .iter()
+            .map(|state| (part_state::BOUNDING_SPHERE.get(state), part_state::BOUNDS.get(state)));
         let shapes = shapes.filter(|(_, bounds)| !bounds.is_empty());
-        pose::HULL
-            .set(summary, Sphere::hull(bounds.center(), shapes.clone().map(|(hull, _)| hull)));
+        pose::BOUNDING_SPHERE
+            .set(summary, Sphere::enclosing(bounds.center(), shapes.clone().map(|(hull, _)| hull)));
         pose::OVERHANG
             .set(summary, shapes.map(|(hull, bounds)| hull.overhang(&bounds)).fold(0.0, max));
     }
@@ -167,7 +168,7 @@ fn cover_of_only_part(file: File<'_>, state: &[u8; part_state::LEN]) -> Option<[
     else {
         return Cover::encode([bounds].into_iter());
     };
-    let transform = placement_in(state).forward();
+    let transform = transform_in(state).forward();
     let margin = Cover::margin(&mesh.get(mesh::BOUNDS), &transform.into()).x;
     Cover::encode(
         tree.boxes_in(ROOT).map(|child| child.transformed(&transform).grown(margin).or_empty()),
@@ -177,7 +178,7 @@ fn cover_of_only_part(file: File<'_>, state: &[u8; part_state::LEN]) -> Option<[
 /// Children are stored after their parents, so going backwards finds each one ready.
 fn refit_tree(tree: &mut [u8], parts: &[[u8; part_state::LEN]]) {
     let nodes = (tree.len() / wide::NODE_LEN) as u32;
-    for at in (0..nodes).rev().flat_map(|node| Seat::all(node * wide::NODE_STEP)) {
+    for at in (0..nodes).rev().flat_map(|node| ChildSlot::all(node * wide::NODE_STEP)) {
         let link = wide::Tree(tree).link(at);
         let bounds = match parts.get(link.address() as usize) {
             _ if link == Link::EMPTY => continue,

@@ -1,8 +1,8 @@
 //! The triangles of a part as they are now, whatever the layout and whether or not they deform.
 
 use super::deformer::Deformer;
+use crate::bvh::{Boxes, ChildSlot, Cluster, Link, MeshTree, wide};
 use crate::geometry::Aabb;
-use crate::tree::{Boxes, Cluster, Link, MeshTree, Seat, wide};
 
 /// In the space that the part's placement takes to model space.
 #[derive(Clone, Copy)]
@@ -14,14 +14,14 @@ pub(crate) struct Surface<'a> {
 impl Surface<'_> {
     /// The deformer, and the number of a seat's region.
     #[inline(always)]
-    fn region(&self, at: Seat) -> Option<(&Deformer<'_>, usize)> {
+    fn region(&self, at: ChildSlot) -> Option<(&Deformer<'_>, usize)> {
         let deformer = self.deformer.as_ref().filter(|_| cfg!(feature = "deform"))?;
-        Some((deformer, deformer.first_seat.wrapping_add(self.tree.layout().seat_number(at))))
+        Some((deformer, deformer.first_slot.wrapping_add(self.tree.layout().slot_number(at))))
     }
 
     /// The leaf at `address`, which `at` links to.
     #[inline]
-    pub(crate) fn cluster(&self, at: Seat, address: u32) -> Cluster {
+    pub(crate) fn cluster(&self, at: ChildSlot, address: u32) -> Cluster {
         let mut cluster = self.tree.cluster(address);
         if let Some((deformer, region)) = self.region(at) {
             deformer.apply(region, &mut cluster);
@@ -37,12 +37,12 @@ impl Boxes for Surface<'_> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.tree.link(at)
     }
 
     #[inline(always)]
-    fn bounds(&self, at: Seat) -> Aabb {
+    fn bounds(&self, at: ChildSlot) -> Aabb {
         match self.region(at) {
             Some((deformer, region)) => deformer.bounds(region, || self.tree.bounds(at)),
             None => self.tree.bounds(at),

@@ -9,13 +9,13 @@ use super::deformation::{self, FIRST_SPHERE};
 use super::format::{self, File, MAGIC, NONE, Section, VERSION};
 use super::format::{entry, header, joint, mesh, node, node_state, part, part_state, pose};
 use super::mesh::Mesh;
-use super::posed::placement_in;
+use super::posed::transform_in;
 use super::{Node, Posed};
+use crate::bvh::validate::{Contents, is_mesh_tree, is_tree};
+use crate::bvh::{Boxes, ChildSlot, Layout, Link, wide};
 use crate::bytes::{Encoded, all_finite};
 use crate::error::{Error, Result, ensure};
-use crate::geometry::Placement;
-use crate::tree::validate::{Contents, is_mesh_tree, is_tree};
-use crate::tree::{Boxes, Layout, Link, Seat, wide};
+use crate::geometry::Transform;
 
 /// What a model with an unknown layout or required section needs.
 const LATER: &str = "a later raypick";
@@ -28,7 +28,7 @@ pub(super) fn validate(bytes: &[u8]) -> Result<()> {
     ensure(joints_are_valid(file), Error::Damaged("a joint is wrong"))?;
     ensure(parts_are_valid(file), Error::Damaged("a part is wrong"))?;
     ensure(pose_is_valid(file, weights), Error::Damaged("the rest pose is wrong"))?;
-    Posed::at_rest(file, Placement::IDENTITY).require_support()
+    Posed::at_rest(file, Transform::IDENTITY).require_support()
 }
 
 /// The file, without whatever follows it.
@@ -153,7 +153,7 @@ fn parts_are_valid(file: File<'_>) -> bool {
 }
 
 fn pose_is_valid(file: File<'_>, weights: u32) -> bool {
-    let model = Posed::at_rest(file, Placement::IDENTITY);
+    let model = Posed::at_rest(file, Transform::IDENTITY);
     let parts = model.part_count();
     let nodes = file.records::<{ node::LEN }>(Section::Nodes).len() as u32;
     let joints = file.records::<{ joint::LEN }>(Section::Joints).len() as u32;
@@ -174,7 +174,7 @@ fn pose_is_valid(file: File<'_>, weights: u32) -> bool {
     let states = numbers.get(pose::LEN..nodes_at as usize).unwrap_or_default().as_chunks().0;
     let mut contents = PartTree { tree: wide::Tree(tree), states, seated: 0 };
     let tree_nodes = (tree.len() / wide::NODE_LEN) as u32;
-    states.iter().all(|state| placement_in(state).is_valid())
+    states.iter().all(|state| transform_in(state).is_valid())
         && (parts < 2
             || (is_tree(&mut contents, tree_nodes, wide::NODE_STEP) && contents.seated == parts))
 }
@@ -186,7 +186,7 @@ struct PartTree<'a> {
 }
 
 impl Contents for PartTree<'_> {
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.tree.link(at)
     }
 
@@ -195,8 +195,8 @@ impl Contents for PartTree<'_> {
     }
 
     /// A part names its seat, so it cannot have two.
-    fn leaf_is_valid(&mut self, at: Seat, part: u32) -> bool {
+    fn leaf_is_valid(&mut self, at: ChildSlot, part: u32) -> bool {
         self.seated += 1;
-        self.states.get(part as usize).is_some_and(|state| part_state::SEAT.get(state) == at.pack())
+        self.states.get(part as usize).is_some_and(|state| part_state::SLOT.get(state) == at.pack())
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::geometry::{Crossing, Ray};
+use crate::geometry::{Intersection, Ray};
 use crate::model::{NodeId, Part, PartId};
 use crate::scene::InstanceId;
 
@@ -78,10 +78,10 @@ impl Hit {
         self,
         ray: &Ray,
         id: u32,
-        crossing: &Crossing,
+        crossing: &Intersection,
         normal: Option<Vec3>,
     ) -> Self {
-        let Crossing { distance, weights, front } = *crossing;
+        let Intersection { distance, weights, front } = *crossing;
         // Rounding to the compact grid can leave a triangle with no area, and so no normal.
         let facing = || if front { -ray.direction() } else { ray.direction() };
         Self {

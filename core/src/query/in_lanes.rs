@@ -2,12 +2,12 @@
 
 use super::ray;
 use super::search::Search;
-use crate::kernel::lanes::Backend;
 use crate::kernel::wide::{Beam, BoxWalk};
 use crate::kernel::{Leaves, Range};
 use crate::model::Posed;
 use crate::model::format::pose;
 use crate::scene::{InstanceId, World};
+use crate::simd::Backend;
 
 pub(super) fn search_world(backend: Backend, world: &World<'_>, search: &mut Search<'_>) {
     let (beam, bounds) = (Beam::new(search.line()), world.bounds);
@@ -31,7 +31,7 @@ pub(super) fn search_model(
     model: &Posed<'_>,
 ) {
     let room = &mut None;
-    let line = model.placement.line_within(search.line(), room);
+    let line = model.to_world.line_within(search.line(), room);
     let Some(line) = line.filter(|_| !model.has_only_spheres()) else {
         return ray::search_without_tree(search, instance, model);
     };

@@ -24,7 +24,7 @@ pub use options::Query;
 
 use self::screen::{Fingertip, IdBuffer, IdPixel, Raster, Region};
 use crate::error::Result;
-use crate::geometry::{Matrix, Placement};
+use crate::geometry::{Matrix, Transform};
 use crate::model::{Model, Part, Posed};
 use crate::scene::storage::Storage;
 use crate::scene::{InstanceId, Scene};
@@ -118,9 +118,9 @@ impl<B: AsRef<[u8]>> Model<B> {
         transform: impl Matrix,
         query: impl Into<Query<'q>>,
     ) -> Result<Option<Hit>> {
-        let placement = Placement::encode(&Placement::check(transform)?);
+        let placement = Transform::encode(&Transform::check(transform)?);
         Ok(ray::closest_in_model(
-            &Posed::at_rest(self.file(), Placement(&placement)),
+            &Posed::at_rest(self.file(), Transform(&placement)),
             &query.into(),
         ))
     }

@@ -5,11 +5,11 @@ use glam::Affine3;
 
 use super::search::{InPart, Search};
 use super::spheres;
-use crate::geometry::{Aabb, Line, Placement};
+use crate::bvh::{Boxes, ChildSlot, Link};
+use crate::geometry::{Aabb, LocalRay, Transform};
 use crate::kernel::walk_moved;
 use crate::model::{Part, Surface};
 use crate::scene::InstanceId;
-use crate::tree::{Boxes, Link, Seat};
 
 /// For a part that deforms. `line` is in its surface's space.
 #[inline]
@@ -17,9 +17,9 @@ pub(super) fn search_in_mesh(
     search: &mut Search<'_>,
     instance: InstanceId,
     part: &Part<'_>,
-    line: &Line,
+    line: &LocalRay,
 ) {
-    walk(InPart { search, instance, part, inner: part.placement(), mirrored: false }, None, line);
+    walk(InPart { search, instance, part, inner: part.to_model(), mirrored: false }, None, line);
 }
 
 /// For a part whose node is flat. `line` is in model space.
@@ -28,12 +28,12 @@ pub(super) fn search_in_model(
     search: &mut Search<'_>,
     instance: InstanceId,
     part: &Part<'_>,
-    line: &Line,
+    line: &LocalRay,
 ) {
-    let (inner, mirrored) = (Placement::IDENTITY, part.placement().mirrors());
+    let (inner, mirrored) = (Transform::IDENTITY, part.to_model().mirrors());
     walk(
         InPart { search, instance, part, inner, mirrored },
-        Some(&part.placement().forward()),
+        Some(&part.to_model().forward()),
         line,
     );
 }
@@ -41,7 +41,7 @@ pub(super) fn search_in_model(
 /// For a part whose instance is flat.
 #[cold]
 pub(super) fn search_in_world(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
-    let (line, inner, mirrored) = (*search.line(), Placement::IDENTITY, part.is_mirrored());
+    let (line, inner, mirrored) = (*search.line(), Transform::IDENTITY, part.is_mirrored());
     walk(InPart { search, instance, part, inner, mirrored }, Some(&part.transform()), &line);
 }
 
@@ -49,13 +49,13 @@ pub(super) fn search_in_world(search: &mut Search<'_>, instance: InstanceId, par
 #[cold]
 #[inline(never)]
 pub(super) fn search_as_if_flat(search: &mut Search<'_>, instance: InstanceId, part: &Part<'_>) {
-    let (flat, mut part) = (part.model.placement.as_flat(), *part);
-    part.model.placement = Placement(&flat);
+    let (flat, mut part) = (part.model.to_world.as_flat(), *part);
+    part.model.to_world = Transform(&flat);
     search_in_world(search, instance, &part);
 }
 
 #[inline(never)]
-fn walk(mut triangles: InPart<'_, '_>, transform: Option<&Affine3>, line: &Line) {
+fn walk(mut triangles: InPart<'_, '_>, transform: Option<&Affine3>, line: &LocalRay) {
     let Some(surface) = triangles.part.surface() else {
         if cfg!(feature = "spheres") {
             spheres::search_part(triangles.search, triangles.instance, triangles.part);
@@ -82,12 +82,12 @@ struct Moved<'a> {
 
 impl Boxes for Moved<'_> {
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.surface.link(at)
     }
 
     #[inline(always)]
-    fn bounds(&self, at: Seat) -> Aabb {
+    fn bounds(&self, at: ChildSlot) -> Aabb {
         let bounds = self.surface.bounds(at);
         self.transform.map_or(bounds, |transform| bounds.transformed(transform))
     }

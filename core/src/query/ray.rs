@@ -7,7 +7,7 @@
 use super::in_lanes;
 use super::search::{InPart, Keep, Search};
 use super::{Hit, Query, moved, spheres, stepwise};
-use crate::geometry::Line;
+use crate::geometry::LocalRay;
 use crate::model::format::mesh;
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
@@ -66,7 +66,7 @@ pub(super) fn search_part(
 ) {
     let query = &query.clipped();
     let Some(mut search) = Search::new(query, keep) else { return };
-    match part.model.placement.line_within(&query.shape.line, &mut None) {
+    match part.model.to_world.line_within(&query.shape.line, &mut None) {
         Some(line) => enter_part(&mut search, instance, part, line),
         None if cfg!(feature = "deform") => moved::search_in_world(&mut search, instance, part),
         None => {}
@@ -93,10 +93,10 @@ pub(super) fn enter_part(
     search: &mut Search<'_>,
     instance: InstanceId,
     part: &Part<'_>,
-    line: &Line,
+    line: &LocalRay,
 ) {
-    let (mesh, inner, kernel) = (part.mesh(), part.placement(), search.kernel);
-    if part.is_nearly_flat() {
+    let (mesh, inner, kernel) = (part.mesh(), part.to_model(), search.kernel);
+    if part.is_ill_conditioned() {
         return moved::search_as_if_flat(search, instance, part);
     }
     match (mesh.tree(), inner.line_within(line, &mut None)) {

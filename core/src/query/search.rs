@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::options::Rules;
 use super::{Hit, Hits, Query};
 use crate::geometry::float::normalize;
-use crate::geometry::{Crossing, Line, Placement, Ray};
+use crate::geometry::{Intersection, LocalRay, Ray, Transform};
 use crate::kernel::{Kernel, Range, Triangles};
 use crate::model::Part;
 use crate::scene::InstanceId;
@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn line(&self) -> &'a Line {
+    pub(super) fn line(&self) -> &'a LocalRay {
         &self.query.shape.line
     }
 
@@ -99,7 +99,7 @@ pub(super) struct InPart<'s, 'a> {
     pub(super) instance: InstanceId,
     pub(super) part: &'s Part<'s>,
     /// From the space in which the triangles are tested to model space.
-    pub(super) inner: Placement<'s>,
+    pub(super) inner: Transform<'s>,
     /// Whether the triangles were moved through a mirror, which swapped their sides.
     pub(super) mirrored: bool,
 }
@@ -118,10 +118,10 @@ impl Range for InPart<'_, '_> {
 
 impl Triangles for InPart<'_, '_> {
     #[inline(never)]
-    fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3) {
-        let crossing = Crossing { front: crossing.front != self.mirrored, ..*crossing };
-        let normal = self.inner.carry_normal(if self.mirrored { -*normal } else { *normal });
-        let normal = normalize(self.part.model.placement.carry_normal(normal));
+    fn offer(&mut self, id: u32, crossing: &Intersection, normal: &Vec3) {
+        let crossing = Intersection { front: crossing.front != self.mirrored, ..*crossing };
+        let normal = self.inner.transform_normal(if self.mirrored { -*normal } else { *normal });
+        let normal = normalize(self.part.model.to_world.transform_normal(normal));
         let hit =
             Hit::on(self.instance, self.part).crossing(&self.search.ray(), id, &crossing, normal);
         self.search.offer(&hit);

@@ -8,12 +8,12 @@ use glam::Affine3;
 use super::search::Search;
 use super::sweep::Sweep;
 use super::{Hit, Side};
+use crate::bvh::Flow;
 use crate::geometry::float::{ROUNDING, magnitude, normalize};
 use crate::geometry::{Aabb, Slabs, Sphere};
 use crate::model::format::pose;
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
-use crate::tree::Flow;
 
 #[inline(never)]
 pub(super) fn search_world(world: &World<'_>, search: &mut Search<'_>) {
@@ -78,7 +78,7 @@ impl<'w> Sweep<'w> for SphereSweep<'_, '_> {
     type Frame = Frame;
 
     fn frame(&self, model: &Posed<'w>) -> Frame {
-        let to_world = (!model.placement.is_identity()).then(|| model.placement.forward());
+        let to_world = (!model.to_world.is_identity()).then(|| model.to_world.forward());
         let reach = Sphere::new([0.0; 3], model.get(pose::OVERHANG));
         let linear = to_world.map(|to_world| Affine3::from_mat3(to_world.matrix3));
         Frame {

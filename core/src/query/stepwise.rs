@@ -7,14 +7,14 @@ use glam::Vec3;
 
 use super::search::Search;
 use super::{Hit, ray};
+use crate::bvh::{Layout, MeshTree};
 use crate::geometry::float::{FLOATS_ARE_CHEAP, normalize};
-use crate::geometry::{Crossing, Line};
+use crate::geometry::{Intersection, LocalRay};
 use crate::kernel::on_grid::Cast;
 use crate::kernel::{BoxSteps, Range, Triangles};
 use crate::model::format::{mesh, pose};
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Layout, MeshTree};
 
 #[inline(always)]
 pub(super) fn search_world(world: &World<'_>, search: &mut Search<'_>) {
@@ -50,7 +50,7 @@ struct Steps<'s, 'a, 'w> {
     /// The first part, until the walk comes to one.
     part: Option<Part<'w>>,
     /// In model space, if that is not the world.
-    line: Option<Line>,
+    line: Option<LocalRay>,
     parts: BoxSteps<'w>,
 }
 
@@ -76,7 +76,7 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
     #[inline(always)]
     fn enter_model(&mut self, instance: InstanceId, model: &Posed<'w>) -> bool {
         (self.instance, self.part, self.line) = (instance, model.part(0), None);
-        let line = model.placement.line_within(self.search.line(), &mut self.line);
+        let line = model.to_world.line_within(self.search.line(), &mut self.line);
         let Some(line) = line.filter(|_| !model.has_only_spheres()) else {
             ray::search_without_tree(self.search, instance, model);
             return false;
@@ -119,15 +119,15 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
     /// Returns whether it is a rigid compact mesh that the ray may meet, and then puts the line in
     /// its space in `room`, if that differs. Any other part is searched here and now.
     #[inline(never)]
-    fn enter_part(&mut self, index: u32, room: &mut Option<Line>) -> bool {
+    fn enter_part(&mut self, index: u32, room: &mut Option<LocalRay>) -> bool {
         let Self { search, instance, part: Some(part), line, .. } = self else { return false };
         if !part.become_sibling(index) {
             return false;
         }
         let (line, mesh) = (line.as_ref().unwrap_or(search.line()), part.mesh());
         let compact = Layout::Compact.is_enabled() && mesh.get(mesh::LAYOUT) == mesh::COMPACT;
-        let rigid = compact && !mesh.deforms() && !part.is_nearly_flat();
-        if let Some(line) = part.placement().line_within(line, room).filter(|_| rigid) {
+        let rigid = compact && !mesh.deforms() && !part.is_ill_conditioned();
+        if let Some(line) = part.to_model().line_within(line, room).filter(|_| rigid) {
             // Without an FPU, the sphere would cost more than it saves.
             return !FLOATS_ARE_CHEAP || mesh.is_near(line);
         }
@@ -138,7 +138,7 @@ impl<'s, 'a, 'w> Steps<'s, 'a, 'w> {
     }
 
     #[inline(never)]
-    fn aim(&self, line: Option<&Line>, cast: &mut Option<Cast<'w>>) {
+    fn aim(&self, line: Option<&LocalRay>, cast: &mut Option<Cast<'w>>) {
         let line = line.or(self.line.as_ref()).unwrap_or(self.search.line());
         if let Some(MeshTree::Compact(tree)) = &self.part.and_then(|part| part.mesh().tree()) {
             Cast::aim(cast, tree, line, [self.start(), self.end()]);
@@ -161,7 +161,7 @@ impl Range for Steps<'_, '_, '_> {
 impl Triangles for Steps<'_, '_, '_> {
     /// One step after the other, so that the stack never holds both.
     #[inline(always)]
-    fn offer(&mut self, id: u32, crossing: &Crossing, normal: &Vec3) {
+    fn offer(&mut self, id: u32, crossing: &Intersection, normal: &Vec3) {
         let normal = &self.normal_in_world(normal);
         self.offer_hit(id, crossing, normal);
     }
@@ -171,14 +171,14 @@ impl Steps<'_, '_, '_> {
     #[inline(never)]
     fn normal_in_world(&self, &normal: &Vec3) -> Option<Vec3> {
         let part = self.part.as_ref()?;
-        let placements = [part.placement(), part.model.placement];
+        let placements = [part.to_model(), part.model.to_world];
         normalize(
-            placements.iter().fold(normal, |normal, placement| placement.carry_normal(normal)),
+            placements.iter().fold(normal, |normal, placement| placement.transform_normal(normal)),
         )
     }
 
     #[inline(never)]
-    fn offer_hit(&mut self, id: u32, crossing: &Crossing, normal: &Option<Vec3>) {
+    fn offer_hit(&mut self, id: u32, crossing: &Intersection, normal: &Option<Vec3>) {
         if let Self { search, instance, part: Some(part), .. } = self {
             search.offer(&Hit::on(*instance, part).crossing(&search.ray(), id, crossing, *normal));
         }

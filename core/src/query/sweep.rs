@@ -1,9 +1,9 @@
 //! From a scene down to its parts, for every query but the exact ray.
 
+use crate::bvh::{ChildSlot, Flow, Order, Probe, walk_boxes, wide};
 use crate::geometry::Aabb;
 use crate::model::{Part, Posed};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Flow, Order, Probe, Seat, walk_boxes, wide};
 
 /// A query that visits the parts whose boxes it wants.
 pub(super) trait Sweep<'w>: Sized {
@@ -68,7 +68,7 @@ impl<'w, S: Sweep<'w>, Enter: Fn(&mut S, u32) -> Flow> Probe for Level<'_, S, S:
     }
 
     #[inline]
-    fn leaf(&mut self, _: Seat, index: u32) -> Flow {
+    fn leaf(&mut self, _: ChildSlot, index: u32) -> Flow {
         (self.enter)(self.sweep, index)
     }
 }

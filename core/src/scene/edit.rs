@@ -7,7 +7,7 @@ use super::storage::{Slot, Storage};
 use super::tree::{MAX_MEMBERS, Member, Members, ONE_NODE};
 use super::{InstanceId, Scene};
 use crate::error::{Error, Result, ensure};
-use crate::geometry::{Matrix, Placement};
+use crate::geometry::{Matrix, Transform};
 use crate::model::{Model, Pose};
 
 /// A scene in the middle of [`Scene::edit`]. Each method is that of [`Scene`], without the cost of
@@ -25,7 +25,7 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
-        let transform = Placement::check(transform)?;
+        let transform = Transform::check(transform)?;
         let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
         ensure(
@@ -40,7 +40,7 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = Occupant {
             model,
             pose: None,
-            placement: *Placement::IDENTITY.0,
+            to_world: *Transform::IDENTITY.0,
             layers: 1,
             visible: true,
             member: Member::NEW,
@@ -49,7 +49,7 @@ impl<S: Storage> Edit<'_, S> {
         occupant.place(&transform, tree);
         tree.members += 1;
         if Self::DEEP {
-            tree.admit(nodes, &mut slots, index);
+            tree.insert(nodes, &mut slots, index);
         }
         Ok(id)
     }
@@ -82,7 +82,7 @@ impl<S: Storage> Edit<'_, S> {
         let Scene { storage, tree, .. } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
         let occupant = Slot::occupant_mut(slots, id)?;
-        occupant.place(&Placement::check(transform)?, tree);
+        occupant.place(&Transform::check(transform)?, tree);
         if Self::DEEP {
             tree.follow(nodes, &occupant.member);
         }
@@ -128,7 +128,7 @@ impl<S: Storage> Edit<'_, S> {
         let Scene { storage, tree, .. } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
         if let Some(occupant) = slots.get_mut(id.index()).and_then(|slot| slot.occupant.as_mut()) {
-            occupant.place(&Placement(&occupant.placement).forward(), tree);
+            occupant.place(&Transform(&occupant.to_world).forward(), tree);
             if Self::DEEP {
                 tree.follow(nodes, &occupant.member);
             }

@@ -7,7 +7,7 @@ use glam::Affine3;
 use super::placing::Placing;
 use super::tree::{Member, SceneTree};
 use crate::error::Result;
-use crate::geometry::{Aabb, Placement};
+use crate::geometry::{Aabb, Transform};
 use crate::model::format::node_state;
 use crate::model::{Model, NodeId, Part, PartId, Posed};
 
@@ -44,7 +44,7 @@ impl InstanceId {
 pub(super) struct Occupant<B, P> {
     pub(super) model: Model<B>,
     pub(super) pose: Option<P>,
-    pub(super) placement: [u8; Placement::LEN],
+    pub(super) to_world: [u8; Transform::LEN],
     pub(super) layers: u32,
     pub(super) visible: bool,
     pub(super) member: Member,
@@ -53,17 +53,16 @@ pub(super) struct Occupant<B, P> {
 impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
-        posed(&self.model, &self.pose, Placement(&self.placement))
+        posed(&self.model, &self.pose, Transform(&self.to_world))
     }
 
     /// Sets its transform, and works out its box for the tree.
     #[inline(always)]
     pub(super) fn place(&mut self, transform: &Affine3, tree: &mut SceneTree) {
-        let Posed { file, pose, .. } = posed(&self.model, &self.pose, Placement::IDENTITY);
-        let (placement, bounds, overhang) =
-            (&mut self.placement, &mut self.member.bounds, &mut tree.overhang);
-        Placing { file, pose, transform: (*transform).into(), placement, bounds, overhang }
-            .finish();
+        let Posed { file, pose, .. } = posed(&self.model, &self.pose, Transform::IDENTITY);
+        let (to_world, bounds, overhang) =
+            (&mut self.to_world, &mut self.member.bounds, &mut tree.overhang);
+        Placing { file, pose, transform: (*transform).into(), to_world, bounds, overhang }.finish();
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
@@ -81,11 +80,11 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
 fn posed<'a>(
     model: &'a Model<impl AsRef<[u8]>>,
     pose: &'a Option<impl AsRef<[u8]>>,
-    placement: Placement<'a>,
+    to_world: Transform<'a>,
 ) -> Posed<'a> {
     match pose {
-        Some(pose) => Posed { file: model.file(), pose: pose.as_ref(), placement },
-        None => Posed::at_rest(model.file(), placement),
+        Some(pose) => Posed { file: model.file(), pose: pose.as_ref(), to_world },
+        None => Posed::at_rest(model.file(), to_world),
     }
 }
 
@@ -111,7 +110,7 @@ impl<'a, B> Instance<'a, B> {
 
     /// From model space to the world.
     pub fn transform(&self) -> Affine3 {
-        self.posed.placement.forward()
+        self.posed.to_world.forward()
     }
 
     /// The layers that it is on.

@@ -3,17 +3,17 @@
 use glam::{Affine3A, Vec3};
 
 use crate::geometry::float::max;
-use crate::geometry::{Aabb, Placement};
-#[cfg(lanes)]
-use crate::kernel::lanes::{Backend, Job, Lanes};
+use crate::geometry::{Aabb, Transform};
 use crate::model::Posed;
 use crate::model::format::{File, pose};
+#[cfg(lanes)]
+use crate::simd::{Backend, Job, Lanes};
 
 pub(super) struct Placing<'a> {
     pub(super) file: File<'a>,
     pub(super) pose: &'a [u8],
     pub(super) transform: Affine3A,
-    pub(super) placement: &'a mut [u8; Placement::LEN],
+    pub(super) to_world: &'a mut [u8; Transform::LEN],
     pub(super) bounds: &'a mut Aabb,
     /// That of the scene's tree.
     pub(super) overhang: &'a mut f32,
@@ -31,19 +31,20 @@ impl Placing<'_> {
 
     #[inline(always)]
     fn work(&mut self) {
-        let Self { file, pose, ref transform, ref mut placement, ref mut bounds, ref mut overhang } =
+        let Self { file, pose, ref transform, ref mut to_world, ref mut bounds, ref mut overhang } =
             *self;
-        Placement::write(placement, transform);
-        let model = Posed { file, pose, placement: Placement(placement) };
+        Transform::write(to_world, transform);
+        let model = Posed { file, pose, to_world: Transform(to_world) };
         let moved = model.bounds_after(transform);
         **bounds = moved;
         if cfg!(feature = "spheres") && moved.min.x <= moved.max.x {
-            let hull = model.get(pose::HULL).roughly_transformed(transform);
+            let sphere = model.get(pose::BOUNDING_SPHERE).roughly_transformed(transform);
             if model.has_only_spheres() {
                 // With room for the margins that a ray gives to spheres.
-                **bounds = Aabb::around(hull.center, Vec3::splat(hull.radius)).padded().or_empty();
+                **bounds =
+                    Aabb::around(sphere.center, Vec3::splat(sphere.radius)).padded().or_empty();
             } else {
-                **overhang = max(hull.overhang(&moved), **overhang);
+                **overhang = max(sphere.overhang(&moved), **overhang);
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Where a scene keeps its instances. This serves raypick's own crates, and is not a stable API.
 
 use super::instance::{InstanceId, Occupant};
+use crate::bvh::build::Workspace;
 use crate::error::{Error, Result};
-use crate::tree::build::Workspace;
 
 /// With this many bytes for each slot, the tree always fits.
 pub const NODE_BYTES: usize = super::tree::NODE_LEN;

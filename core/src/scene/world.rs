@@ -2,9 +2,9 @@
 
 use super::storage::Storage;
 use super::{InstanceId, Scene};
+use crate::bvh::wide;
 use crate::geometry::Aabb;
 use crate::model::Posed;
-use crate::tree::wide;
 
 pub(crate) trait Instances {
     /// The instance with this index, if there is one that is visible and on one of these layers.

@@ -2,9 +2,9 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
+use crate::bvh::wide::ROW;
 use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING, largest};
-use crate::geometry::{Aabb, Line, Placement, Slabs};
-use crate::tree::wide::ROW;
+use crate::geometry::{Aabb, LocalRay, Slabs, Transform};
 
 /// `Vec3A` is used only lane by lane, which gives the same bits on every target.
 #[derive(Clone, Copy)]
@@ -32,22 +32,22 @@ impl Order {
 
 impl Beam {
     #[inline(always)]
-    pub(crate) fn new(line: &Line) -> Self {
+    pub(crate) fn new(line: &LocalRay) -> Self {
         Self { origin: line.origin.into(), direction: line.direction.into() }
     }
 
     #[inline(always)]
-    pub(crate) fn line(&self) -> Line {
-        Line { origin: self.origin.into(), direction: self.direction.into() }
+    pub(crate) fn line(&self) -> LocalRay {
+        LocalRay { origin: self.origin.into(), direction: self.direction.into() }
     }
 
     /// The beam in the space that is placed, unless that has been flattened.
     #[inline(always)]
-    pub(crate) fn within(self, placement: Placement<'_>) -> Option<Self> {
+    pub(crate) fn within(self, placement: Transform<'_>) -> Option<Self> {
         if placement.is_identity() {
             return Some(self);
         }
-        let (translation, inverse) = (!placement.is_flat()).then(|| placement.way_back())?;
+        let (translation, inverse) = (!placement.is_singular()).then(|| placement.way_back())?;
         let [x, y, z] = [inverse.x_axis, inverse.y_axis, inverse.z_axis].map(Vec3A::from);
         let localize = |v: Vec3A| x * v.xxx() + y * v.yyy() + z * v.zzz();
         let origin = localize(self.origin - Vec3A::from(translation));

@@ -1,16 +1,16 @@
 //! A ray against the eight triangles of a leaf.
 //!
-//! These are the very sums of [`Shear::cross`], unfused, in every lane at once. A triangle for
+//! These are the very sums of [`Shear::intersect`], unfused, in every lane at once. A triangle for
 //! which that would take a rarer branch is handed to it.
 
 use glam::{Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::Beam;
+use crate::bvh::fast::{Leaf, Tree};
 use crate::geometry::float::{MODERATE, cross, largest};
-use crate::geometry::{Crossing, Shear, Triangle};
-use crate::kernel::lanes::Lanes;
+use crate::geometry::{Intersection, Shear, Triangle};
 use crate::kernel::{Leaves, Range, Triangles, bits, test_triangle};
-use crate::tree::fast::{Leaf, Tree};
+use crate::simd::Lanes;
 
 pub(super) struct LeafTest<'a, L, T> {
     lanes: L,
@@ -26,7 +26,7 @@ pub(super) struct LeafTest<'a, L, T> {
 }
 
 /// The triangles of a leaf as the ray sees them.
-struct Seen<L: Lanes> {
+struct ClipPoint<L: Lanes> {
     /// How far each vertex is along the ray's main axis.
     depths: L::Floats,
     /// Each triangle's three edge functions.
@@ -74,7 +74,7 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
 
     /// Shears the vertices so that the ray runs along z, and finds the edge functions.
     #[inline(always)]
-    fn see(&self, leaf: Leaf<'_>) -> Seen<L> {
+    fn see(&self, leaf: Leaf<'_>) -> ClipPoint<L> {
         let Self { lanes, rows: [x, y, z], ref origin, ref slopes, .. } = *self;
         let x = lanes.sub(lanes.load(leaf.row_at(x)), lanes.splat(origin.x));
         let y = lanes.sub(lanes.load(leaf.row_at(y)), lanes.splat(origin.y));
@@ -89,19 +89,27 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
             lanes.sub(lanes.mul(cx, ay), lanes.mul(cy, ax)),
             lanes.sub(lanes.mul(ax, by), lanes.mul(ay, bx)),
         ];
-        Seen { depths, edges }
+        ClipPoint { depths, edges }
     }
 
     /// A bit for each triangle whose edge functions do not disagree in sign.
     #[inline(always)]
-    fn candidates(&self, leaf: Leaf<'_>, &Seen { edges: [u, v, w], .. }: &Seen<L>) -> u32 {
+    fn candidates(
+        &self,
+        leaf: Leaf<'_>,
+        &ClipPoint { edges: [u, v, w], .. }: &ClipPoint<L>,
+    ) -> u32 {
         let (lanes, zero) = (self.lanes, self.lanes.splat(0.0));
         let (least, most) = (lanes.min(lanes.min(u, v), w), lanes.max(lanes.max(u, v), w));
         lanes.nonzero(leaf.triangles()) & !(lanes.less(least, zero) & lanes.less(zero, most))
     }
 
     #[inline(always)]
-    fn cross(&self, leaf: Leaf<'_>, &Seen { depths, edges: [u, v, w] }: &Seen<L>) -> Crossings {
+    fn cross(
+        &self,
+        leaf: Leaf<'_>,
+        &ClipPoint { depths, edges: [u, v, w] }: &ClipPoint<L>,
+    ) -> Crossings {
         let lanes = self.lanes;
         let areas = lanes.add(lanes.add(u, v), w);
         let per_area = lanes.div(lanes.splat(1.0), areas);
@@ -133,7 +141,7 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
             let front = areas[lane].is_sign_negative() != self.per_depth.is_sign_negative();
             // Of what is in range, only −0.0 has a sign to lose.
             let (distance, weights) = (distance.abs(), weights_and_area.xyz());
-            self.triangles.offer(id, &Crossing { distance, weights, front }, &normal.into());
+            self.triangles.offer(id, &Intersection { distance, weights, front }, &normal.into());
         }
     }
 
@@ -150,7 +158,7 @@ impl<'a, L: Lanes, T: Triangles> LeafTest<'a, L, T> {
     #[inline(never)]
     fn offer_with_care(&mut self, leaf: Leaf<'_>, lane: usize, id: u32) {
         let shear = Shear::new(&self.beam.line());
-        let corners = shear.axis.turn_all(&leaf.triangle(lane).corners);
+        let corners = shear.axis.permute_all(&leaf.triangle(lane).corners);
         test_triangle(&shear, corners, id, &mut self.triangles);
     }
 }

@@ -14,11 +14,11 @@ pub(crate) use self::beam::Beam;
 use self::leaf::LeafTest;
 use self::node::NodeTest;
 use self::stack::{Room, Stack};
-use super::lanes::{Job, Lanes};
 use super::{Leaves, Triangles};
+use crate::bvh::wide::Tree;
+use crate::bvh::{Link, ROOT, fast};
 use crate::geometry::Aabb;
-use crate::tree::wide::Tree;
-use crate::tree::{Link, ROOT, fast};
+use crate::simd::{Job, Lanes};
 
 /// A walk over instances or parts, which are all within `bounds`.
 pub(crate) struct BoxWalk<'a, V> {

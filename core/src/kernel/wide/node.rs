@@ -4,9 +4,9 @@ use glam::Vec3A;
 
 use super::Beam;
 use super::stack::{Stack, Waiting};
-use crate::kernel::lanes::Lanes;
-use crate::tree::Link;
-use crate::tree::wide::{Faces, Node, Tree};
+use crate::bvh::Link;
+use crate::bvh::wide::{Faces, Node, Tree};
+use crate::simd::Lanes;
 
 pub(super) struct NodeTest<L: Lanes> {
     lanes: L,

@@ -3,7 +3,7 @@
 
 use core::mem::MaybeUninit;
 
-use crate::tree::{Link, MAX_DEPTH};
+use crate::bvh::{Link, MAX_DEPTH};
 
 /// A child: the bits of its entry distance above its link. Distances are never negative, so these
 /// sort as integers.

@@ -1,8 +1,8 @@
 //! Keeping the best hit among instances or parts.
 
-use crate::kernel::lanes::Lanes;
 use crate::kernel::{Leaves, Range};
 use crate::query::Hit;
+use crate::simd::Lanes;
 
 /// The instances of a scene, or the parts of a model.
 pub(super) trait Level {

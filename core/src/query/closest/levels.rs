@@ -3,14 +3,14 @@
 use super::Wish;
 use super::descent::{Descent, Level};
 use super::nearest::Nearest;
-use crate::geometry::Placement;
+use crate::geometry::Transform;
 use crate::kernel::Leaves;
-use crate::kernel::lanes::{Job, Lanes};
 use crate::kernel::wide::{Beam, BoxWalk, MeshWalk};
 use crate::model::format::{File, mesh, pose};
 use crate::model::{LoneMesh, Posed};
 use crate::query::{Hit, Query, ray};
 use crate::scene::{InstanceId, World};
+use crate::simd::{Job, Lanes};
 
 pub(super) struct InWorld<'a> {
     pub(super) world: &'a World<'a>,
@@ -61,7 +61,7 @@ impl Job for &InLoneMesh<'_> {
         let nearest = walk.run(lanes);
         nearest.hit(
             Hit { node: mesh.node, primitive: mesh.primitive, ..Hit::EMPTY },
-            [Placement::IDENTITY; 2],
+            [Transform::IDENTITY; 2],
         )
     }
 }
@@ -80,7 +80,7 @@ impl Job for &InModel<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Option<Hit> {
         let model = self.model;
-        let Some(beam) = self.wish.beam.within(model.placement) else {
+        let Some(beam) = self.wish.beam.within(model.to_world) else {
             return self.hand_over(0..model.part_count());
         };
         if model.part_count() == 1 {
@@ -151,12 +151,12 @@ impl Job for InPart<'_> {
     fn run<L: Lanes>(self, lanes: L) -> Option<Hit> {
         let Self { within: within @ InModel { instance, model, wish, end }, beam, index } = self;
         let part = model.part(index)?;
-        let beam = beam.within(part.placement()).filter(|_| !part.is_nearly_flat());
+        let beam = beam.within(part.to_model()).filter(|_| !part.is_ill_conditioned());
         let (Some(beam), Some(tree)) = (beam, part.mesh().ordinary_tree()) else {
             return within.hand_over(index..index + 1);
         };
         let (size, triangles) = (part.mesh().get(mesh::MAGNITUDE), Nearest::new(wish, end));
         let nearest = MeshWalk { tree, size, beam, triangles }.run(lanes);
-        nearest.hit(Hit::on(instance, &part), [part.placement(), model.placement])
+        nearest.hit(Hit::on(instance, &part), [part.to_model(), model.to_world])
     }
 }

@@ -15,11 +15,11 @@ use self::levels::{InLoneMesh, InModel, InWorld};
 use super::{Hit, Query, ray};
 use crate::geometry::Ray;
 use crate::kernel::Kernel;
-use crate::kernel::lanes::Backend;
 use crate::kernel::wide::Beam;
 use crate::model::Model;
 use crate::scene::storage::Storage;
 use crate::scene::{InstanceId, Instances, Scene, World};
+use crate::simd::Backend;
 
 /// The query is copied for the general path, so that only that branch needs it in memory.
 #[inline(always)]

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3A};
 
 use super::Wish;
 use crate::geometry::float::normalize;
-use crate::geometry::{Crossing, Placement};
+use crate::geometry::{Intersection, Transform};
 use crate::kernel::{Range, Triangles};
 use crate::query::Hit;
 
@@ -30,10 +30,10 @@ impl<'a> Nearest<'a> {
 
     /// Completes a hit that says what the mesh is. The placements lead from that to the world.
     #[inline(always)]
-    pub(super) fn hit(self, on: Hit, [inner, outer]: [Placement<'_>; 2]) -> Option<Hit> {
+    pub(super) fn hit(self, on: Hit, [inner, outer]: [Transform<'_>; 2]) -> Option<Hit> {
         let Find { id, front, weights, normal } = self.best?;
-        let crossing = Crossing { distance: self.end, weights: weights.into(), front };
-        let normal = normalize(outer.carry_normal(inner.carry_normal(normal.into())));
+        let crossing = Intersection { distance: self.end, weights: weights.into(), front };
+        let normal = normalize(outer.transform_normal(inner.transform_normal(normal.into())));
         Some(on.crossing(&self.wish.ray(self.end), id, &crossing, normal))
     }
 }
@@ -55,7 +55,7 @@ impl Triangles for Nearest<'_> {
     fn offer(
         &mut self,
         id: u32,
-        &Crossing { distance, weights, front }: &Crossing,
+        &Intersection { distance, weights, front }: &Intersection,
         &normal: &Vec3,
     ) {
         let wins = distance < self.end || self.best.as_ref().is_none_or(|best| id < best.id);

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::nearest::{Features, Nearest, order};
 use super::view::{Look, PartView, View};
-use crate::camera::{Camera, Footprint, InputTransform};
+use crate::bvh::Flow;
+use crate::camera::{Camera, InputTransform, ScreenBounds};
 use crate::error::{Result, require};
 use crate::geometry::Ray;
 use crate::geometry::float::{TRANSFORM_ROUNDING, magnitude};
 use crate::query::options::Rules;
 use crate::query::{Hit, Hits, Query, ray};
 use crate::scene::World;
-use crate::tree::Flow;
 
 /// A disc on the screen, for [`Scene::touch`](crate::Scene::touch).
 ///
@@ -159,7 +159,7 @@ struct EachPart<'a, 'b> {
 }
 
 impl<'w> Look<'w> for EachPart<'_, '_> {
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         self.fresh.rank(footprint)
     }
 

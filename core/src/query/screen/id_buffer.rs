@@ -4,15 +4,15 @@ use core::fmt;
 
 use glam::Vec2;
 
-use super::facets::{Facets, SeenLeaf};
 use super::raster::{Raster, Window, center, weights_at};
-use super::view::{Facet, Look, PartView, View};
-use crate::camera::{Camera, Footprint, InputTransform};
+use super::triangles::{Facets, SeenLeaf};
+use super::view::{Look, PartView, ProjectedTriangle, View};
+use crate::bvh::{Boxes, ChildSlot, Flow};
+use crate::camera::{Camera, InputTransform, ScreenBounds};
 use crate::error::{Error, Result, ensure};
 use crate::model::PartId;
 use crate::query::{Hit, Query};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Boxes, Flow, Seat};
 
 /// One pixel of an [`IdBuffer`]: 20 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,10 +81,11 @@ impl<'a> IdBuffer<'a> {
         let (instance, model) = self.world.instances.get(pixel.instance, u32::MAX)?;
         let (part, rules) = (model.part(pixel.part)?, Query::new(()).rules);
         let view = View::new(self.camera, &rules, &InputTransform::IDENTITY);
-        let part_view = PartView::new(&view, &view.model_lens(&model), instance, &part);
+        let part_view = PartView::new(&view, &view.model_projector(&model), instance, &part);
 
-        let (surface, seat) = (part.surface()?, Seat::unpack(pixel.seat));
-        let leaf = SeenLeaf::new(&part_view.lens, &surface, seat, surface.link(seat).address());
+        let (surface, seat) = (part.surface()?, ChildSlot::unpack(pixel.seat));
+        let leaf =
+            SeenLeaf::new(&part_view.projector, &surface, seat, surface.link(seat).address());
         let facet = leaf.find(pixel.triangle)?;
         part_view.hit(&facet, weights_at(&facet.seen, center(x, y))?, center(x, y))
     }
@@ -103,7 +104,7 @@ struct Drawing<'a> {
 
 impl<'w> Look<'w> for Drawing<'_> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         self.window.sees(footprint).then_some(footprint.depth)
     }
 
@@ -119,11 +120,11 @@ struct InPart<'a, 'd, 'w> {
 
 impl Facets for InPart<'_, '_, '_> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         self.drawing.rank(footprint)
     }
 
-    fn visit(&mut self, facet: &Facet) -> Flow {
+    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
         let (part, rules, Drawing { window, pixels }) =
             (self.part, self.part.view.rules, &mut *self.drawing);
         if part.is_degenerate(facet) {

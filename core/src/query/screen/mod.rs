@@ -1,6 +1,5 @@
 //! Queries that work on the picture, where a ray is not enough.
 
-mod facets;
 mod fingertip;
 mod id_buffer;
 pub mod id_color;
@@ -9,6 +8,7 @@ mod order;
 mod outline;
 mod raster;
 mod select;
+mod triangles;
 mod view;
 
 pub use fingertip::{Fingertip, Snap};

@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Fingertip;
-use super::facets::Facets;
-use super::view::{Facet, Look, PartView, edges};
-use crate::camera::Footprint;
+use super::triangles::Facets;
+use super::view::{Look, PartView, ProjectedTriangle, edges};
+use crate::bvh::Flow;
+use crate::camera::ScreenBounds;
 use crate::geometry::float::{clamp, min, sqrt};
 use crate::query::Hit;
-use crate::tree::Flow;
 
 /// Offsets are compared in steps of this many pixels. Two edges that are seen in line differ only
 /// by rounding, and the one in front must win.
@@ -65,7 +65,7 @@ impl<'a> Nearest<'a> {
     fn consider(
         &mut self,
         part: &PartView<'_, '_>,
-        facet: &Facet,
+        facet: &ProjectedTriangle,
         weights: Vec3,
         position: Vec2,
     ) -> Flow {
@@ -80,7 +80,7 @@ impl<'a> Nearest<'a> {
     fn try_point(
         &mut self,
         part: &PartView<'_, '_>,
-        facet: &Facet,
+        facet: &ProjectedTriangle,
         weights: Vec3,
         position: Vec2,
     ) -> Flow {
@@ -100,7 +100,7 @@ impl<'a> Nearest<'a> {
 
 impl<'w> Look<'w> for Nearest<'_> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         self.reaches(footprint.min, footprint.max)
     }
 
@@ -116,7 +116,7 @@ struct InPart<'a, 'n, 'w> {
 
 impl Facets for InPart<'_, '_, '_> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         self.nearest.rank(footprint)
     }
 
@@ -126,7 +126,7 @@ impl Facets for InPart<'_, '_, '_> {
     }
 
     #[inline]
-    fn visit(&mut self, facet: &Facet) -> Flow {
+    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
         let polygon = self.part.clip(facet, &self.nearest.borders);
         let mut points = heapless::Vec::<_, 16>::new();
         let mut least = f32::INFINITY;
@@ -163,7 +163,7 @@ impl Facets for InPart<'_, '_, '_> {
 
 /// The weights and the position of the nearest point of a line between two points of a triangle.
 #[inline]
-fn nearest_between(facet: &Facet, from: Vec3, to: Vec3) -> (Vec3, Vec2) {
+fn nearest_between(facet: &ProjectedTriangle, from: Vec3, to: Vec3) -> (Vec3, Vec2) {
     let (start, end) = (facet.see(from), facet.see(to));
     let (first, step) = (start.position(), end.position() - start.position());
     let on_screen = clamp(-first.dot(step) / step.length_squared(), 0.0, 1.0);

@@ -1,24 +1,25 @@
 //! The order in which a query on the picture visits a node's children.
 
-use crate::camera::{Footprint, Lens};
+use crate::bvh::{Link, Order, wide};
+use crate::camera::{Projector, ScreenBounds};
 use crate::kernel::bits;
-use crate::tree::{Link, Order, wide};
 
 /// Ranks a node's children four at a time, where there is SIMD to do it with.
 #[inline(always)]
 pub(super) fn order_children(
-    lens: &Lens,
+    projector: &Projector,
     node: wide::Node<'_>,
-    rank: impl Fn(&Footprint) -> Option<f32>,
+    rank: impl Fn(&ScreenBounds) -> Option<f32>,
 ) -> Option<Order> {
     cfg!(lanes).then_some(())?;
     let (mut ranks, mut wanted) = ([0; 8], 0);
     for first in [0, 4] {
-        let footprints = lens.footprints(node.corners(first, false), node.corners(first, true));
+        let footprints =
+            projector.footprints(node.corners(first, false), node.corners(first, true));
         for slot in (first..first + 4).filter(|slot| node.link(*slot) != Link::EMPTY) {
             let rank = match footprints.get(slot) {
                 Some(footprint) => rank(&footprint),
-                None => awkward_footprint(lens, node, slot).as_ref().and_then(&rank),
+                None => awkward_footprint(projector, node, slot).as_ref().and_then(&rank),
             };
             ranks[slot & 7] = rank.unwrap_or(0.0).to_bits();
             wanted |= u32::from(rank.is_some()) << slot;
@@ -28,6 +29,12 @@ pub(super) fn order_children(
 }
 
 #[cold]
-fn awkward_footprint(lens: &Lens, node: wide::Node<'_>, slot: usize) -> Option<Footprint> {
-    Some(node.child_bounds(slot)).filter(|it| !it.is_empty()).and_then(|it| lens.footprint(&it))
+fn awkward_footprint(
+    projector: &Projector,
+    node: wide::Node<'_>,
+    slot: usize,
+) -> Option<ScreenBounds> {
+    Some(node.child_bounds(slot))
+        .filter(|it| !it.is_empty())
+        .and_then(|it| projector.footprint(&it))
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use crate::camera::{Camera, Footprint, InputTransform, Lens, Seen};
+use crate::camera::{Camera, ClipPoint, InputTransform, Projector, ScreenBounds};
 use crate::geometry::float::{ROUNDING, is_moderate, max};
 use crate::geometry::{Triangle, edge_exactly};
 
@@ -20,7 +20,7 @@ use crate::geometry::{Triangle, edge_exactly};
 #[derive(Clone, Copy)]
 pub struct Raster<'a> {
     pub(super) camera: &'a Camera,
-    lens: Lens,
+    projector: Projector,
     pub(super) window: Window,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Raster<'a> {
             width: columns.len() as u32,
             height: rows.len() as u32,
         };
-        Self { camera, lens: camera.lens(&InputTransform::IDENTITY), window }
+        Self { camera, projector: camera.projector(&InputTransform::IDENTITY), window }
     }
 
     /// Only `width` by `height` pixels, from column `x` and row `y` of the screen.
@@ -78,9 +78,16 @@ impl<'a> Raster<'a> {
     #[inline]
     pub fn draw(&self, triangle: &Triangle, plot: impl FnMut(Fragment)) {
         let [a, b, c] = triangle.corners;
-        let before_far =
-            Vec3::new(self.lens.before_far(a), self.lens.before_far(b), self.lens.before_far(c));
-        self.window.scan(&[self.lens.see(a), self.lens.see(b), self.lens.see(c)], before_far, plot);
+        let before_far = Vec3::new(
+            self.projector.before_far(a),
+            self.projector.before_far(b),
+            self.projector.before_far(c),
+        );
+        self.window.scan(
+            &[self.projector.see(a), self.projector.see(b), self.projector.see(c)],
+            before_far,
+            plot,
+        );
     }
 }
 
@@ -109,7 +116,7 @@ impl Window {
     }
 
     #[inline(always)]
-    pub(super) fn sees(&self, footprint: &Footprint) -> bool {
+    pub(super) fn sees(&self, footprint: &ScreenBounds) -> bool {
         self.pixels_within(footprint.min, footprint.max).is_some()
     }
 
@@ -123,7 +130,12 @@ impl Window {
 
     /// `before_far` is positive for the corners that are before the far plane.
     #[inline]
-    pub(super) fn scan(&self, seen: &[Seen; 3], before_far: Vec3, mut plot: impl FnMut(Fragment)) {
+    pub(super) fn scan(
+        &self,
+        seen: &[ClipPoint; 3],
+        before_far: Vec3,
+        mut plot: impl FnMut(Fragment),
+    ) {
         let [a, b, c] = *seen;
         let depths = Vec3::new(a.depth(), b.depth(), c.depth());
         let (min, max) = if Vec3::new(a.w(), b.w(), c.w()).cmpgt(Vec3::ZERO).all() {
@@ -159,8 +171,8 @@ pub(super) fn center(x: u32, y: u32) -> Vec2 {
 /// The weights of the corners where a triangle covers a point of the screen, in front of the eye
 /// or behind it.
 #[inline(always)]
-pub(super) fn weights_at([a, b, c]: &[Seen; 3], point: Vec2) -> Option<Vec3> {
-    let aside = |corner: &Seen| corner.0.xy() - point * corner.w();
+pub(super) fn weights_at([a, b, c]: &[ClipPoint; 3], point: Vec2) -> Option<Vec3> {
+    let aside = |corner: &ClipPoint| corner.0.xy() - point * corner.w();
     let corners @ [p, q, r] = [aside(a), aside(b), aside(c)];
     let edges = Vec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q));
     let (least, most, area) = (edges.min_element(), edges.max_element(), edges.element_sum());
@@ -200,9 +212,9 @@ fn weights_exactly([p, q, r]: [Vec2; 3], [wp, wq, wr]: [f32; 3]) -> Option<Vec3>
 struct Spans([[f64; 3]; 3]);
 
 impl Spans {
-    fn new([a, b, c]: &[Seen; 3], columns: &Range<u32>, rows: &Range<u32>) -> Self {
+    fn new([a, b, c]: &[ClipPoint; 3], columns: &Range<u32>, rows: &Range<u32>) -> Self {
         let reach = Vec2::new(columns.end as f32, rows.end as f32);
-        let line = |from: &Seen, to: &Seen| {
+        let line = |from: &ClipPoint, to: &ClipPoint| {
             let (p, q) = (from.0, to.0);
             [
                 edge_exactly(p.yw(), q.yw()),
@@ -212,10 +224,10 @@ impl Spans {
         };
         // A corner's rounding, times the farthest that the other can be from a pixel.
         let first = Vec2::new(columns.start as f32, rows.start as f32);
-        let rounding = |corner: &Seen| {
+        let rounding = |corner: &ClipPoint| {
             ROUNDING * (corner.0.xy().abs() + reach * corner.w().abs()).max_element()
         };
-        let distance = |corner: &Seen| {
+        let distance = |corner: &ClipPoint| {
             let to = |point: Vec2| (corner.0.xy() - point * corner.w()).abs().max_element();
             max(to(first), to(reach)) + rounding(corner)
         };

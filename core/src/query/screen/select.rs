@@ -4,16 +4,16 @@ use core::cell::Cell;
 
 use glam::{Vec2, Vec3};
 
-use super::facets::Facets;
 use super::outline::{Outline, Overlap, extent};
-use super::view::{Facet, Look, PartView, View};
-use crate::camera::{Camera, Footprint};
+use super::triangles::Facets;
+use super::view::{Look, PartView, ProjectedTriangle, View};
+use crate::bvh::Flow;
+use crate::camera::{Camera, ScreenBounds};
 use crate::error::{Result, require};
 use crate::model::Part;
 use crate::model::format::mesh;
 use crate::query::Query;
 use crate::scene::{InstanceId, World};
-use crate::tree::Flow;
 
 /// A rectangle or a lasso in cursor coordinates, for [`Scene::select`](crate::Scene::select).
 ///
@@ -79,7 +79,7 @@ struct Selection<'a, 'w> {
 
 impl<'w> Look<'w> for Selection<'_, 'w> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         let overlap = self.region.outline.overlap_rectangle(footprint.min, footprint.max);
         (overlap != Overlap::Outside).then_some(0.0)
     }
@@ -91,7 +91,7 @@ impl<'w> Look<'w> for Selection<'_, 'w> {
         let mut trial = Trial { region: self.region, part, boxes_decide, inside, outside };
 
         // A rigid mesh's own box often settles it.
-        let whole = || part.lens.footprint(&part.part.mesh().get(mesh::BOUNDS));
+        let whole = || part.projector.footprint(&part.part.mesh().get(mesh::BOUNDS));
         if !boxes_decide || whole().and_then(|whole| trial.rank(&whole)).is_some() {
             part.walk(&mut trial);
         }
@@ -121,7 +121,7 @@ impl Trial<'_, '_> {
         self.outside.set(self.outside.get() | outside);
     }
 
-    fn counts(&self, facet: &Facet, polygon: &[Vec3]) -> bool {
+    fn counts(&self, facet: &ProjectedTriangle, polygon: &[Vec3]) -> bool {
         let rules = self.part.view.rules;
         let hit = || {
             let middle = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
@@ -137,7 +137,7 @@ impl Trial<'_, '_> {
 
 impl Facets for Trial<'_, '_> {
     #[inline(always)]
-    fn rank(&self, footprint: &Footprint) -> Option<f32> {
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
         let outline = &self.region.outline;
         let overlap = outline.overlap_rectangle(footprint.min, footprint.max);
         // Nothing here branches, since nothing here could be predicted.
@@ -159,7 +159,7 @@ impl Facets for Trial<'_, '_> {
     }
 
     #[inline]
-    fn visit(&mut self, facet: &Facet) -> Flow {
+    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
         if self.is_settled() {
             return Flow::Stop;
         }

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3, Vec4};
 use heapless::Vec;
 
 use super::order::order_children;
-use crate::camera::{Camera, Footprint, InputTransform, Lens, Seen};
+use crate::bvh::{ChildSlot, Flow, Order, wide};
+use crate::camera::{Camera, ClipPoint, InputTransform, Projector, ScreenBounds};
 use crate::geometry::float::{max, normalize};
 use crate::geometry::{Aabb, Triangle};
 use crate::model::{Part, Posed};
@@ -12,12 +13,11 @@ use crate::query::options::Rules;
 use crate::query::sweep::Sweep;
 use crate::query::{Hit, Side};
 use crate::scene::{InstanceId, World};
-use crate::tree::{Flow, Order, Seat, wide};
 
 /// A query on the picture.
 pub(super) trait Look<'w> {
     /// As `Probe::rank`, for the box of any instances, parts or triangles.
-    fn rank(&self, footprint: &Footprint) -> Option<f32>;
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32>;
     fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow;
 }
 
@@ -26,21 +26,21 @@ pub(super) struct View<'a> {
     pub(super) camera: &'a Camera,
     pub(super) rules: &'a Rules<'a>,
     /// On the world.
-    pub(super) lens: Lens,
+    pub(super) projector: Projector,
 }
 
 impl<'a> View<'a> {
     /// `picture` takes screen pixels to the coordinates that the query works in.
     pub(super) fn new(camera: &'a Camera, rules: &'a Rules<'a>, picture: &InputTransform) -> Self {
-        Self { camera, rules, lens: camera.lens(picture) }
+        Self { camera, rules, projector: camera.projector(picture) }
     }
 
     pub(super) fn show<'w>(&self, world: &World<'w>, look: &mut impl Look<'w>) {
-        Showing { view: self, look }.sweep_world(world, &self.lens, self.rules.layers);
+        Showing { view: self, look }.sweep_world(world, &self.projector, self.rules.layers);
     }
 
-    pub(super) fn model_lens(&self, model: &Posed<'_>) -> Lens {
-        self.lens.within(model.placement)
+    pub(super) fn model_projector(&self, model: &Posed<'_>) -> Projector {
+        self.projector.within(model.to_world)
     }
 }
 
@@ -50,24 +50,24 @@ struct Showing<'a, L> {
 }
 
 impl<'w, L: Look<'w>> Sweep<'w> for Showing<'_, L> {
-    type Frame = Lens;
+    type Frame = Projector;
 
-    fn frame(&self, model: &Posed<'w>) -> Lens {
-        self.view.model_lens(model)
+    fn frame(&self, model: &Posed<'w>) -> Projector {
+        self.view.model_projector(model)
     }
 
     #[inline]
-    fn rank(&self, lens: &Lens, bounds: &Aabb) -> Option<f32> {
-        self.look.rank(&lens.footprint(bounds)?)
+    fn rank(&self, projector: &Projector, bounds: &Aabb) -> Option<f32> {
+        self.look.rank(&projector.footprint(bounds)?)
     }
 
     #[inline]
-    fn order(&self, lens: &Lens, node: wide::Node<'_>) -> Option<Order> {
-        order_children(lens, node, |footprint| self.look.rank(footprint))
+    fn order(&self, projector: &Projector, node: wide::Node<'_>) -> Option<Order> {
+        order_children(projector, node, |footprint| self.look.rank(footprint))
     }
 
-    fn visit(&mut self, lens: &Lens, instance: InstanceId, part: &Part<'w>) -> Flow {
-        self.look.visit(&PartView::new(self.view, lens, instance, part))
+    fn visit(&mut self, projector: &Projector, instance: InstanceId, part: &Part<'w>) -> Flow {
+        self.look.visit(&PartView::new(self.view, projector, instance, part))
     }
 }
 
@@ -77,32 +77,32 @@ pub(super) struct PartView<'a, 'w> {
     pub(super) instance: InstanceId,
     pub(super) part: &'a Part<'w>,
     /// On the space of its surface.
-    pub(super) lens: Lens,
+    pub(super) projector: Projector,
     /// Whether nothing can have made its triangles degenerate since they were baked.
     pub(super) is_solid: bool,
 }
 
 /// A triangle in view.
-pub(super) struct Facet {
+pub(super) struct ProjectedTriangle {
     pub(super) id: u32,
     /// Where its leaf is.
-    pub(super) seat: Seat,
+    pub(super) seat: ChildSlot,
     /// In the space of its surface.
     pub(super) triangle: Triangle,
-    pub(super) seen: [Seen; 3],
+    pub(super) seen: [ClipPoint; 3],
 }
 
-impl Facet {
+impl ProjectedTriangle {
     /// The point with these weights for the corners.
     #[inline]
-    pub(super) fn see(&self, weights: Vec3) -> Seen {
+    pub(super) fn see(&self, weights: Vec3) -> ClipPoint {
         let [a, b, c] = self.seen;
-        Seen(a.0 * weights.x + b.0 * weights.y + c.0 * weights.z)
+        ClipPoint(a.0 * weights.x + b.0 * weights.y + c.0 * weights.z)
     }
 
     #[inline]
     pub(super) fn depths(&self) -> Vec3 {
-        self.seen.map(Seen::depth).into()
+        self.seen.map(ClipPoint::depth).into()
     }
 }
 
@@ -114,33 +114,33 @@ impl<'a, 'w> PartView<'a, 'w> {
     #[inline]
     pub(super) fn new(
         view: &'a View<'a>,
-        model_lens: &Lens,
+        model_projector: &Projector,
         instance: InstanceId,
         part: &'a Part<'w>,
     ) -> Self {
         let is_solid =
-            !(part.deforms() || part.placement().is_flat() || part.model.placement.is_flat());
-        Self { view, instance, part, lens: model_lens.within(part.placement()), is_solid }
+            !(part.deforms() || part.to_model().is_singular() || part.model.to_world.is_singular());
+        Self { view, instance, part, projector: model_projector.within(part.to_model()), is_solid }
     }
 
-    pub(super) fn is_degenerate(&self, facet: &Facet) -> bool {
+    pub(super) fn is_degenerate(&self, facet: &ProjectedTriangle) -> bool {
         !self.is_solid && self.in_world(facet).is_degenerate()
     }
 
-    pub(super) fn in_world(&self, facet: &Facet) -> Triangle {
+    pub(super) fn in_world(&self, facet: &ProjectedTriangle) -> Triangle {
         facet.triangle.transformed(&self.part.transform())
     }
 
     /// For each corner, a number that is positive before the far plane.
     #[inline]
-    pub(super) fn before_far(&self, facet: &Facet) -> Vec3 {
-        facet.triangle.corners.map(|corner| self.lens.before_far(corner)).into()
+    pub(super) fn before_far(&self, facet: &ProjectedTriangle) -> Vec3 {
+        facet.triangle.corners.map(|corner| self.projector.before_far(corner)).into()
     }
 
     /// The part of a triangle that is between the near and far planes, in front of the query's own
-    /// planes, and on the positive side of each of `borders`, which are linear in a [`Seen`].
+    /// planes, and on the positive side of each of `borders`, which are linear in a [`ClipPoint`].
     #[inline]
-    pub(super) fn clip(&self, facet: &Facet, borders: &[Vec4]) -> Polygon {
+    pub(super) fn clip(&self, facet: &ProjectedTriangle, borders: &[Vec4]) -> Polygon {
         let mut polygon = Polygon::from_array([Vec3::X, Vec3::Y, Vec3::Z]);
         cut(&mut polygon, facet.depths());
         cut(&mut polygon, self.before_far(facet));
@@ -163,11 +163,16 @@ impl<'a, 'w> PartView<'a, 'w> {
     }
 
     /// The hit at a point of a triangle, which is seen at `screen`.
-    pub(super) fn hit(&self, facet: &Facet, weights: Vec3, screen: Vec2) -> Option<Hit> {
+    pub(super) fn hit(
+        &self,
+        facet: &ProjectedTriangle,
+        weights: Vec3,
+        screen: Vec2,
+    ) -> Option<Hit> {
         let (ray, triangle) = (self.view.camera.ray_on_screen(screen)?, self.in_world(facet));
         let normal = if self.is_solid {
             let local = facet.triangle.perpendicular();
-            self.part.model.placement.carry_normal(self.part.placement().carry_normal(local))
+            self.part.model.to_world.transform_normal(self.part.to_model().transform_normal(local))
         } else {
             triangle.perpendicular() * if self.part.is_mirrored() { -1.0 } else { 1.0 }
         };

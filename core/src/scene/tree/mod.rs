@@ -1,23 +1,23 @@
 //! The tree over a scene's instances.
 //!
-//! A move refits the nodes above it. An arrival takes a free seat or splits a node, as in a B-tree.
-//! Both wear the tree down, and when [`Wear`] says so it is built again from nothing.
+//! A move refits the nodes above it. An arrival takes a free slot or splits a node, as in a B-tree.
+//! Both quality the tree down, and when [`Quality`] says so it is built again from nothing.
 
-mod admit;
+mod insert;
+mod quality;
 mod rebuild;
-mod wear;
 
-use self::wear::Wear;
+use self::quality::Quality;
+use crate::bvh::{Boxes, Child, ChildSlot, Link, ROOT, wide};
 use crate::bytes::{Encoded, Field};
 use crate::geometry::Aabb;
-use crate::tree::{Boxes, Child, Link, ROOT, Seat, wide};
 
 // After the usual rows, a node has these.
-/// The packed seat that links to it.
+/// The packed slot that links to it.
 const PARENT: Field<u32> = Field::at(wide::NODE_LEN);
 /// Not zero if its box in its parent is out of date. Then its parent's is too.
 const DIRTY: Field<u32> = PARENT.next();
-/// The area that [`Wear`] has counted for it.
+/// The area that [`Quality`] has counted for it.
 const AREA: Field<f32> = DIRTY.next();
 pub(super) const NODE_LEN: usize = 256;
 const NODE_STEP: u32 = (NODE_LEN / wide::UNIT) as u32;
@@ -31,11 +31,11 @@ pub(super) const MAX_MEMBERS: u32 = 1 << 24;
 pub(super) struct Member {
     pub(super) bounds: Aabb,
     /// Packed. It means nothing while the tree is due to be rebuilt.
-    seat: u32,
+    slot: u32,
 }
 
 impl Member {
-    pub(super) const NEW: Self = Self { bounds: Aabb::EMPTY, seat: 0 };
+    pub(super) const NEW: Self = Self { bounds: Aabb::EMPTY, slot: 0 };
 }
 
 pub(super) trait Members {
@@ -57,7 +57,7 @@ pub(super) struct SceneTree {
     depth: usize,
     /// Set while changes are not being tracked, because a rebuild is coming.
     abandoned: bool,
-    wear: Wear,
+    quality: Quality,
 }
 
 #[inline(always)]
@@ -70,30 +70,30 @@ fn set<T: Encoded>(nodes: &mut [u8], node: u32, field: Field<T>, value: T) {
     value.write(nodes, wide::offset(node).wrapping_add(field.start()));
 }
 
-/// Puts a child in a seat, and tells it where it sits.
-fn seat(nodes: &mut [u8], members: &mut dyn Members, at: Seat, child: &Child) {
+/// Puts a child in a slot, and tells it where it sits.
+fn attach(nodes: &mut [u8], members: &mut dyn Members, at: ChildSlot, child: &Child) {
     wide::set_child(nodes, at, child);
     if !child.link.is_leaf() {
         set(nodes, child.link.address(), PARENT, at.pack());
     } else if let Some(member) = members.member(child.link.address()) {
-        member.seat = at.pack();
+        member.slot = at.pack();
     }
 }
 
 /// Makes these the children of a node, and returns that node as a child.
 fn fill(nodes: &mut [u8], members: &mut dyn Members, node: u32, children: &[Child]) -> Child {
-    for at in Seat::all(node) {
-        seat(nodes, members, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
+    for at in ChildSlot::all(node) {
+        attach(nodes, members, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
     }
     Child { link: Link::node(node), bounds: Child::bounds_of(children) }
 }
 
 /// Marks a node and those above it as out of date.
 #[inline]
-fn soil(nodes: &mut [u8], mut node: u32) {
+fn mark_dirty(nodes: &mut [u8], mut node: u32) {
     while node != ROOT && get(nodes, node, DIRTY) == 0 {
         set(nodes, node, DIRTY, 1);
-        node = Seat::unpack(get(nodes, node, PARENT)).node;
+        node = ChildSlot::unpack(get(nodes, node, PARENT)).node;
     }
 }
 
@@ -105,7 +105,7 @@ impl SceneTree {
         nodes: 0,
         depth: 0,
         abandoned: true,
-        wear: Wear::NONE,
+        quality: Quality::NONE,
     };
 
     #[inline]
@@ -117,20 +117,20 @@ impl SceneTree {
     #[inline]
     pub(super) fn follow(&mut self, nodes: &mut [u8], member: &Member) {
         if !self.abandoned {
-            let at = Seat::unpack(member.seat);
+            let at = ChildSlot::unpack(member.slot);
             wide::set_bounds(nodes, at, &member.bounds);
-            soil(nodes, at.node);
-            self.wear.count_move();
+            mark_dirty(nodes, at.node);
+            self.quality.count_move();
         }
     }
 
     /// Notes that a member has left.
     pub(super) fn release(&mut self, nodes: &mut [u8], member: &Member) {
-        self.abandoned |= !self.wear.bears_turnover();
+        self.abandoned |= !self.quality.bears_turnover();
         if !self.abandoned {
-            let at = Seat::unpack(member.seat);
+            let at = ChildSlot::unpack(member.slot);
             wide::set_child(nodes, at, &Child::EMPTY);
-            soil(nodes, at.node);
+            mark_dirty(nodes, at.node);
         }
     }
 
@@ -139,17 +139,17 @@ impl SceneTree {
         if !self.abandoned {
             self.bounds = self.refit_below(nodes, ROOT);
         }
-        !self.abandoned && !self.wear.is_worn_out(self.nodes, &self.bounds)
+        !self.abandoned && !self.quality.calls_for_rebuild(self.nodes, &self.bounds)
     }
 
     fn refit_below(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
-        for at in Seat::all(node) {
+        for at in ChildSlot::all(node) {
             let link = wide::Tree(nodes).link(at);
             let child = link.address();
             if !link.is_leaf() && get(nodes, child, DIRTY) != 0 {
                 let bounds = self.refit_below(nodes, child);
                 wide::set_bounds(nodes, at, &bounds);
-                self.wear.replace_area(get(nodes, child, AREA), bounds.area());
+                self.quality.replace_area(get(nodes, child, AREA), bounds.area());
                 set(nodes, child, AREA, bounds.area());
                 set(nodes, child, DIRTY, 0);
             }

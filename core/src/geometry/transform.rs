@@ -3,7 +3,7 @@
 use glam::{Affine3, Affine3A, Mat3, Vec3};
 
 use super::float::{magnitude, max, min};
-use super::{Line, Matrix, inverse};
+use super::{LocalRay, Matrix, inverse};
 use crate::bytes::{Field, all_finite};
 use crate::error::{Error, Result, ensure};
 
@@ -13,7 +13,7 @@ const INVERSE: Field<Mat3> = FORWARD.next();
 
 const IDENTITY: u32 = 0;
 const INVERTIBLE: u32 = 1;
-const FLAT: u32 = 2;
+const SINGULAR: u32 = 2;
 
 /// Past this skew, an inverse would lose more than `TRANSFORM_ROUNDING` allows for.
 const MAX_SKEW: f32 = 32.0;
@@ -25,9 +25,9 @@ const NEEDS_DEFORM: Error =
 
 /// A view of an encoded transform and its inverse. Parts keep theirs in flash, so it is bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Placement<'a>(pub(crate) &'a [u8; Placement::LEN]);
+pub(crate) struct Transform<'a>(pub(crate) &'a [u8; Transform::LEN]);
 
-impl Placement<'static> {
+impl Transform<'static> {
     pub(crate) const LEN: usize = INVERSE.end();
 
     /// The matrices of an identity placement are never read.
@@ -41,7 +41,7 @@ impl Placement<'static> {
         }
         FORWARD.set(bytes, (*forward).into());
         let inverse = inverse(&forward.matrix3, MAX_SKEW);
-        KIND.set(bytes, if inverse.is_some() { INVERTIBLE } else { FLAT });
+        KIND.set(bytes, if inverse.is_some() { INVERTIBLE } else { SINGULAR });
         INVERSE.set(bytes, inverse.unwrap_or(Mat3::ZERO));
     }
 
@@ -56,15 +56,15 @@ impl Placement<'static> {
     pub(crate) fn check(transform: impl Matrix) -> Result<Affine3> {
         let transform = transform.into_affine()?;
         if !cfg!(feature = "deform") {
-            let placement = Placement(&Self::encode(&transform));
+            let placement = Transform(&Self::encode(&transform));
             placement.require_support()?;
-            ensure(!placement.is_lopsided(), NEEDS_DEFORM)?;
+            ensure(!placement.is_ill_conditioned(), NEEDS_DEFORM)?;
         }
         Ok(transform)
     }
 }
 
-impl Placement<'_> {
+impl Transform<'_> {
     #[inline(always)]
     pub(crate) fn is_identity(self) -> bool {
         KIND.get(self.0) == IDENTITY
@@ -72,8 +72,8 @@ impl Placement<'_> {
 
     /// Whether there is no usable inverse, so that geometry must be moved forward to the ray.
     #[inline(always)]
-    pub(crate) fn is_flat(self) -> bool {
-        KIND.get(self.0) == FLAT
+    pub(crate) fn is_singular(self) -> bool {
+        KIND.get(self.0) == SINGULAR
     }
 
     /// Moving geometry forward is the `deform` feature's work. What is scaled to nothing needs none.
@@ -81,19 +81,19 @@ impl Placement<'_> {
     pub(crate) fn require_support(self) -> Result<()> {
         let mut matrix = self.0.as_chunks().0.iter().skip(FORWARD.start() / 4).take(9);
         let supported = cfg!(feature = "deform")
-            || !self.is_flat()
+            || !self.is_singular()
             || matrix.all(|entry| f32::from_le_bytes(*entry) == 0.0);
         ensure(supported, NEEDS_DEFORM)
     }
 
     pub(crate) fn is_valid(self) -> bool {
-        KIND.get(self.0) <= FLAT && all_finite(self.0)
+        KIND.get(self.0) <= SINGULAR && all_finite(self.0)
     }
 
     /// Whether it squeezes one axis far more than another. A line's local coordinates then differ
     /// so much in size that turning them once more would round the smaller ones away.
     #[inline(always)]
-    pub(crate) fn is_lopsided(self) -> bool {
+    pub(crate) fn is_ill_conditioned(self) -> bool {
         if self.is_identity() {
             return false;
         }
@@ -103,9 +103,9 @@ impl Placement<'_> {
     }
 
     /// The same transform, with its inverse given up. Not for the identity.
-    pub(crate) fn as_flat(self) -> [u8; Placement::LEN] {
+    pub(crate) fn as_flat(self) -> [u8; Transform::LEN] {
         let mut bytes = *self.0;
-        KIND.set(&mut bytes, FLAT);
+        KIND.set(&mut bytes, SINGULAR);
         bytes
     }
 
@@ -123,7 +123,7 @@ impl Placement<'_> {
 
     /// This transform, applied after `inner`.
     #[inline]
-    pub(crate) fn after(self, inner: Placement<'_>) -> Affine3 {
+    pub(crate) fn after(self, inner: Transform<'_>) -> Affine3 {
         match (self.is_identity(), inner.is_identity()) {
             (true, _) => inner.forward(),
             (_, true) => self.forward(),
@@ -136,9 +136,9 @@ impl Placement<'_> {
     #[inline(always)]
     pub(crate) fn line_within<'l>(
         self,
-        line: &'l Line,
-        room: &'l mut Option<Line>,
-    ) -> Option<&'l Line> {
+        line: &'l LocalRay,
+        room: &'l mut Option<LocalRay>,
+    ) -> Option<&'l LocalRay> {
         if self.is_identity() {
             return Some(line);
         }
@@ -147,10 +147,10 @@ impl Placement<'_> {
     }
 
     #[cfg_attr(not(lanes), inline(never))]
-    fn localize(self, line: &Line, local: &mut Option<Line>) {
+    fn localize(self, line: &LocalRay, local: &mut Option<LocalRay>) {
         let (translation, inverse) = self.way_back();
         let (origin, direction) = (inverse * (line.origin - translation), inverse * line.direction);
-        *local = (!self.is_flat()).then_some(Line { origin, direction });
+        *local = (!self.is_singular()).then_some(LocalRay { origin, direction });
     }
 
     /// What to subtract from a point, and then to multiply it by, to localise it.
@@ -161,7 +161,7 @@ impl Placement<'_> {
 
     /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.
     #[inline]
-    pub(crate) fn carry_normal(self, normal: Vec3) -> Vec3 {
+    pub(crate) fn transform_normal(self, normal: Vec3) -> Vec3 {
         if KIND.get(self.0) != INVERTIBLE {
             return normal;
         }

@@ -1,6 +1,6 @@
 //! The tree over a mesh's triangles, in either layout.
 
-use super::{Boxes, Cluster, Link, Seat, compact, fast, wide};
+use super::{Boxes, ChildSlot, Cluster, Link, compact, fast, wide};
 use crate::geometry::Aabb;
 
 /// How a mesh's triangles and their tree are stored. Every query works on both.
@@ -36,7 +36,7 @@ impl Layout {
 
     /// Numbers the seats of a tree from zero.
     #[inline]
-    pub(crate) const fn seat_number(self, at: Seat) -> usize {
+    pub(crate) const fn slot_number(self, at: ChildSlot) -> usize {
         let node = match self {
             Self::Fast => at.node / wide::NODE_STEP,
             Self::Compact => at.node / compact::NODE_LEN as u32,
@@ -81,7 +81,7 @@ impl Boxes for MeshTree<'_> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         match self {
             Self::Fast(tree) if Layout::Fast.is_enabled() => tree.nodes.link(at),
             Self::Compact(tree) if Layout::Compact.is_enabled() => tree.link(at),
@@ -90,7 +90,7 @@ impl Boxes for MeshTree<'_> {
     }
 
     #[inline(always)]
-    fn bounds(&self, at: Seat) -> Aabb {
+    fn bounds(&self, at: ChildSlot) -> Aabb {
         match self {
             Self::Fast(tree) if Layout::Fast.is_enabled() => tree.nodes.bounds(at),
             Self::Compact(tree) if Layout::Compact.is_enabled() => {

@@ -5,8 +5,8 @@ use heapless::Vec;
 
 use super::item::Fork;
 use super::{Item, Workspace};
+use crate::bvh::{Child, ChildSlot, Link};
 use crate::geometry::Aabb;
-use crate::tree::{Child, Link, Seat};
 
 /// The least total area of wide nodes that a subtree needs, if it may take up one to seven slots
 /// of its parent. A leaf needs none.
@@ -102,11 +102,11 @@ impl Branch<'_> {
 pub(crate) trait Emitter {
     /// The address of the next node.
     fn reserve(&mut self) -> u32;
-    fn leaf(&mut self, at: Seat, items: &[Item]) -> Child;
+    fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child;
     /// Called once a node's children are stored.
     fn node(&mut self, address: u32, children: &[Child]);
     /// Is told of each seat that holds a node, and the items below it.
-    fn inner(&mut self, _at: Seat, _items: &[Item]) {}
+    fn inner(&mut self, _at: ChildSlot, _items: &[Item]) {}
 }
 
 /// Stores the tree that was built in `workspace` with this `depth`, and returns its bounds.
@@ -121,7 +121,8 @@ fn emit_node(branch: Branch<'_>, levels: usize, emitter: &mut dyn Emitter) -> Ch
     let address = emitter.reserve();
     let mut children = Vec::<Child, 8>::new();
     let branches = branch.children(levels);
-    for (at, branch) in Seat::all(address).zip(&branches).filter(|(_, b)| !b.items.is_empty()) {
+    for (at, branch) in ChildSlot::all(address).zip(&branches).filter(|(_, b)| !b.items.is_empty())
+    {
         let _ = children.push(if branch.cut == 0 || levels == 0 {
             emitter.leaf(at, branch.items)
         } else {
@@ -142,7 +143,7 @@ pub(crate) fn count(workspace: &Workspace<'_>, depth: usize) -> (u32, u32) {
             0
         }
 
-        fn leaf(&mut self, _: Seat, _: &[Item]) -> Child {
+        fn leaf(&mut self, _: ChildSlot, _: &[Item]) -> Child {
             self.1 += 1;
             Child::EMPTY
         }

@@ -4,14 +4,14 @@
 //! the very next address, which rules out cycles, shared children and strays.
 
 use super::{Boxes, wide};
-use super::{Corners, Guide, Layout, Link, MeshTree, Order, Seat, Walk, compact, fast};
+use super::{ChildSlot, Corners, Guide, Layout, Link, MeshTree, Order, Walk, compact, fast};
 
 /// The checks that depend on what kind of tree it is.
 pub(crate) trait Contents {
-    fn link(&self, at: Seat) -> Link;
+    fn link(&self, at: ChildSlot) -> Link;
     fn node_is_valid(&self, address: u32) -> bool;
     /// Called for each leaf in turn.
-    fn leaf_is_valid(&mut self, at: Seat, address: u32) -> bool;
+    fn leaf_is_valid(&mut self, at: ChildSlot, address: u32) -> bool;
 }
 
 /// Whether there is a tree of exactly `nodes` nodes, `step` apart, and no deeper than allowed.
@@ -34,11 +34,11 @@ struct Check<'a> {
 }
 
 impl Guide for Check<'_> {
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.contents.link(at)
     }
 
-    fn follow(&self, at: Seat, _: bool) -> Option<Link> {
+    fn follow(&self, at: ChildSlot, _: bool) -> Option<Link> {
         Some(self.link(at)).filter(|link| *link != Link::EMPTY)
     }
 
@@ -85,7 +85,7 @@ impl MeshContents<'_> {
 }
 
 impl Contents for MeshContents<'_> {
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.tree.link(at)
     }
 
@@ -102,7 +102,7 @@ impl Contents for MeshContents<'_> {
         }
     }
 
-    fn leaf_is_valid(&mut self, _: Seat, address: u32) -> bool {
+    fn leaf_is_valid(&mut self, _: ChildSlot, address: u32) -> bool {
         let len = match &self.tree {
             MeshTree::Fast(tree) if Layout::Fast.is_enabled() => self.fast_leaf(tree, address),
             MeshTree::Compact(tree) if Layout::Compact.is_enabled() => {

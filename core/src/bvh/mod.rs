@@ -56,12 +56,12 @@ impl Link {
 
 /// One of the eight slots of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Seat {
+pub(crate) struct ChildSlot {
     pub(crate) node: u32,
     slot: u8,
 }
 
-impl Seat {
+impl ChildSlot {
     #[inline(always)]
     pub(crate) const fn new(node: u32, slot: usize) -> Self {
         Self { node, slot: slot as u8 }
@@ -106,9 +106,9 @@ impl Child {
 
 /// A tree whose children can be seen as boxes, however it stores or computes them.
 pub(crate) trait Boxes {
-    fn link(&self, at: Seat) -> Link;
+    fn link(&self, at: ChildSlot) -> Link;
     /// For a seat that is not empty.
-    fn bounds(&self, at: Seat) -> Aabb;
+    fn bounds(&self, at: ChildSlot) -> Aabb;
 
     /// The node itself, if its boxes are stored as they are, in rows.
     #[inline(always)]
@@ -118,6 +118,6 @@ pub(crate) trait Boxes {
 
     /// The boxes of a node's children.
     fn boxes_in(&self, node: u32) -> impl Iterator<Item = Aabb> {
-        Seat::all(node).filter(|at| self.link(*at) != Link::EMPTY).map(|at| self.bounds(at))
+        ChildSlot::all(node).filter(|at| self.link(*at) != Link::EMPTY).map(|at| self.bounds(at))
     }
 }

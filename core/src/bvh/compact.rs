@@ -3,10 +3,10 @@
 
 use glam::Vec3;
 
-use super::{Child, Cluster, Corners, Link, Seat};
+use super::{Child, ChildSlot, Cluster, Corners, Link};
 use crate::bytes::{Encoded, Field, Writer, chunk, chunk_mut, encode_struct};
 use crate::geometry::float::{clamp, magnitude, max};
-use crate::geometry::{Aabb, Line};
+use crate::geometry::{Aabb, LocalRay};
 
 /// The highest grid coordinate.
 pub(crate) const GRID_MAX: f32 = 65535.0;
@@ -51,8 +51,11 @@ impl Grid {
 
     /// The same line in grid coordinates, with distances unchanged.
     #[inline(always)]
-    pub(crate) fn localize(&self, line: &Line) -> Line {
-        Line { origin: self.measure(line.origin), direction: line.direction * self.steps_per_unit }
+    pub(crate) fn localize(&self, line: &LocalRay) -> LocalRay {
+        LocalRay {
+            origin: self.measure(line.origin),
+            direction: line.direction * self.steps_per_unit,
+        }
     }
 }
 
@@ -231,7 +234,7 @@ impl<'a> Tree<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn link(&self, at: Seat) -> Link {
+    pub(crate) fn link(&self, at: ChildSlot) -> Link {
         self.node(at.node).map_or(Link::EMPTY, |node| node.link(at.slot()))
     }
 

@@ -4,7 +4,7 @@
 
 use heapless::Vec;
 
-use super::{Boxes, Link, MAX_DEPTH, ROOT, Seat, wide};
+use super::{Boxes, ChildSlot, Link, MAX_DEPTH, ROOT, wide};
 use crate::geometry::Aabb;
 
 /// What a visit to a leaf means for the rest of the walk.
@@ -24,11 +24,11 @@ pub(crate) trait Guide {
     /// The children of a node to visit.
     fn open(&mut self, node: u32) -> Order;
 
-    fn link(&self, at: Seat) -> Link;
+    fn link(&self, at: ChildSlot) -> Link;
 
     /// Where a child leads, when its turn has come, or `None` to skip it after all. `stale` says
     /// that the query has narrowed since the node was opened.
-    fn follow(&self, at: Seat, stale: bool) -> Option<Link>;
+    fn follow(&self, at: ChildSlot, stale: bool) -> Option<Link>;
 }
 
 /// Up to eight slots in the order to visit them: four bits each, the first one lowest.
@@ -53,8 +53,8 @@ impl Order {
     }
 
     #[inline(always)]
-    fn first(self, node: u32) -> Seat {
-        Seat::new(node, self.0 as usize & 7)
+    fn first(self, node: u32) -> ChildSlot {
+        ChildSlot::new(node, self.0 as usize & 7)
     }
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl Walk {
 
     /// The seat and the address of the next leaf. The walk is over at the first `None`.
     #[inline(always)]
-    pub(crate) fn next_leaf<G: Guide>(&mut self, guide: &mut G) -> Option<(Seat, u32)> {
+    pub(crate) fn next_leaf<G: Guide>(&mut self, guide: &mut G) -> Option<(ChildSlot, u32)> {
         loop {
             let opened = self.order != Order::NONE;
             self.order = if opened { self.order.rest() } else { guide.open(self.node) };
@@ -146,7 +146,7 @@ pub(crate) trait Probe {
     /// How soon to visit a box, lowest first and never negative, or `None` to skip it.
     /// Narrowing may only lower the highest rank that is wanted.
     fn rank(&self, bounds: &Aabb) -> Option<f32>;
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow;
+    fn leaf(&mut self, at: ChildSlot, address: u32) -> Flow;
 
     /// The order that `rank` gives a node's children, if there is a quicker way to find it.
     #[inline(always)]
@@ -184,12 +184,12 @@ impl<T: Boxes, P: Probe> Guide for Probing<'_, T, P> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.0.link(at)
     }
 
     #[inline(always)]
-    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+    fn follow(&self, at: ChildSlot, stale: bool) -> Option<Link> {
         ByBox(self.0, |it: &_| self.1.rank(it)).follow(at, stale)
     }
 }
@@ -199,7 +199,7 @@ pub(crate) struct ByBox<'a, T, F>(pub(crate) &'a T, pub(crate) F);
 
 impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> ByBox<'_, T, F> {
     #[inline]
-    fn rank(&self, at: Seat) -> Option<u32> {
+    fn rank(&self, at: ChildSlot) -> Option<u32> {
         let Self(tree, rank) = self;
         (tree.link(at) != Link::EMPTY).then_some(())?;
         rank(&tree.bounds(at)).map(|rank| rank.abs().to_bits())
@@ -210,7 +210,7 @@ impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> Guide for ByBox<'_, T, F> {
     #[inline(always)]
     fn open(&mut self, node: u32) -> Order {
         let (mut order, mut ranks) = (Order::NONE, [0; 8]);
-        for at in Seat::all(node) {
+        for at in ChildSlot::all(node) {
             if let Some(rank) = self.rank(at) {
                 ranks[at.slot()] = rank;
                 order = order.with(at.slot(), |slot| ranks[slot & 7]);
@@ -220,12 +220,12 @@ impl<T: Boxes, F: Fn(&Aabb) -> Option<f32>> Guide for ByBox<'_, T, F> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.0.link(at)
     }
 
     #[inline(always)]
-    fn follow(&self, at: Seat, stale: bool) -> Option<Link> {
+    fn follow(&self, at: ChildSlot, stale: bool) -> Option<Link> {
         (!stale || self.rank(at).is_some()).then(|| self.link(at))
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Boxes, Child, Link, Seat};
+use super::{Boxes, Child, ChildSlot, Link};
 use crate::bytes::{Encoded, all_finite, chunk, chunk_mut};
 use crate::geometry::{Aabb, fold_each};
 
@@ -118,7 +118,7 @@ impl<'a> Tree<'a> {
         (link.0 as usize).wrapping_mul(UNIT / 2)
     }
 
-    pub(crate) fn child(self, at: Seat) -> Child {
+    pub(crate) fn child(self, at: ChildSlot) -> Child {
         Child { link: self.link(at), bounds: self.bounds(at) }
     }
 
@@ -136,18 +136,18 @@ impl Boxes for Tree<'_> {
     }
 
     #[inline(always)]
-    fn link(&self, at: Seat) -> Link {
+    fn link(&self, at: ChildSlot) -> Link {
         self.node(at.node).map_or(Link::EMPTY, |node| node.link(at.slot()))
     }
 
     #[inline(always)]
-    fn bounds(&self, at: Seat) -> Aabb {
+    fn bounds(&self, at: ChildSlot) -> Aabb {
         self.node(at.node).map_or(Aabb::EMPTY, |node| node.child_bounds(at.slot()))
     }
 }
 
 #[inline]
-pub(crate) fn set_bounds(tree: &mut [u8], at: Seat, Aabb { min, max }: &Aabb) {
+pub(crate) fn set_bounds(tree: &mut [u8], at: ChildSlot, Aabb { min, max }: &Aabb) {
     if let Some(node) = chunk_mut::<NODE_LEN>(tree, offset(at.node)) {
         for (row, face) in [min.x, max.x, min.y, max.y, min.z, max.z].into_iter().enumerate() {
             face.write(node, row * ROW + 4 * at.slot());
@@ -155,14 +155,14 @@ pub(crate) fn set_bounds(tree: &mut [u8], at: Seat, Aabb { min, max }: &Aabb) {
     }
 }
 
-pub(crate) fn set_child(tree: &mut [u8], at: Seat, child: &Child) {
+pub(crate) fn set_child(tree: &mut [u8], at: ChildSlot, child: &Child) {
     set_bounds(tree, at, &child.bounds);
     child.link.0.write(tree, offset(at.node).saturating_add(LINKS + 4 * at.slot()));
 }
 
 /// Fills a node with up to eight children.
 pub(crate) fn set_node(tree: &mut [u8], address: u32, children: &[Child]) {
-    for at in Seat::all(address) {
+    for at in ChildSlot::all(address) {
         set_child(tree, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
     }
 }

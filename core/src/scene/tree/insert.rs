@@ -1,24 +1,25 @@
-//! Finding a seat for a new instance.
+//! Finding a slot for a new instance.
 
 use super::{
-    AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, fill, get, seat, set, soil,
+    AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, attach, fill, get, mark_dirty,
+    set,
 };
+use crate::bvh::{Boxes, Child, ChildSlot, Link, MAX_DEPTH, ROOT, wide};
 use crate::geometry::Aabb;
-use crate::tree::{Boxes, Child, Link, MAX_DEPTH, ROOT, Seat, wide};
 
 impl SceneTree {
     /// Seats a member, or leaves it to the rebuild that is then due.
-    pub(in crate::scene) fn admit(
+    pub(in crate::scene) fn insert(
         &mut self,
         nodes: &mut [u8],
         members: &mut dyn Members,
         index: u32,
     ) {
         let Some(bounds) = members.member(index).map(|member| member.bounds) else { return };
-        self.abandoned |= !self.wear.bears_turnover();
+        self.abandoned |= !self.quality.bears_turnover();
         if !self.abandoned {
             let node = descend(nodes, &bounds);
-            soil(nodes, node);
+            mark_dirty(nodes, node);
             self.abandoned =
                 self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_none();
         }
@@ -34,14 +35,14 @@ impl SceneTree {
     ) -> Option<()> {
         loop {
             if let Some(free) =
-                Seat::all(node).find(|at| wide::Tree(nodes).link(*at) == Link::EMPTY)
+                ChildSlot::all(node).find(|at| wide::Tree(nodes).link(*at) == Link::EMPTY)
             {
-                seat(nodes, members, free, &child);
+                attach(nodes, members, free, &child);
                 return Some(());
             }
             let mut all = [child; 9];
             all.iter_mut()
-                .zip(Seat::all(node))
+                .zip(ChildSlot::all(node))
                 .for_each(|(child, at)| *child = wide::Tree(nodes).child(at));
             let all = best_order(all);
             let (first, second) = all.split_at_checked(all.len() / 2)?;
@@ -55,7 +56,7 @@ impl SceneTree {
                 fill(nodes, members, ROOT, &[child, other]);
                 return (self.depth <= MAX_DEPTH).then_some(());
             }
-            let above = Seat::unpack(get(nodes, node, PARENT));
+            let above = ChildSlot::unpack(get(nodes, node, PARENT));
             let kept = fill(nodes, members, node, first);
             wide::set_bounds(nodes, above, &kept.bounds);
             node = above.node;
@@ -78,11 +79,11 @@ fn descend(nodes: &mut [u8], bounds: &Aabb) -> u32 {
     let mut node = ROOT;
     loop {
         let tree = wide::Tree(nodes);
-        let cost = |at: &Seat| {
+        let cost = |at: &ChildSlot| {
             let (old, new) = (tree.bounds(*at).area(), tree.bounds(*at).merge(bounds).area());
             ((new - old).to_bits(), new.to_bits())
         };
-        let best = Seat::all(node).filter(|at| tree.link(*at) != Link::EMPTY).min_by_key(cost);
+        let best = ChildSlot::all(node).filter(|at| tree.link(*at) != Link::EMPTY).min_by_key(cost);
         let Some((at, child)) = best.map(|at| (at, tree.child(at))) else { return node };
         if child.link.is_leaf() {
             return node;

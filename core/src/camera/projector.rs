@@ -4,22 +4,22 @@ use glam::{Affine2, Affine3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::projection::Row;
 use super::{Camera, InputTransform};
-use crate::geometry::Placement;
+use crate::geometry::Transform;
 use crate::geometry::float::max;
 
 /// Takes points of some space to a picture plane.
 #[derive(Clone, Copy)]
-pub(crate) struct Lens {
-    /// To the four numbers of a [`Seen`].
+pub(crate) struct Projector {
+    /// To the four numbers of a [`ClipPoint`].
     pub(super) matrix: Mat4,
     pub(super) far: Row,
 }
 
 /// A point before the perspective division: x·w, y·w, its depth behind the near plane, and w.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen(pub(crate) Vec4);
+pub(crate) struct ClipPoint(pub(crate) Vec4);
 
-impl Seen {
+impl ClipPoint {
     #[inline]
     pub(crate) fn depth(self) -> f32 {
         self.0.z
@@ -38,8 +38,8 @@ impl Seen {
 }
 
 impl Camera {
-    /// A lens on world space. `picture` takes screen pixels to the picture's coordinates.
-    pub(crate) fn lens(&self, picture: &InputTransform) -> Lens {
+    /// A projector on world space. `picture` takes screen pixels to the picture's coordinates.
+    pub(crate) fn projector(&self, picture: &InputTransform) -> Projector {
         let half = self.viewport.size() * 0.5;
         let center = self.viewport.origin() + half;
         let to_screen = Affine2::from_cols(Vec2::new(half.x, 0.0), Vec2::new(0.0, -half.y), center);
@@ -58,14 +58,14 @@ impl Camera {
             column(|row| row.slope.z),
             column(|row| row.offset),
         );
-        Lens { matrix, far: projection.far }.through(&self.view)
+        Projector { matrix, far: projection.far }.through(&self.view)
     }
 }
 
-impl Lens {
-    /// The lens on the space that is placed in this lens's space.
+impl Projector {
+    /// The projector on the space that is placed in this projector's space.
     #[inline]
-    pub(crate) fn within(&self, placement: Placement<'_>) -> Self {
+    pub(crate) fn within(&self, placement: Transform<'_>) -> Self {
         if placement.is_identity() { *self } else { self.through(&placement.forward()) }
     }
 
@@ -88,8 +88,8 @@ impl Lens {
     }
 
     #[inline(always)]
-    pub(crate) fn see(&self, point: Vec3) -> Seen {
-        Seen(self.see_vector(point) + self.matrix.w_axis)
+    pub(crate) fn see(&self, point: Vec3) -> ClipPoint {
+        ClipPoint(self.see_vector(point) + self.matrix.w_axis)
     }
 
     /// Positive before the far plane, and linear in the point.

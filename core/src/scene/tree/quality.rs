@@ -20,7 +20,7 @@ struct Areas {
 }
 
 #[derive(Clone)]
-pub(super) struct Wear {
+pub(super) struct Quality {
     now: Areas,
     built: Built,
     moves: u32,
@@ -41,7 +41,7 @@ fn log(area: f32) -> i64 {
     area.to_bits().into()
 }
 
-impl Wear {
+impl Quality {
     pub(super) const NONE: Self = Self {
         now: Areas { sum: 0.0, log_sum: 0 },
         built: Built { members: 0, area: 0.0, mean_log: 0, root_log: 0 },
@@ -75,7 +75,7 @@ impl Wear {
     }
 
     /// Even then a rebuild waits for enough moves to pay for it: fewer, the worse things are.
-    pub(super) fn is_worn_out(&self, nodes: u32, root: &Aabb) -> bool {
+    pub(super) fn calls_for_rebuild(&self, nodes: u32, root: &Aabb) -> bool {
         let Built { members, area, mean_log, root_log } = self.built;
         // If the whole scene shrinks, its nodes should shrink with it.
         let shrinkage = (log(root.area()) - root_log).min(0);

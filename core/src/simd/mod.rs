@@ -126,13 +126,13 @@ impl Backend {
         Self::Baseline
     }
 
-    pub(super) fn available() -> impl Iterator<Item = Self> {
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
         let plain = (Baseline::NAME != Plain::NAME).then_some(Self::Plain);
         let detected = Some(Self::best()).filter(|best| *best != Self::Baseline);
         [plain, Some(Self::Baseline), detected].into_iter().flatten()
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Plain => Plain::NAME,
             Self::Baseline => Baseline::NAME,

@@ -3,18 +3,18 @@
 use glam::Vec2;
 
 use super::order::order_children;
-use super::view::{Facet, PartView};
-use crate::camera::{Footprint, Lens, Seen};
+use super::view::{PartView, ProjectedTriangle};
+use crate::bvh::{ChildSlot, Cluster, Corners, Flow, Order, Probe, walk_boxes, wide};
+use crate::camera::{ClipPoint, Projector, ScreenBounds};
 use crate::geometry::Aabb;
 use crate::kernel::bits;
 use crate::model::Surface;
-use crate::tree::{Cluster, Corners, Flow, Order, Probe, Seat, walk_boxes, wide};
 
 /// A query on the triangles of one part.
 pub(super) trait Facets {
     /// As [`Probe::rank`].
-    fn rank(&self, footprint: &Footprint) -> Option<f32>;
-    fn visit(&mut self, facet: &Facet) -> Flow;
+    fn rank(&self, footprint: &ScreenBounds) -> Option<f32>;
+    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow;
 
     /// Whether a triangle with these corners in the picture may be worth a visit.
     #[inline(always)]
@@ -45,7 +45,7 @@ struct Leaves<'a, 'w, F> {
 impl<F: Facets> Probe for Leaves<'_, '_, F> {
     #[inline(always)]
     fn rank(&self, bounds: &Aabb) -> Option<f32> {
-        self.facets.rank(&self.part.lens.footprint(bounds)?)
+        self.facets.rank(&self.part.projector.footprint(bounds)?)
     }
 
     #[inline]
@@ -53,13 +53,14 @@ impl<F: Facets> Probe for Leaves<'_, '_, F> {
         if self.facets.is_settled() {
             return Some(Order::NONE);
         }
-        let order = order_children(&self.part.lens, node, |footprint| self.facets.rank(footprint));
+        let order =
+            order_children(&self.part.projector, node, |footprint| self.facets.rank(footprint));
         if self.facets.is_settled() { Some(Order::NONE) } else { order }
     }
 
     #[inline]
-    fn leaf(&mut self, at: Seat, address: u32) -> Flow {
-        let leaf = SeenLeaf::new(&self.part.lens, self.surface, at, address);
+    fn leaf(&mut self, at: ChildSlot, address: u32) -> Flow {
+        let leaf = SeenLeaf::new(&self.part.projector, self.surface, at, address);
         let mut flow = Flow::Continue;
         for lane in bits(leaf.wanted_by(self.facets)) {
             flow = flow.max(self.facets.visit(&leaf.facet(lane)));
@@ -73,31 +74,36 @@ impl<F: Facets> Probe for Leaves<'_, '_, F> {
 
 /// A leaf in view.
 pub(super) struct SeenLeaf {
-    seat: Seat,
+    seat: ChildSlot,
     cluster: Cluster,
-    seen: [Seen; 8],
+    seen: [ClipPoint; 8],
 }
 
 impl SeenLeaf {
     #[inline(always)]
-    pub(super) fn new(lens: &Lens, surface: &Surface<'_>, seat: Seat, address: u32) -> Self {
+    pub(super) fn new(
+        projector: &Projector,
+        surface: &Surface<'_>,
+        seat: ChildSlot,
+        address: u32,
+    ) -> Self {
         let cluster = surface.cluster(seat, address);
-        let seen = core::array::from_fn(|vertex| lens.see(cluster.vertices[vertex % 8]));
+        let seen = core::array::from_fn(|vertex| projector.see(cluster.vertices[vertex % 8]));
         Self { seat, cluster, seen }
     }
 
     /// The triangle with this index in the source.
-    pub(super) fn find(&self, id: u32) -> Option<Facet> {
+    pub(super) fn find(&self, id: u32) -> Option<ProjectedTriangle> {
         let (lane, _) = self.cluster.lanes().find(|(lane, _)| self.cluster.id(*lane) == id)?;
         Some(self.facet(lane))
     }
 
     #[inline(always)]
-    fn facet(&self, lane: usize) -> Facet {
+    fn facet(&self, lane: usize) -> ProjectedTriangle {
         let Self { seat, cluster, seen } = self;
         let [a, b, c] = cluster.triangles[lane & 7].vertices();
         let (id, triangle) = (cluster.id(lane), cluster.triangle(lane));
-        Facet { id, seat: *seat, triangle, seen: [seen[a], seen[b], seen[c]] }
+        ProjectedTriangle { id, seat: *seat, triangle, seen: [seen[a], seen[b], seen[c]] }
     }
 
     /// A bit for each triangle. There is no branch for each, since none could be predicted.

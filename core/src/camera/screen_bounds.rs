@@ -1,16 +1,16 @@
-//! Where boxes are seen through a lens: one at a time, or four.
+//! Where boxes are seen through a projector: one at a time, or four.
 
 use core::ops::{Add, Div, Mul, Sub};
 
 use glam::{Vec2, Vec4};
 
-use super::Lens;
+use super::Projector;
 use crate::geometry::Aabb;
 use crate::geometry::float::{ROUNDING, max};
 
 /// Bounds on where the points of a box are seen.
 #[derive(Clone, Copy)]
-pub(crate) struct Footprint {
+pub(crate) struct ScreenBounds {
     /// The corners of a rectangle around it in the picture. May be infinite.
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,
@@ -29,20 +29,25 @@ pub(crate) struct Footprints {
 }
 
 impl Footprints {
-    /// `None` unless the box is whole. [`Lens::footprint`] deals with the rest.
+    /// `None` unless the box is whole. [`Projector::footprint`] deals with the rest.
     #[inline(always)]
-    pub(crate) fn get(&self, lane: usize) -> Option<Footprint> {
+    pub(crate) fn get(&self, lane: usize) -> Option<ScreenBounds> {
         let (Self { x, y, depth, whole }, lane) = (self, lane & 3);
         let (min, max) =
             (Vec2::new(x.low[lane], y.low[lane]), Vec2::new(x.high[lane], y.high[lane]));
-        (whole >> lane & 1 == 1).then_some(Footprint { min, max, depth: depth[lane], whole: true })
+        (whole >> lane & 1 == 1).then_some(ScreenBounds {
+            min,
+            max,
+            depth: depth[lane],
+            whole: true,
+        })
     }
 }
 
-impl Lens {
+impl Projector {
     /// `None` if the box is empty, or wholly before the near plane or beyond the far one.
     #[inline(always)]
-    pub(crate) fn footprint(&self, bounds: &Aabb) -> Option<Footprint> {
+    pub(crate) fn footprint(&self, bounds: &Aabb) -> Option<ScreenBounds> {
         let block = Block::new(bounds.min.into(), bounds.max.into());
         let (depth, far) = (block.range(self.matrix.row(2)), block.range(self.far_row()));
         (depth.high >= 0.0 && far.high >= 0.0).then_some(())?;
@@ -61,7 +66,7 @@ impl Lens {
             };
             [along(self.matrix.row(0)), along(self.matrix.row(1))]
         };
-        Some(Footprint {
+        Some(ScreenBounds {
             min: Vec2::new(x.low, y.low),
             max: Vec2::new(x.high, y.high),
             depth: max(depth.low, 0.0),
@@ -165,8 +170,8 @@ impl<T: Number> Block<T> {
 
     /// Its x and y, if it is all in front of the eye.
     #[inline(always)]
-    fn in_picture(&self, lens: &Lens, least_w: T) -> [Interval<T>; 2] {
-        let w = lens.matrix.row(3);
+    fn in_picture(&self, projector: &Projector, least_w: T) -> [Interval<T>; 2] {
+        let w = projector.matrix.row(3);
         let along = |row: Vec4| {
             // Measured from the centre's own line of sight, x·w and w no longer vary together.
             let at = self.middle(row) / self.middle(w);
@@ -176,6 +181,6 @@ impl<T: Number> Block<T> {
             let aside = (reach + noise) / least_w + at.abs() * T::all(ROUNDING);
             Interval { low: at - aside, high: at + aside }
         };
-        [along(lens.matrix.row(0)), along(lens.matrix.row(1))]
+        [along(projector.matrix.row(0)), along(projector.matrix.row(1))]
     }
 }
