@@ -51,10 +51,13 @@ mod geometry;
 
 mod camera;
 
-#[cfg(lanes)]
 mod simd;
 
 mod bvh;
+
+mod format;
+
+mod mesh;
 
 mod kernel;
 
@@ -67,13 +70,13 @@ mod scene;
 mod query;
 
 pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
-pub use bvh::Layout;
 pub use bvh::build::Join;
 pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Matrix, Plane, Ray, Sphere, Triangle};
 pub use glam;
 pub use kernel::Kernel;
+pub use mesh::Layout;
 pub use model::{Model, Node, NodeId, Part, PartId, Pose};
 pub use query::screen::{Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, id_color};
 pub use query::{Hit, Hits, Query, Side};

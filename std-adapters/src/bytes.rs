@@ -113,9 +113,11 @@ impl Deref for Aligned {
     #[inline]
     fn deref(&self) -> &[u8] {
         match &self.memory {
-            Memory::Heap(memory) => &memory[self.used.clone()],
-            Memory::HugePages(memory) => &memory[self.used.clone()],
+            Memory::Heap(memory) => memory.get(self.used.clone()),
+            Memory::HugePages(memory) => memory.get(self.used.clone()),
         }
+        // With no path to a panic, a caller that does not use the bytes pays nothing for them.
+        .unwrap_or_default()
     }
 }
 

@@ -3,16 +3,8 @@
 use super::{Baker, NodeData};
 use crate::bytes::{Encoded, Writer};
 use crate::error::{Error, Result, ensure};
-use crate::model::format::{NONE, joint, node, part};
-
-/// How many there are of each thing that the nodes bring.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Totals {
-    pub(super) parts: usize,
-    pub(super) joints: usize,
-    pub(super) weights: usize,
-    pub(super) name_bytes: usize,
-}
+use crate::model::pose::Counts;
+use crate::model::{JointRecord, NodeRecord, PartRecord};
 
 const MAX_PARTS: usize = 1 << 23;
 
@@ -41,7 +33,11 @@ impl<'a> Baker<'a> {
         meshes.unwrap_or_default().iter().fold(0, |most, mesh| mesh.morph_targets.len().max(most))
     }
 
-    pub(super) fn check_nodes(&self) -> Result<Totals> {
+    pub(super) fn name_bytes(&self) -> usize {
+        self.nodes.iter().fold(0, |len, node| len.saturating_add(node.name.len()))
+    }
+
+    pub(super) fn check_nodes(&self) -> Result<Counts> {
         ensure(
             self.node_count() <= 1 << 23,
             Error::TooLarge("a model has at most 8,388,608 nodes"),
@@ -50,17 +46,16 @@ impl<'a> Baker<'a> {
             self.longest_skin <= u16::MAX.into(),
             Error::TooLarge("a skin has at most 65,535 joints"),
         )?;
-        let mut totals =
-            Totals { joints: self.skins.iter().map(|skin| skin.len()).sum(), ..Totals::default() };
+        let joints = self.skins.iter().map(|skin| skin.len()).sum();
+        let mut counts = Counts { nodes: self.node_count(), joints, ..Counts::default() };
         for (index, data) in self.all_nodes().enumerate() {
             if let Some(cause) = self.fault_in(&data) {
                 return Err(Error::InvalidNode { node: index as u32, cause });
             }
-            totals.parts += self.parts_of(&data).count();
-            totals.weights = totals.weights.saturating_add(self.weight_count(&data));
-            totals.name_bytes = totals.name_bytes.saturating_add(data.name.len());
+            counts.parts += self.parts_of(&data).count();
+            counts.weights = counts.weights.saturating_add(self.weight_count(&data));
             ensure(
-                totals.parts <= MAX_PARTS,
+                counts.parts <= MAX_PARTS,
                 Error::TooLarge("a model has at most 8,388,608 parts"),
             )?;
         }
@@ -69,7 +64,7 @@ impl<'a> Baker<'a> {
             ensure((node as usize) < self.node_count(), Error::NoSuchNode(node))?;
             ensure(joint.inverse_bind.is_finite(), Error::InvalidNode { node, cause })?;
         }
-        Ok(totals)
+        Ok(counts)
     }
 
     fn fault_in(&self, node: &NodeData<'_>) -> Option<&'static str> {
@@ -142,23 +137,24 @@ impl<'a> Baker<'a> {
     }
 
     pub(super) fn write_nodes(&self, table: &mut [u8], ranks: &[u32]) {
-        let records = table.as_chunks_mut::<{ node::LEN }>().0;
-        let (mut name_start, mut first_weight) = (0, 0);
-        for ((data, record), rank) in self.all_nodes().zip(records.iter_mut()).zip(ranks) {
+        let (mut out, mut name_start, mut first_weight) = (Writer::new(table), 0, 0);
+        for (data, &rank) in self.all_nodes().zip(ranks) {
             let (name_len, weights) = (data.name.len() as u32, self.weight_count(&data) as u32);
-            node::PARENT.set(record, data.parent.map_or(NONE, |parent| parent.0));
-            node::RANK.set(record, *rank);
-            node::NAME_START.set(record, name_start);
-            node::NAME_LEN.set(record, name_len);
-            node::FIRST_WEIGHT.set(record, first_weight);
-            node::WEIGHTS.set(record, weights);
+            let parent = data.parent.map_or(NodeRecord::NO_PARENT, |parent| parent.0);
+            out.put(NodeRecord {
+                parent,
+                rank,
+                ranked: 0,
+                name_start,
+                name_len,
+                first_weight,
+                weights,
+            });
             (name_start, first_weight) = (name_start + name_len, first_weight + weights);
         }
         for (index, rank) in ranks.iter().enumerate() {
-            records
-                .get_mut(*rank as usize)
-                .into_iter()
-                .for_each(|record| node::RANKED.set(record, index as u32));
+            let at = *rank as usize * NodeRecord::LEN;
+            NodeRecord { ranked: index as u32, ..NodeRecord::read(table, at) }.write(table, at);
         }
     }
 
@@ -171,42 +167,35 @@ impl<'a> Baker<'a> {
     pub(super) fn write_joints(&self, table: &mut [u8], skin_starts: &mut [u32]) {
         let mut out = Writer::new(table);
         for (skin, start) in self.skins.iter().zip(skin_starts) {
-            *start = (out.position() / joint::LEN) as u32;
+            *start = (out.position() / JointRecord::LEN) as u32;
             for joint in *skin {
-                out.put(joint.node.0);
-                out.put(joint.inverse_bind);
+                out.put(JointRecord { node: joint.node.0, inverse_bind: joint.inverse_bind });
             }
         }
     }
 
     /// A part has a skin only if both its node and its mesh do.
     pub(super) fn write_parts(&self, table: &mut [u8], skin_starts: &[u32]) {
-        let mut records = table.as_chunks_mut::<{ part::LEN }>().0.iter_mut();
+        let mut out = Writer::new(table);
         for (index, data) in self.all_nodes().enumerate() {
             let skin =
                 data.skin.and_then(|skin| skin_starts.iter().zip(self.skins).nth(skin as usize));
-            for ((primitive, mesh), record) in self.parts_of(&data).zip(records.by_ref()) {
-                part::NODE.set(record, index as u32);
-                part::PRIMITIVE.set(record, primitive);
-                part::MESH.set(record, mesh);
+            for (primitive, mesh) in self.parts_of(&data) {
                 let has_joints =
                     self.meshes.get(mesh as usize).is_some_and(|mesh| !mesh.joints.is_empty());
-                if let Some((start, joints)) = skin.filter(|_| has_joints) {
-                    part::FIRST_JOINT.set(record, *start);
-                    part::JOINTS.set(record, joints.len() as u32);
-                }
+                let (first_joint, joints) = skin
+                    .filter(|_| has_joints)
+                    .map_or((0, 0), |(start, joints)| (*start, joints.len() as u32));
+                out.put(PartRecord { node: index as u32, primitive, mesh, first_joint, joints });
             }
         }
     }
 
-    pub(super) fn write_weights(&self, weights: &mut [u8]) {
-        let mut first = 0;
-        for data in self.all_nodes() {
-            data.morph_weights
-                .iter()
-                .zip(first..)
-                .for_each(|(weight, nth)| weight.write(weights, 4 * nth));
-            first += self.weight_count(&data);
-        }
+    /// The morph weights of all the nodes at rest.
+    pub(super) fn morph_weights(&self) -> impl Iterator<Item = f32> {
+        self.all_nodes().flat_map(|data| {
+            let given = data.morph_weights.iter().copied();
+            given.chain(core::iter::repeat(0.0)).take(self.weight_count(&data))
+        })
     }
 }

@@ -1,12 +1,22 @@
 //! Laying out the file, and writing it.
 
-use super::hierarchy::Totals;
-use super::rest_pose::{self, PoseLayout};
 use super::workbench::Workbench;
-use super::{Baker, Scratch, store};
-use crate::bytes::{Encoded, record_mut};
+use super::{Baker, store};
+use crate::bytes::Encoded;
 use crate::error::{Error, Result, ensure};
-use crate::model::format::{self, File, Section, Span, entry, header, joint, mesh, node, part};
+use crate::format::{self, File, Section, Span};
+use crate::mesh::{Layout, MeshRecord};
+use crate::model::pose::{Counts, PoseLayout, write_rest_pose};
+use crate::model::{JointRecord, NodeRecord, PartRecord};
+
+/// The scratch memory, cut up.
+#[derive(Debug)]
+pub(super) struct Scratch<'a> {
+    pub(super) ranks: &'a mut [u32],
+    /// For one step at a time.
+    pub(super) shared: &'a mut [u32],
+    pub(super) benches: &'a mut [u32],
+}
 
 /// A model whose trees are built, ready to be written. It comes from [`Baker::plan`].
 #[derive(Debug)]
@@ -15,7 +25,7 @@ pub struct Plan<'a> {
     scratch: Scratch<'a>,
     pose: PoseLayout,
     /// The start and the length of each section in bytes. The pose's is the most that it can be.
-    sections: [(usize, usize); Section::ALL.len()],
+    sections: [(usize, usize); Section::STANDARD.len()],
 }
 
 /// Hands out the bytes of a file in order.
@@ -30,33 +40,35 @@ impl Cursor {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, totals: &Totals) -> Result<Self> {
-        let mut cursor = Cursor(header::LEN);
+    pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, counts: &Counts) -> Result<Self> {
+        let mut cursor = Cursor(File::HEADER_LEN);
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
-        let nodes = table(baker.node_count(), node::LEN);
-        let parts = table(totals.parts, part::LEN);
-        let meshes = table(baker.meshes.len(), mesh::LEN);
-        let joints = table(totals.joints, joint::LEN);
-        let names = table(totals.name_bytes, 1);
+        let nodes = table(baker.node_count(), NodeRecord::LEN);
+        let parts = table(counts.parts, PartRecord::LEN);
+        let meshes = table(baker.meshes.len(), MeshRecord::LEN);
+        let joints = table(counts.joints, JointRecord::LEN);
+        let names = table(baker.name_bytes(), 1);
 
         // Nodes that SIMD reads start on a cache line.
-        let line = if baker.layout == crate::Layout::Fast && !baker.spheres_only { 64 } else { 4 };
+        let line = if baker.layout == Layout::Fast && !baker.spheres_only { 64 } else { 4 };
         let (data_start, _) = cursor.take(0, 4);
         let mut tables_fit = true;
         for mut bench in Workbench::all(&baker, scratch.benches) {
-            tables_fit &= bench.get(mesh::DEFORMATION).len < 1 << 30;
-            for (field, alignment) in mesh::SPANS.into_iter().zip([line, 4, 4, 4]) {
-                let (start, len) =
-                    cursor.take((bench.get(field).len as usize).saturating_mul(4), alignment);
-                bench.set(field, Span::from_bytes(start, len));
-            }
+            tables_fit &= bench.record().deformation.len < 1 << 30;
+            bench.update(|record| {
+                for (span, alignment) in record.spans().into_iter().zip([line, 4, 4, 4]) {
+                    let (start, len) =
+                        cursor.take((span.len as usize).saturating_mul(4), alignment);
+                    *span = Span::from_bytes(start, len);
+                }
+            });
         }
         let data = (data_start, cursor.0 - data_start);
-        let pose = PoseLayout::new(baker.node_count(), totals);
+        let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
 
-        tables_fit &= pose.fixed_len() < 0x7f00_0000 && u32::try_from(totals.name_bytes).is_ok();
+        tables_fit &= pose.fixed_len() < 0x7f00_0000 && u32::try_from(baker.name_bytes()).is_ok();
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
         let file_fits = cursor.0 < usize::MAX - 64 && u32::try_from(cursor.0 / 4).is_ok();
         ensure(file_fits, Error::TooLarge("a baked model is at most 16 GiB"))?;
@@ -81,46 +93,29 @@ impl<'a> Plan<'a> {
         out.iter_mut().take(pose_start + self.pose.fixed_len()).for_each(|byte| *byte = 0);
 
         let (file, pose) = out.split_at_mut_checked(pose_start).unwrap_or_default();
-        self.write_header(file);
+        let mut spans = self.sections.map(|(start, len)| Span::from_bytes(start, len));
+        format::write_table(file, &spans);
         self.write_sections(file);
-        let pose_len =
-            rest_pose::write(&self.baker, File(file), &self.pose, pose, self.scratch.shared)?;
+        let nodes = (self.baker.all_nodes().map(|node| node.transform), self.baker.morph_weights());
+        let pose_len = write_rest_pose(File(file), &self.pose, nodes, pose, self.scratch.shared)?;
 
-        let len = pose_start + pose_len;
-        let out = out.get_mut(..len).unwrap_or_default();
-        Span::from_bytes(pose_start, pose_len)
-            .write(out, Section::Pose.entry() + entry::SPAN.start());
-        header::LENGTH.set(out, (len / 4) as u32);
-        let (sum, sum_of_sums) = format::checksum(out);
-        header::SUM.set(out, sum);
-        header::SUM_OF_SUMS.set(out, sum_of_sums);
-        Ok(len)
-    }
-
-    fn write_header(&self, file: &mut [u8]) {
-        u32::from_le_bytes(format::MAGIC).write(file, 0);
-        header::VERSION.set(file, format::VERSION);
-        header::SECTIONS.set(file, Section::ALL.len() as u32);
-        for (section, (start, len)) in Section::ALL.into_iter().zip(self.sections) {
-            let entry = file.get_mut(section.entry()..).unwrap_or_default();
-            entry::TAG.set(entry, section.tag());
-            entry::REQUIRED.set(entry, 1);
-            entry::SPAN.set(entry, Span::from_bytes(start, len));
-        }
+        spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
+        let out = out.get_mut(..pose_start + pose_len).unwrap_or_default();
+        format::write_table(out, &spans);
+        format::seal(out);
+        Ok(out.len())
     }
 
     fn write_sections(&mut self, file: &mut [u8]) {
         let Self { baker, scratch, .. } = self;
         let [nodes, parts, meshes, joints, names, ..] =
-            Section::ALL.map(|section| File(file).span(section));
+            Section::STANDARD.map(|section| File(file).span(section));
         baker.write_nodes(nodes.of_mut(file), scratch.ranks);
         baker.write_names(names.of_mut(file));
         baker.write_joints(joints.of_mut(file), scratch.shared);
         baker.write_parts(parts.of_mut(file), scratch.shared);
         for mut bench in Workbench::all(baker, scratch.benches) {
-            if let Some(record) = record_mut(meshes.of_mut(file), bench.index) {
-                *record = bench.record();
-            }
+            bench.record().write(meshes.of_mut(file), bench.index as usize * MeshRecord::LEN);
             store::write(baker, &mut bench, file);
         }
     }

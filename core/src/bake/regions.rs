@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::Source;
 use super::source::{Influences, Welded};
 use super::workbench::TALLY_WORDS;
-use crate::bvh::compact::{GRID_MAX, Grid, from_point};
 use crate::bytes::Writer;
 use crate::geometry::Aabb;
-use crate::model::deformation::{Counts, Influence, Reach};
+use crate::mesh::Grid;
+use crate::mesh::deform::{Counts, Influence, Reach};
 
 /// A joint's box so far, then one more than its place in the region's list, or zero.
 type Tally = [u32; TALLY_WORDS];
@@ -155,11 +155,11 @@ fn tallied(tally: &Tally) -> Aabb {
 
 /// A box on a grid, rounded outwards.
 fn reach(index: u16, bounds: &Aabb, grid: &Grid) -> Reach {
-    let high = (grid.measure(bounds.max) + 2.0).min(Vec3::splat(GRID_MAX));
+    let high = (grid.measure(bounds.max) + 2.0).min(Vec3::splat(Grid::MAX));
     Reach {
         index,
-        low: from_point(grid.measure(bounds.min) - 1.0),
-        high: from_point(high),
+        low: Grid::encode(grid.measure(bounds.min) - 1.0),
+        high: Grid::encode(high),
         least: 0,
     }
 }

@@ -4,9 +4,9 @@ use super::workbench::{Workbench, set_bits};
 use super::{Baker, Source, fit};
 use crate::bvh::MAX_DEPTH;
 use crate::bvh::build::{Builder, Workspace};
+use crate::format::Span;
 use crate::geometry::float::{length, max};
-use crate::geometry::{Aabb, Sphere, enclose};
-use crate::model::format::{Span, mesh};
+use crate::geometry::{Aabb, Sphere};
 
 /// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
 const TRIANGLES_PER_LEAF: u32 = 6;
@@ -22,12 +22,12 @@ pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     *bench.kept = kept as u32;
 
     let outline = outline.filter(|_| kept > 0);
-    bench.set(mesh::BOUNDS, outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
+    bench.update(|record| record.bounds = outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
     if let Some(Outline { bounds, sphere, rounding_error }) = outline {
-        bench.set(mesh::MAGNITUDE, bounds.magnitude());
-        bench.set(mesh::ROUNDING_ERROR, rounding_error);
-        bench.set(mesh::BOUNDING_SPHERE, sphere);
-        bench.set(mesh::SPHERES, Span { start: 0, len: 4 });
+        bench.update(|record| {
+            (record.unpadded_size, record.rounding_error) = (bounds.magnitude(), rounding_error);
+            (record.bounding_sphere, record.spheres) = (sphere, Span { start: 0, len: 4 });
+        });
         bench.spheres.iter_mut().take(1).for_each(|words| *words = to_words(&sphere));
     }
 }
@@ -66,7 +66,7 @@ impl Outline {
         let error = |vertex| length(source.position(vertex) - source.data.position(vertex));
         Some(Self {
             bounds: Aabb::from_points(positions.clone()),
-            sphere: enclose(positions)?,
+            sphere: Sphere::from_points(positions).ok()?,
             rounding_error: source
                 .rounding
                 .map_or(0.0, |_| set_bits(used).map(error).fold(0.0, max)),
@@ -93,11 +93,9 @@ pub(super) fn fit_spheres(baker: &Baker<'_>, mut bench: Workbench<'_>, scratch: 
             (*words, count) = (to_words(&sphere), count + 1);
         }
     });
-    bench.set(mesh::SPHERES, Span { start: 0, len: 4 * count });
-    bench.set(
-        mesh::BOUNDING_SPHERE,
-        Sphere::enclosing(bench.get(mesh::BOUNDING_SPHERE).center, bench.spheres()),
-    );
+    bench.update(|record| record.spheres = Span { start: 0, len: 4 * count });
+    let around_all = Sphere::enclosing(bench.record().bounding_sphere.center, bench.spheres());
+    bench.update(|record| record.bounding_sphere = around_all);
 }
 
 fn to_words(Sphere { center, radius }: &Sphere) -> [u32; 4] {

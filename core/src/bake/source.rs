@@ -5,10 +5,10 @@ use heapless::Vec;
 
 use super::MeshData;
 use crate::bvh::build::{Item, Workspace};
-use crate::bvh::compact::Grid;
-use crate::bvh::{Cluster, Corners};
 use crate::geometry::{Aabb, Triangle};
-use crate::model::deformation::Influence;
+use crate::mesh::Grid;
+use crate::mesh::deform::Influence;
+use crate::mesh::{Cluster, Corners};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {

@@ -1,44 +1,42 @@
 //! Writing a mesh's data. The same code measures it first, by writing into no bytes.
 
 use super::regions::Regions;
+use super::source::Welded;
 use super::workbench::Workbench;
 use super::{Baker, Source};
 use crate::bvh::build::{self, Emitter, Item, Workspace};
-use crate::bvh::{Child, ChildSlot, Corners, Layout, Link, MAX_DEPTH, compact, fast, wide};
-use crate::bytes::{Encoded, Writer, chunk_mut};
-use crate::geometry::Sphere;
-use crate::model::deformation::{FIRST_SPHERE, WHOLE};
-use crate::model::format::{Span, mesh};
+use crate::bvh::{Child, ChildSlot, MAX_DEPTH};
+use crate::format::Span;
+use crate::mesh::deform::{FIRST_SPHERE, WHOLE};
+use crate::mesh::{Layout, Spheres, TreeWriter, fast};
 
 /// Sets the lengths of the mesh's spans.
 pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
     let (nodes, leaves) =
         if baker.spheres_only { (0, 0) } else { build::count(&workspace, MAX_DEPTH) };
-    bench.set(mesh::NODES, nodes);
+    bench.update(|record| record.nodes = nodes);
 
     // The counts alone measure a rigid mesh in the fast layout.
-    let is_fast = bench.get(mesh::LAYOUT) == mesh::FAST;
+    let is_fast = bench.record().layout() == Some(Layout::Fast);
     let (tree, deformation) = if is_fast && !bench.source(baker).deforms() {
-        let units = (leaves as usize).saturating_mul(fast::LEAF_STEP as usize);
-        (units.saturating_add(fast::first_leaf(nodes) as usize).saturating_mul(wide::UNIT), 0)
+        (fast::tree_len(nodes, leaves), 0)
     } else {
         emit(baker, &mut bench, Default::default())
     };
-    let has_high_bits = is_fast && bench.data.triangle_count() > 1 << Corners::ID_BITS;
-    bench.set(mesh::TREE, Span::from_bytes(0, tree));
-    bench.set(
-        mesh::HIGH_BITS,
-        Span::from_bytes(0, if has_high_bits { tree / wide::UNIT } else { 0 }),
-    );
-    bench.set(mesh::DEFORMATION, Span::from_bytes(0, deformation));
+    let high_bits =
+        if is_fast { fast::high_bits_len(tree, bench.data.triangle_count()) } else { 0 };
+    bench.update(|record| {
+        [record.tree, record.high_bits, record.deformation] =
+            [tree, high_bits, deformation].map(|len| Span::from_bytes(0, len));
+    });
 }
 
 /// Writes the mesh's data where its record's spans say, in bytes that are zero.
 pub(super) fn write(baker: &Baker<'_>, bench: &mut Workbench<'_>, file: &mut [u8]) {
-    let ranges = mesh::SPANS.map(|field| bench.get(field).range());
+    let ranges = bench.record().spans().map(|span| span.range());
     let Ok([tree, high_bits, spheres, deformation]) = file.get_disjoint_mut(ranges) else { return };
-    bench.spheres().enumerate().for_each(|(nth, sphere)| sphere.write(spheres, nth * Sphere::LEN));
+    Spheres::write(spheres, bench.spheres());
     emit(baker, bench, Spans { tree, high_bits, deformation });
 }
 
@@ -53,8 +51,8 @@ struct Spans<'a> {
 fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usize, usize) {
     let Spans { tree, high_bits, deformation } = spans;
     let (source, nodes, spheres) =
-        (bench.source(baker), bench.get(mesh::NODES), bench.spheres().len());
-    let grids = [bench.get(mesh::GRID), bench.get(mesh::OFFSET_GRID)];
+        (bench.source(baker), bench.record().nodes, bench.spheres().len());
+    let grids = [bench.record().grid, bench.record().offset_grid];
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
     let first_slot = FIRST_SPHERE + spheres;
 
@@ -71,86 +69,50 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
         regions
     });
 
-    let layout = baker.layout;
-    let next_leaf = match layout {
-        Layout::Fast => fast::first_leaf(nodes),
-        Layout::Compact => nodes * layout.node_step(),
-    };
-    let mut store =
-        Store { source, layout, tree, high_bits, next_node: 0, next_leaf, regions, first_slot };
+    let (layout, out) = (baker.layout, TreeWriter::new(baker.layout, nodes, tree, high_bits));
+    let mut store = Store { source, layout, out, regions, first_slot };
     if !baker.spheres_only {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
-    let tree = if layout == Layout::Fast {
-        wide::offset(store.next_leaf)
-    } else {
-        store.next_leaf as usize
-    };
-    (tree, store.regions.map_or(0, |regions| regions.out.position()))
+    (store.out.len(), store.regions.map_or(0, |regions| regions.out.position()))
 }
 
 struct Store<'a> {
     source: Source<'a>,
     layout: Layout,
-    tree: &'a mut [u8],
-    high_bits: &'a mut [u8],
-    next_node: u32,
-    next_leaf: u32,
+    out: TreeWriter<'a>,
     regions: Option<Regions<'a>>,
     first_slot: usize,
 }
 
+impl Store<'_> {
+    fn write_region(&mut self, at: ChildSlot, items: &[Item], leaf: Option<&Welded>) {
+        if let Some(regions) = &mut self.regions {
+            regions.write(
+                self.first_slot + self.layout.slot_number(at),
+                Workspace::ids(items),
+                leaf,
+            );
+        }
+    }
+}
+
 impl Emitter for Store<'_> {
     fn reserve(&mut self) -> u32 {
-        let address = self.next_node;
-        self.next_node += self.layout.node_step();
-        address
+        self.out.reserve()
     }
 
     fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
         let Some(leaf) = self.source.weld(items) else { return Child::EMPTY };
-        let address = self.next_leaf;
-        self.next_leaf = address.saturating_add(match self.layout {
-            Layout::Fast => {
-                if let Some(bytes) = chunk_mut(self.tree, wide::offset(address)) {
-                    fast::write_leaf(bytes, &leaf.cluster);
-                }
-                if let Some(bytes) = chunk_mut(self.high_bits, address as usize) {
-                    *bytes = leaf.cluster.high_bits;
-                }
-                fast::LEAF_STEP
-            }
-            Layout::Compact => {
-                let mut out =
-                    Writer::new(self.tree.get_mut(address as usize..).unwrap_or_default());
-                compact::write_leaf(&mut out, &leaf.cluster);
-                out.position() as u32
-            }
-        });
-        if let Some(regions) = &mut self.regions {
-            regions.write(
-                self.first_slot + self.layout.slot_number(at),
-                Workspace::ids(items),
-                Some(&leaf),
-            );
-        }
-        Child { link: Link::leaf(address), bounds: leaf.cluster.bounds() }
+        self.write_region(at, items, Some(&leaf));
+        self.out.leaf(&leaf.cluster)
     }
 
     fn node(&mut self, address: u32, children: &[Child]) {
-        match self.layout {
-            Layout::Fast => wide::set_node(self.tree, address, children),
-            Layout::Compact => compact::set_node(self.tree, address, children),
-        }
+        self.out.node(address, children);
     }
 
     fn inner(&mut self, at: ChildSlot, items: &[Item]) {
-        if let Some(regions) = &mut self.regions {
-            regions.write(
-                self.first_slot + self.layout.slot_number(at),
-                Workspace::ids(items),
-                None,
-            );
-        }
+        self.write_region(at, items, None);
     }
 }

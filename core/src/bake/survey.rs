@@ -4,12 +4,11 @@ use glam::Vec3;
 
 use super::workbench::{Workbench, set_bits};
 use super::{Baker, MeshData, Source};
-use crate::bvh::compact::Grid;
-use crate::bvh::{Corners, Layout};
 use crate::error::{Error, Result, ensure};
 use crate::geometry::Aabb;
 use crate::geometry::float::{MAX_COORDINATE, magnitude};
-use crate::model::format::mesh;
+use crate::mesh::Grid;
+use crate::mesh::{Corners, Layout};
 
 /// Limits that can be checked before any memory is set aside.
 pub(super) fn check_size(baker: &Baker<'_>) -> Result<()> {
@@ -63,12 +62,12 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
         Ok(())
     })?;
 
-    bench.set(mesh::TRIANGLES, triangles);
-    bench.set(mesh::JOINTS, joints);
-    bench.set(mesh::MORPH_TARGETS, data.morph_targets.len() as u32);
-    bench.set(mesh::COLOR, u32::from_le_bytes(data.color));
-    bench.set(mesh::BOUNDS, bounds);
-    bench.set(mesh::OFFSET_GRID, Grid::over(&offsets));
+    bench.update(|record| {
+        (record.triangles, record.joints) = (triangles, joints);
+        record.morph_targets = data.morph_targets.len() as u32;
+        record.color = u32::from_le_bytes(data.color);
+        (record.bounds, record.offset_grid) = (bounds, Grid::over(&offsets));
+    });
     Ok(())
 }
 
@@ -82,24 +81,23 @@ fn joints_needed(source: &Source<'_>, vertex: u32) -> Option<u32> {
 
 /// Gives each run of meshes with the same grid number one grid, and each mesh its layout.
 pub(super) fn lay_grids(baker: &Baker<'_>, words: &mut [u32]) {
-    let layout = match baker.layout {
-        _ if baker.spheres_only => mesh::SPHERES_ONLY,
-        Layout::Fast => mesh::FAST,
-        Layout::Compact => mesh::COMPACT,
-    };
+    let layout = Some(baker.layout).filter(|_| !baker.spheres_only);
     let (mut words, mut meshes) = (words, baker.meshes);
     // Not `chunk_by`, which has a path that panics.
     while let Some((first, others)) = meshes.split_first() {
-        let shares = |other: &&MeshData<'_>| layout == mesh::COMPACT && other.grid == first.grid;
+        let shares =
+            |other: &&MeshData<'_>| layout == Some(Layout::Compact) && other.grid == first.grid;
         let len = 1 + others.iter().take_while(shares).count();
         let run;
         (run, meshes) = meshes.split_at_checked(len).unwrap_or_default();
         let words = super::workbench::take(&mut words, Workbench::len(baker, run));
-        let bounds = Workbench::of(baker, 0, run, words).map(|bench| bench.get(mesh::BOUNDS));
+        let bounds = Workbench::of(baker, 0, run, words).map(|bench| bench.record().bounds);
         let grid = Grid::over(&bounds.fold(Aabb::EMPTY, |all, bounds| all.merge(&bounds)));
         for mut bench in Workbench::of(baker, 0, run, words) {
-            bench.set(mesh::GRID, grid);
-            bench.set(mesh::LAYOUT, layout);
+            bench.update(|record| {
+                record.grid = grid;
+                record.set_layout(layout);
+            });
         }
     }
 }

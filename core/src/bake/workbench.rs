@@ -2,10 +2,10 @@
 
 use super::{Baker, MeshData, Source};
 use crate::bvh::build::Workspace;
-use crate::bytes::{Encoded, Field};
+use crate::bytes::Encoded;
 use crate::error::Result;
 use crate::geometry::Sphere;
-use crate::model::format::mesh;
+use crate::mesh::{Layout, MeshRecord};
 
 /// Words that a joint or a morph target needs while a region is summed up.
 pub(super) const TALLY_WORDS: usize = 7;
@@ -38,7 +38,7 @@ impl<'a> Workbench<'a> {
         let triangles = data.triangle_count();
         let joints = if data.joints.is_empty() { 0 } else { baker.longest_skin };
         [
-            mesh::LEN / 4,
+            MeshRecord::LEN / 4,
             1,
             data.vertex_count().div_ceil(32),
             triangles.saturating_mul(Workspace::WORDS_PER_ITEM),
@@ -103,23 +103,20 @@ impl<'a> Workbench<'a> {
         share(baker, (0, baker.meshes), words, job)
     }
 
-    pub(super) fn record(&self) -> [u8; mesh::LEN] {
-        let mut record = [0; mesh::LEN];
-        self.record.iter().enumerate().for_each(|(nth, word)| word.write(&mut record, 4 * nth));
-        record
+    pub(super) fn record(&self) -> MeshRecord {
+        let mut bytes = [0; MeshRecord::LEN];
+        self.record.iter().enumerate().for_each(|(nth, word)| word.write(&mut bytes, 4 * nth));
+        MeshRecord::read(&bytes, 0)
     }
 
-    pub(super) fn get<T: Encoded>(&self, field: Field<T>) -> T {
-        field.get(&self.record())
-    }
-
-    pub(super) fn set<T: Encoded>(&mut self, field: Field<T>, value: T) {
-        let mut record = self.record();
-        field.set(&mut record, value);
+    pub(super) fn update(&mut self, change: impl FnOnce(&mut MeshRecord)) {
+        let (mut record, mut bytes) = (self.record(), [0; MeshRecord::LEN]);
+        change(&mut record);
+        record.write(&mut bytes, 0);
         self.record
             .iter_mut()
             .enumerate()
-            .for_each(|(nth, word)| *word = u32::read(&record, 4 * nth));
+            .for_each(|(nth, word)| *word = u32::read(&bytes, 4 * nth));
     }
 
     pub(super) fn clear(&mut self) {
@@ -132,14 +129,14 @@ impl<'a> Workbench<'a> {
         let joints = if baker.skins.is_empty() { 0 } else { self.data.joints.len() };
         Source {
             data: self.data,
-            rounding: (self.get(mesh::LAYOUT) == mesh::COMPACT).then(|| self.get(mesh::GRID)),
+            rounding: (self.record().layout() == Some(Layout::Compact)).then(|| self.record().grid),
             joints_per_vertex: joints.checked_div(self.data.vertex_count()).unwrap_or(0),
         }
     }
 
     /// The spheres that have been fitted.
     pub(super) fn spheres(&self) -> impl ExactSizeIterator<Item = Sphere> + Clone {
-        let count = self.get(mesh::SPHERES).len as usize / 4;
+        let count = self.record().spheres.len as usize / 4;
         self.spheres.iter().take(count).map(|words| {
             let [x, y, z, radius] = words.map(f32::from_bits);
             Sphere::new([x, y, z], radius)

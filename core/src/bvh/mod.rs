@@ -1,123 +1,18 @@
-//! Eight-wide bounding volume hierarchies: how they are stored, walked, checked and built.
-//!
-//! One kind of tree serves instances, parts and triangles. The first two always have the float
-//! nodes of [`wide`]; a mesh has those of its [`Layout`].
+//! Eight-wide bounding volume hierarchies: what they are, and how they are traversed, checked and
+//! built. Nothing here knows what a leaf holds: an instance, a part or triangles.
 
 pub(crate) mod build;
-mod cluster;
-pub(crate) mod compact;
-pub(crate) mod fast;
-mod mesh_tree;
+mod link;
+mod node;
+mod refit;
+mod stack;
+mod trail;
+mod traverse;
+mod tree;
 pub(crate) mod validate;
-mod walk;
-pub(crate) mod wide;
 
-pub(crate) use cluster::{Cluster, Corners};
-pub use mesh_tree::Layout;
-pub(crate) use mesh_tree::MeshTree;
-pub(crate) use walk::{ByBox, Flow, Guide, Order, Probe, Walk, walk_boxes};
-
-use crate::geometry::Aabb;
-
-/// The most nodes from a root down to a leaf. Builders keep to it and the validator checks it.
-pub(crate) const MAX_DEPTH: usize = 10;
-
-/// The address of every tree's root.
-pub(crate) const ROOT: u32 = 0;
-
-/// What a slot of a node holds: an address times two, plus one for a leaf.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Link(pub(crate) u32);
-
-impl Link {
-    /// An unused slot. It reads as a leaf that is out of range, so following it is harmless.
-    pub(crate) const EMPTY: Self = Self(u32::MAX);
-
-    #[inline(always)]
-    pub(crate) const fn node(address: u32) -> Self {
-        Self(address << 1)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn leaf(address: u32) -> Self {
-        Self(address << 1 | 1)
-    }
-
-    #[inline(always)]
-    pub(crate) const fn is_leaf(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    #[inline(always)]
-    pub(crate) const fn address(self) -> u32 {
-        self.0 >> 1
-    }
-}
-
-/// One of the eight slots of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ChildSlot {
-    pub(crate) node: u32,
-    slot: u8,
-}
-
-impl ChildSlot {
-    #[inline(always)]
-    pub(crate) const fn new(node: u32, slot: usize) -> Self {
-        Self { node, slot: slot as u8 }
-    }
-
-    /// All the seats of a node.
-    #[inline(always)]
-    pub(crate) fn all(node: u32) -> impl Iterator<Item = Self> + Clone {
-        (0..8).map(move |slot| Self::new(node, slot))
-    }
-
-    /// From 0 to 7, as the compiler can see.
-    #[inline(always)]
-    pub(crate) const fn slot(self) -> usize {
-        self.slot as usize & 7
-    }
-
-    /// As one word, for a node whose address is below 2²⁹.
-    pub(crate) const fn pack(self) -> u32 {
-        self.node << 3 | self.slot() as u32
-    }
-
-    pub(crate) const fn unpack(word: u32) -> Self {
-        Self::new(word >> 3, word as usize & 7)
-    }
-}
-
-/// What a seat holds.
-#[derive(Clone, Copy)]
-pub(crate) struct Child {
-    pub(crate) link: Link,
-    pub(crate) bounds: Aabb,
-}
-
-impl Child {
-    pub(crate) const EMPTY: Self = Self { link: Link::EMPTY, bounds: Aabb::EMPTY };
-
-    pub(crate) fn bounds_of(children: &[Self]) -> Aabb {
-        children.iter().fold(Aabb::EMPTY, |all, child| all.merge(&child.bounds))
-    }
-}
-
-/// A tree whose children can be seen as boxes, however it stores or computes them.
-pub(crate) trait Boxes {
-    fn link(&self, at: ChildSlot) -> Link;
-    /// For a seat that is not empty.
-    fn bounds(&self, at: ChildSlot) -> Aabb;
-
-    /// The node itself, if its boxes are stored as they are, in rows.
-    #[inline(always)]
-    fn rows(&self, _node: u32) -> Option<wide::Node<'_>> {
-        None
-    }
-
-    /// The boxes of a node's children.
-    fn boxes_in(&self, node: u32) -> impl Iterator<Item = Aabb> {
-        ChildSlot::all(node).filter(|at| self.link(*at) != Link::EMPTY).map(|at| self.bounds(at))
-    }
-}
+pub(crate) use link::{Child, ChildSlot, Link, MAX_DEPTH, ROOT};
+pub(crate) use node::{FloatNode, FloatTree, FloatTreeMut};
+pub(crate) use trail::{Order, Trail, TrailVisitor};
+pub(crate) use traverse::{BoxTest, Ranks, STOP, next_leaf, traverse};
+pub(crate) use tree::{Boxes, Node, Octant, Tree};

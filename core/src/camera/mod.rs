@@ -4,7 +4,6 @@ mod drag;
 mod input;
 mod projection;
 mod projector;
-mod screen_bounds;
 mod view;
 mod viewport;
 
@@ -13,7 +12,6 @@ use glam::{Affine3, Mat3, Vec2, Vec3};
 pub use input::{InputTransform, Rotation};
 pub use projection::{ClipSpace, Projection};
 pub(crate) use projector::{ClipPoint, Projector};
-pub(crate) use screen_bounds::ScreenBounds;
 pub use view::look_at;
 pub use viewport::Viewport;
 

@@ -11,8 +11,8 @@ use crate::geometry::float::max;
 #[derive(Clone, Copy)]
 pub(crate) struct Projector {
     /// To the four numbers of a [`ClipPoint`].
-    pub(super) matrix: Mat4,
-    pub(super) far: Row,
+    matrix: Mat4,
+    far: Row,
 }
 
 /// A point before the perspective division: x·w, y·w, its depth behind the near plane, and w.
@@ -38,7 +38,7 @@ impl ClipPoint {
 }
 
 impl Camera {
-    /// A projector on world space. `picture` takes screen pixels to the picture's coordinates.
+    /// A projector for world space. `picture` takes screen pixels to the picture's coordinates.
     pub(crate) fn projector(&self, picture: &InputTransform) -> Projector {
         let half = self.viewport.size() * 0.5;
         let center = self.viewport.origin() + half;
@@ -63,33 +63,45 @@ impl Camera {
 }
 
 impl Projector {
-    /// The projector on the space that is placed in this projector's space.
+    /// The projector for the inner space of a transform into this one's.
     #[inline]
-    pub(crate) fn within(&self, placement: Transform<'_>) -> Self {
-        if placement.is_identity() { *self } else { self.through(&placement.forward()) }
+    pub(crate) fn within(&self, transform: Transform<'_>) -> Self {
+        if transform.is_identity() { *self } else { self.through(&transform.forward()) }
     }
 
     #[inline]
     fn through(&self, transform: &Affine3) -> Self {
         let (linear, far) = (&transform.matrix3, &self.far);
         let matrix = Mat4::from_cols(
-            self.see_vector(linear.x_axis),
-            self.see_vector(linear.y_axis),
-            self.see_vector(linear.z_axis),
-            self.see(transform.translation).0,
+            self.project_vector(linear.x_axis),
+            self.project_vector(linear.y_axis),
+            self.project_vector(linear.z_axis),
+            self.project(transform.translation).0,
         );
         let slope = linear.transpose() * far.slope;
         Self { matrix, far: Row { slope, offset: far.at(transform.translation) } }
     }
 
     #[inline(always)]
-    fn see_vector(&self, v: Vec3) -> Vec4 {
+    fn project_vector(&self, v: Vec3) -> Vec4 {
         self.matrix.x_axis * v.x + self.matrix.y_axis * v.y + self.matrix.z_axis * v.z
     }
 
     #[inline(always)]
-    pub(crate) fn see(&self, point: Vec3) -> ClipPoint {
-        ClipPoint(self.see_vector(point) + self.matrix.w_axis)
+    pub(crate) fn project(&self, point: Vec3) -> ClipPoint {
+        ClipPoint(self.project_vector(point) + self.matrix.w_axis)
+    }
+
+    /// The coefficients of one of the four numbers of a [`ClipPoint`].
+    #[inline(always)]
+    pub(crate) fn row(&self, index: usize) -> Vec4 {
+        self.matrix.row(index & 3)
+    }
+
+    /// Those of [`Self::before_far`].
+    #[inline(always)]
+    pub(crate) fn far_row(&self) -> Vec4 {
+        self.far.slope.extend(self.far.offset)
     }
 
     /// Positive before the far plane, and linear in the point.

@@ -1,9 +1,9 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3, Affine3A, Mat3, Vec3};
+use glam::{Affine3, Mat3, Vec3};
 
-use super::float::{ROUNDING, magnitude, max, min, sum};
-use super::{Cover, Ray, Slabs};
+use super::float::{ROUNDING, magnitude, max, min};
+use super::{Ray, Slabs};
 use crate::bytes::encode_struct;
 
 /// An axis-aligned box, its faces included.
@@ -71,32 +71,17 @@ impl Aabb {
         Self::around(transform.transform_point3(self.center()), half).padded()
     }
 
-    /// A box for a shape within this one, which rays will reach through the inverse of a transform.
-    /// It is empty if that overflows.
-    #[cfg_attr(lanes, inline(always))]
-    pub(crate) fn placed(&self, cover: Option<Cover<'_>>, transform: &Affine3A) -> Self {
-        let (low, high) = match cover {
-            Some(cover) => cover.corners_after(transform),
-            None => {
-                let Self { min, max } = self.transformed(&(*transform).into());
-                (min.into(), max.into())
-            }
-        };
-        let margin = Cover::margin(self, transform);
-        let (low, high) = (low - margin, high + margin);
-        if sum(high - low).is_finite() { Self::new(low, high) } else { Self::EMPTY }
-    }
-
     /// The distance at which a ray enters the box, or the start of its range if that is inside.
     /// Rounding errs towards a hit.
     pub fn intersect(&self, ray: &Ray) -> Option<f32> {
         let margin = ROUNDING * (magnitude(ray.origin()) + self.magnitude());
         let slabs = |margin| Slabs::new(&ray.line, margin);
         (!self.is_empty()).then_some(())?;
-        slabs(margin).entry(self, ray.start, ray.end)?;
+        slabs(margin).entry(self.min, self.max, ray.start, ray.end)?;
         // The distance itself comes from the true faces, if the ray does meet them.
-        let exact = slabs(0.0).entry(self, ray.start, f32::INFINITY);
-        let distance = exact.or_else(|| slabs(margin).entry(self, ray.start, ray.end))?;
+        let exact = slabs(0.0).entry(self.min, self.max, ray.start, f32::INFINITY);
+        let distance =
+            exact.or_else(|| slabs(margin).entry(self.min, self.max, ray.start, ray.end))?;
         Some(min(distance, ray.end))
     }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A, Vec3Swizzles, Vec4};
 
 use super::Aabb;
-use super::float::{TRANSFORM_ROUNDING, largest};
+use super::float::{TRANSFORM_ROUNDING, largest, sum};
 use crate::bytes::Encoded;
 
 /// A view of the boxes as rows of eight numbers, so that transforming them is vectorised: the x, y
@@ -31,10 +31,26 @@ impl Cover<'static> {
 }
 
 impl Cover<'_> {
+    /// A box for a shape within `local`, which rays will reach through the inverse of a transform.
+    /// It is empty if that overflows.
+    #[cfg_attr(not(small_stack), inline(always))]
+    pub(crate) fn place(local: &Aabb, cover: Option<Self>, transform: &Affine3A) -> Aabb {
+        let (low, high) = match cover {
+            Some(cover) => cover.corners_after(transform),
+            None => {
+                let Aabb { min, max } = local.transformed(&(*transform).into());
+                (min.into(), max.into())
+            }
+        };
+        let margin = Self::margin(local, transform);
+        let (low, high) = (low - margin, high + margin);
+        if sum(high - low).is_finite() { Aabb::new(low, high) } else { Aabb::EMPTY }
+    }
+
     /// The lowest and the highest corner of a box around the cover after a transform, before any
     /// margin.
     #[inline(always)]
-    pub(crate) fn corners_after(self, transform: &Affine3A) -> (Vec3A, Vec3A) {
+    fn corners_after(self, transform: &Affine3A) -> (Vec3A, Vec3A) {
         let ((low, high), (other_low, other_high)) =
             (self.half(0, transform), self.half(1, transform));
         let low = [low[0].min(other_low[0]), low[1].min(other_low[1]), low[2].min(other_low[2])];

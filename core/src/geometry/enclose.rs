@@ -6,8 +6,6 @@
 
 use glam::Vec3;
 
-use super::Sphere;
-
 /// The search ends when the upper bound on the radius is within this factor of the lower.
 const GOOD_ENOUGH: f64 = 1.005;
 /// A point joins the support when it is this many radii from the centre.
@@ -15,12 +13,12 @@ const OUTSIDE: f64 = 1.001;
 /// Meshes take two or three passes. The sphere encloses every point even if this cap is reached.
 const MAX_PASSES: usize = 64;
 
-/// A sphere that contains every point in exact arithmetic, or `None` if there are no points or one
+/// The centre and the radius of a sphere that contains every point in exact arithmetic, or `None` if there are no points or one
 /// is not finite.
 ///
 /// The radius is within 1% of minimal, apart from the rounding of the centre to `f32`. It is
 /// infinite if `f32` cannot hold it.
-pub(crate) fn enclose(points: impl Iterator<Item = Vec3> + Clone) -> Option<Sphere> {
+pub(crate) fn enclose(points: impl Iterator<Item = Vec3> + Clone) -> Option<(Vec3, f32)> {
     let mut support = Support::of(widen(points.clone().next()?));
     let mut sphere = None;
     for _ in 0..MAX_PASSES {
@@ -38,7 +36,7 @@ pub(crate) fn enclose(points: impl Iterator<Item = Vec3> + Clone) -> Option<Sphe
         if !finite {
             return None;
         }
-        sphere = Some(Sphere { center, radius: radius_reaching(farthest) });
+        sphere = Some((center, radius_reaching(farthest)));
 
         let certified = farthest <= support.radius_squared * (GOOD_ENOUGH * GOOD_ENOUGH);
         let settled = support.radius_squared == lower_bound_before;

@@ -22,7 +22,7 @@ pub(crate) const MAX_COORDINATE: f32 = 1e18;
 
 /// Whether this is a microcontroller with an FPU, where a float operation is one step like any other.
 pub(crate) const FLOATS_ARE_CHEAP: bool =
-    cfg!(all(not(lanes), any(target_abi = "eabihf", target_feature = "f")));
+    cfg!(all(not(simd), any(target_abi = "eabihf", target_feature = "f")));
 
 /// Unlike `f32::min`, one instruction or one comparison, and `b` for NaN on every target.
 #[inline(always)]
@@ -87,8 +87,8 @@ pub(crate) fn is_unit(length: f32) -> bool {
 }
 
 /// The direction and the length of a vector of any size, unless it is zero or not finite.
-#[cfg_attr(lanes, inline(always))]
-#[cfg_attr(not(lanes), inline)]
+#[cfg_attr(not(small_stack), inline(always))]
+#[cfg_attr(small_stack, inline)]
 pub(crate) fn direction_and_length(v: Vec3) -> Option<(Vec3, f32)> {
     let (mut scaled, mut scale, mut squared) = (v, 1.0, v.length_squared());
     if !is_moderate(squared) {

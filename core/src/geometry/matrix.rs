@@ -32,7 +32,7 @@ impl Matrix for Affine3 {
         self.into()
     }
 
-    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(small_stack), inline(always))]
     fn into_affine(self) -> Result<Affine3> {
         let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = self.into();
         // Zero times infinity is NaN, so one comparison checks all twelve.
@@ -64,7 +64,7 @@ matrices! {
 ///
 /// Skew is the product of the columns' largest entries over the determinant. Scaling along the
 /// matrix's own axes does not change it, so it is at most 1 for any scale followed by a rotation.
-#[cfg_attr(lanes, inline(always))]
+#[cfg_attr(not(small_stack), inline(always))]
 pub(crate) fn inverse(matrix: &Mat3A, max_skew: f32) -> Option<Mat3> {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;
     let cofactors = [cross(y, z), cross(z, x), cross(x, y)];

@@ -1,6 +1,7 @@
 //! Shapes, transforms, and where a ray meets them. Nothing here knows of trees or models.
 
 mod aabb;
+mod aligned_ray;
 mod cover;
 pub(crate) mod enclose;
 mod exact;
@@ -17,8 +18,8 @@ mod triangle;
 mod watertight;
 
 pub use aabb::Aabb;
+pub(crate) use aligned_ray::AlignedRay;
 pub(crate) use cover::{Cover, fold_each};
-pub(crate) use enclose::enclose;
 pub use matrix::Matrix;
 pub(crate) use matrix::inverse;
 pub use plane::Plane;
@@ -28,4 +29,5 @@ pub(crate) use slabs::Slabs;
 pub use sphere::Sphere;
 pub(crate) use transform::Transform;
 pub use triangle::Triangle;
+pub(crate) use triangle::perpendicular;
 pub(crate) use watertight::{Axis, Intersection, Shear, edge_exactly};

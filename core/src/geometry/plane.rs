@@ -42,6 +42,16 @@ impl Plane {
         self.normal.dot(point.into() - self.point)
     }
 
+    /// The part of a ray's range that is on the side that the normal points to.
+    pub(crate) fn clip(&self, ray: Ray) -> Ray {
+        let (height, climb) = (self.distance_to(ray.origin()), self.normal.dot(ray.direction()));
+        let crossing = -height / climb;
+        let start = if climb > 0.0 { crossing } else { 0.0 };
+        let parallel_and_behind = climb == 0.0 && height < 0.0;
+        let end = if parallel_and_behind { -1.0 } else { f32::INFINITY };
+        ray.within(start, if climb < 0.0 { crossing } else { end })
+    }
+
     /// The distance at which a ray crosses the plane, from either side. A parallel ray does not.
     pub fn intersect(&self, ray: &Ray) -> Option<f32> {
         ray.admit(-self.distance_to(ray.origin()) / self.normal.dot(ray.direction()) + 0.0)

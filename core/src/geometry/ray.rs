@@ -2,21 +2,23 @@
 
 use glam::Vec3;
 
-use super::Plane;
 use super::float::{direction_and_length, is_unit, max, min};
 use crate::error::{Error, Result, require};
 
 /// A ray with a unit direction and a range of distances along it, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// Each vector is within one half. To load one that a copy has just stored in two pieces stalls.
+#[repr(C)]
 pub struct Ray {
-    pub(crate) line: LocalRay,
     /// Never negative, nor −0.0: kernels compare distances by their bits.
     pub(crate) start: f32,
+    pub(crate) line: LocalRay,
     pub(crate) end: f32,
 }
 
 /// A ray in some local space, where its direction need not have unit length.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub(crate) struct LocalRay {
     pub(crate) origin: Vec3,
     pub(crate) direction: Vec3,
@@ -54,18 +56,6 @@ impl Ray {
         } else {
             Self { end: -1.0, ..self }
         }
-    }
-
-    /// The part of this ray's range on the side that the plane's normal points to.
-    #[must_use]
-    pub(crate) fn in_front_of(self, plane: &Plane) -> Self {
-        let height = plane.distance_to(self.origin());
-        let climb = plane.normal().dot(self.direction());
-        let crossing = -height / climb;
-        let start = if climb > 0.0 { crossing } else { 0.0 };
-        let parallel_and_behind = climb == 0.0 && height < 0.0;
-        let end = if parallel_and_behind { -1.0 } else { f32::INFINITY };
-        self.within(start, if climb < 0.0 { crossing } else { end })
     }
 
     /// Where distances are measured from.

@@ -2,17 +2,17 @@
 
 use glam::Vec3;
 
+use super::LocalRay;
 use super::float::{magnitude, max, min};
-use super::{Aabb, LocalRay};
 
-/// A line prepared for testing boxes, each as if grown by a margin.
+/// A ray prepared for testing boxes, each as if grown by a margin.
 #[derive(Clone, Copy)]
 pub(crate) struct Slabs {
-    pub(crate) reciprocal: Vec3,
-    /// The origin, moved forward by the margin on each axis: for the faces where the line enters.
-    pub(crate) early_origin: Vec3,
+    reciprocal: Vec3,
+    /// The origin, moved forward by the margin on each axis: for the faces where the ray enters.
+    early_origin: Vec3,
     /// The origin, moved back by the margin: for the faces where it leaves.
-    pub(crate) late_origin: Vec3,
+    late_origin: Vec3,
 }
 
 impl Slabs {
@@ -21,25 +21,50 @@ impl Slabs {
     pub(crate) const LEAST_COMPONENT: f32 = 1.0 / (1_u64 << 32) as f32;
 
     #[inline(always)]
-    pub(crate) fn new(line: &LocalRay, margin: f32) -> Self {
-        let least = Vec3::splat(Self::LEAST_COMPONENT * magnitude(line.direction));
-        let direction = line.direction.abs().max(least).copysign(line.direction);
-        let forward = Vec3::splat(margin).copysign(line.direction);
+    pub(crate) fn new(ray: &LocalRay, margin: f32) -> Self {
+        let least = Vec3::splat(Self::LEAST_COMPONENT * magnitude(ray.direction));
+        let direction = ray.direction.abs().max(least).copysign(ray.direction);
+        let forward = Vec3::splat(margin).copysign(ray.direction);
         Self {
             reciprocal: 1.0 / direction,
-            early_origin: line.origin + forward,
-            late_origin: line.origin - forward,
+            early_origin: ray.origin + forward,
+            late_origin: ray.origin - forward,
         }
     }
 
-    /// The first distance from `start` to `end` at which the line is inside the box.
+    /// The first distance from `start` to `end` at which the ray is inside a box.
     #[inline]
-    pub(crate) fn entry(&self, bounds: &Aabb, start: f32, end: f32) -> Option<f32> {
+    pub(crate) fn entry(&self, low: Vec3, high: Vec3, start: f32, end: f32) -> Option<f32> {
+        let (first, last) = self.offsets(low, high);
+        self.overlap(first, last, start, end)
+    }
+
+    /// The same for a box that is also grown by a share of how far its far corner is.
+    #[inline(always)]
+    pub(crate) fn entry_within(
+        &self,
+        share: f32,
+        low: Vec3,
+        high: Vec3,
+        [start, end]: [f32; 2],
+    ) -> Option<f32> {
+        let (first, last) = self.offsets(low, high);
+        let forward = Vec3::splat(share * magnitude(last)).copysign(self.reciprocal);
+        self.overlap(first - forward, last + forward, start, end)
+    }
+
+    /// From the origin to the faces where the ray enters, and to those where it leaves.
+    #[inline(always)]
+    fn offsets(&self, low: Vec3, high: Vec3) -> (Vec3, Vec3) {
         let backwards = self.reciprocal.is_negative_mask();
-        let first = Vec3::select(backwards, bounds.max, bounds.min);
-        let last = Vec3::select(backwards, bounds.min, bounds.max);
-        let enters = (first - self.early_origin) * self.reciprocal;
-        let leaves = (last - self.late_origin) * self.reciprocal;
+        let (first, last) =
+            (Vec3::select(backwards, high, low), Vec3::select(backwards, low, high));
+        (first - self.early_origin, last - self.late_origin)
+    }
+
+    #[inline(always)]
+    fn overlap(&self, first: Vec3, last: Vec3, start: f32, end: f32) -> Option<f32> {
+        let (enters, leaves) = (first * self.reciprocal, last * self.reciprocal);
         let entry = max(max(enters.x, enters.y), max(enters.z, start));
         let exit = min(min(leaves.x, leaves.y), min(leaves.z, end));
         (entry <= exit).then_some(entry)

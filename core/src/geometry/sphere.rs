@@ -2,9 +2,10 @@
 
 use glam::{Affine3, Affine3A, Mat3A, Vec3, Vec3A};
 
+use super::enclose::enclose;
 use super::float::{ROUNDING, largest, length, magnitude, max, sqrt, sum};
 use super::stretch::{rough_stretch, stretch};
-use super::{Aabb, LocalRay, Matrix, Ray, enclose};
+use super::{Aabb, LocalRay, Matrix, Ray};
 use crate::bytes::encode_struct;
 use crate::error::{Error, Result};
 
@@ -33,6 +34,7 @@ impl Sphere {
         points: impl IntoIterator<Item = P, IntoIter: Clone>,
     ) -> Result<Self> {
         enclose(points.into_iter().map(Into::into))
+            .map(|(center, radius)| Self { center, radius })
             .ok_or(Error::InvalidArgument("a sphere needs at least one point, and all finite"))
     }
 
@@ -101,7 +103,7 @@ impl Sphere {
     }
 
     /// A cheaper and looser [`Self::transformed`].
-    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn roughly_transformed(&self, transform: &Affine3A) -> Self {
         let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = *transform;
         let Vec3 { x, y, z } = self.center;
@@ -119,7 +121,7 @@ impl Sphere {
 
     /// How far the sphere may reach beyond the nearest point of a box, as a share of the box's
     /// longest side.
-    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn overhang(&self, bounds: &Aabb) -> f32 {
         let (center, low, high) =
             (Vec3A::from(self.center), Vec3A::from(bounds.min), Vec3A::from(bounds.max));

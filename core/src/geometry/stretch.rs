@@ -58,7 +58,7 @@ pub(crate) fn stretch(matrix: &Mat3) -> f32 {
 }
 
 /// A cheaper bound, never below [`stretch`], and loose only under shear.
-#[cfg_attr(lanes, inline(always))]
+#[cfg_attr(not(small_stack), inline(always))]
 pub(crate) fn rough_stretch(matrix: &Mat3A) -> f32 {
     // MMᵀ has the same eigenvalues, and can be worked out in lanes.
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = *matrix;

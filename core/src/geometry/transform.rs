@@ -1,10 +1,10 @@
-//! A transform, prepared for taking rays through it backwards.
+//! A transform with its inverse, for taking rays through it backwards.
 
-use glam::{Affine3, Affine3A, Mat3, Vec3};
+use glam::{Affine3, Affine3A, Mat3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::float::{magnitude, max, min};
 use super::{LocalRay, Matrix, inverse};
-use crate::bytes::{Field, all_finite};
+use crate::bytes::{Encoded, Field, all_finite};
 use crate::error::{Error, Result, ensure};
 
 const KIND: Field<u32> = Field::at(0);
@@ -30,10 +30,10 @@ pub(crate) struct Transform<'a>(pub(crate) &'a [u8; Transform::LEN]);
 impl Transform<'static> {
     pub(crate) const LEN: usize = INVERSE.end();
 
-    /// The matrices of an identity placement are never read.
+    /// The matrices of an identity are never read.
     pub(crate) const IDENTITY: Self = Self(&[0; Self::LEN]);
 
-    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn write(bytes: &mut [u8; Self::LEN], forward: &Affine3A) {
         if *forward == Affine3A::IDENTITY {
             *bytes = *Self::IDENTITY.0;
@@ -56,9 +56,9 @@ impl Transform<'static> {
     pub(crate) fn check(transform: impl Matrix) -> Result<Affine3> {
         let transform = transform.into_affine()?;
         if !cfg!(feature = "deform") {
-            let placement = Transform(&Self::encode(&transform));
-            placement.require_support()?;
-            ensure(!placement.is_ill_conditioned(), NEEDS_DEFORM)?;
+            let encoded = Transform(&Self::encode(&transform));
+            encoded.require_support()?;
+            ensure(!encoded.is_ill_conditioned(), NEEDS_DEFORM)?;
         }
         Ok(transform)
     }
@@ -90,7 +90,7 @@ impl Transform<'_> {
         KIND.get(self.0) <= SINGULAR && all_finite(self.0)
     }
 
-    /// Whether it squeezes one axis far more than another. A line's local coordinates then differ
+    /// Whether it squeezes one axis far more than another. A ray's local coordinates then differ
     /// so much in size that turning them once more would round the smaller ones away.
     #[inline(always)]
     pub(crate) fn is_ill_conditioned(self) -> bool {
@@ -102,13 +102,6 @@ impl Transform<'_> {
         max(max(x, y), z) > MAX_ASPECT * min(min(x, y), z)
     }
 
-    /// The same transform, with its inverse given up. Not for the identity.
-    pub(crate) fn as_flat(self) -> [u8; Transform::LEN] {
-        let mut bytes = *self.0;
-        KIND.set(&mut bytes, SINGULAR);
-        bytes
-    }
-
     /// Whether it turns space inside out. One that flattens space does not.
     pub(crate) fn mirrors(self) -> bool {
         let Mat3 { x_axis, y_axis, z_axis } = self.forward().matrix3;
@@ -116,7 +109,7 @@ impl Transform<'_> {
         x.dot(y.cross(z)) < -1e-6
     }
 
-    #[cfg_attr(lanes, inline(always))]
+    #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn forward(self) -> Affine3 {
         if self.is_identity() { Affine3::IDENTITY } else { FORWARD.get(self.0) }
     }
@@ -131,32 +124,36 @@ impl Transform<'_> {
         }
     }
 
-    /// The same line in the space that is placed, unless that has been flattened. It is put in
-    /// `room` if it differs. The direction is not renormalised, so distances stay in world units.
+    /// The same ray in the inner space, unless the transform is singular. It is put in `local` if
+    /// it differs. The direction is not renormalised, so distances stay in world units.
     #[inline(always)]
-    pub(crate) fn line_within<'l>(
+    pub(crate) fn localize<'r>(
         self,
-        line: &'l LocalRay,
-        room: &'l mut Option<LocalRay>,
-    ) -> Option<&'l LocalRay> {
+        ray: &'r LocalRay,
+        local: &'r mut Option<LocalRay>,
+    ) -> Option<&'r LocalRay> {
         if self.is_identity() {
-            return Some(line);
+            return Some(ray);
         }
-        self.localize(line, room);
-        room.as_ref()
+        self.apply_inverse(ray, local);
+        local.as_ref()
     }
 
-    #[cfg_attr(not(lanes), inline(never))]
-    fn localize(self, line: &LocalRay, local: &mut Option<LocalRay>) {
-        let (translation, inverse) = self.way_back();
-        let (origin, direction) = (inverse * (line.origin - translation), inverse * line.direction);
+    #[cfg_attr(small_stack, inline(never))]
+    fn apply_inverse(self, ray: &LocalRay, local: &mut Option<LocalRay>) {
+        let (translation, inverse) = (FORWARD.get(self.0).translation, INVERSE.get(self.0));
+        let (origin, direction) = (inverse * (ray.origin - translation), inverse * ray.direction);
         *local = (!self.is_singular()).then_some(LocalRay { origin, direction });
     }
 
-    /// What to subtract from a point, and then to multiply it by, to localise it.
+    /// What to subtract from a point, and the columns to multiply it by then, to localise it.
     #[inline(always)]
-    pub(crate) fn way_back(self) -> (Vec3, Mat3) {
-        (FORWARD.get(self.0).translation, INVERSE.get(self.0))
+    pub(super) fn aligned_inverse(self) -> (Vec3A, [Vec3A; 3]) {
+        // Four floats are quicker to load than three. The spare one is never looked at.
+        let vector = |at: usize| Vec3A::from_vec4(Vec4::read(self.0, at));
+        let last = Vec4::read(self.0, INVERSE.end() - Vec4::LEN).yzw().into();
+        let at = INVERSE.start();
+        (vector(at - Vec3::LEN), [vector(at), vector(at + Vec3::LEN), last])
     }
 
     /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.

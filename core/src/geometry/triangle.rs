@@ -1,8 +1,8 @@
 //! Triangles.
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Vec3, Vec3A};
 
-use super::float::{ROUNDING, is_moderate, is_within, length, magnitude, normalize};
+use super::float::{ROUNDING, cross, is_moderate, length, magnitude, normalize};
 use super::{Ray, Shear};
 
 /// A triangle. Its front is the side from which the corners run anticlockwise.
@@ -54,14 +54,13 @@ impl Triangle {
     /// A normal of the front, of a length that is safe to transform.
     #[inline(always)]
     pub(crate) fn perpendicular(&self) -> Vec3 {
+        perpendicular(self.aligned()).into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn aligned(&self) -> [Vec3A; 3] {
         let [a, b, c] = self.corners;
-        let normal = (b - a).cross(c - a);
-        if is_within(magnitude(normal), Self::SAFE) {
-            normal
-        } else {
-            // A copy, so that only this branch needs the corners in memory.
-            Self::new(a, b, c).precise_perpendicular()
-        }
+        [a.into(), b.into(), c.into()]
     }
 
     /// The same in double precision, scaled by a power of two into the range of an `f32`.
@@ -91,5 +90,20 @@ impl Triangle {
     pub(crate) fn at(&self, weights: Vec3) -> Vec3 {
         let [a, b, c] = self.corners;
         a + ((b - a) * weights.y + (c - a) * weights.z)
+    }
+}
+
+/// As [`Triangle::perpendicular`].
+#[inline(always)]
+pub(crate) fn perpendicular([a, b, c]: [Vec3A; 3]) -> Vec3A {
+    let normal = cross(b - a, c - a);
+    // A maximum may lose a NaN, and a comparison does not.
+    let size = normal.abs();
+    if size.cmplt(Vec3A::splat(Triangle::SAFE.end)).all()
+        && size.cmpge(Vec3A::splat(Triangle::SAFE.start)).any()
+    {
+        normal
+    } else {
+        Triangle::new(a, b, c).precise_perpendicular().into()
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! Space is sheared so that the ray runs along an axis. A vertex lands on the same spot whichever
 //! triangle uses it, and the sign of an edge function is exact, so no ray slips between two
-//! triangles. The wide kernel does the usual case of these sums in lanes, and the others only
+//! triangles. The SIMD kernel does the usual case of these sums in lanes, and the others only
 //! narrow down the candidates, which is why all of them give the same bits.
 
 use glam::{Vec2, Vec3};
@@ -53,7 +53,7 @@ impl Axis {
     }
 }
 
-/// Where a line passes through a triangle.
+/// Where a ray passes through a triangle.
 #[derive(Clone, Copy)]
 pub(crate) struct Intersection {
     /// May be negative, but never −0.0.
@@ -63,7 +63,7 @@ pub(crate) struct Intersection {
     pub(crate) front: bool,
 }
 
-/// A line prepared for testing triangles. All its vectors, and the corners that it is given,
+/// A ray prepared for testing triangles. All its vectors, and the corners that it is given,
 /// are permuted by `axis`.
 #[derive(Clone, Copy)]
 pub(crate) struct Shear {
@@ -89,9 +89,9 @@ impl Shear {
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
 
     #[inline(always)]
-    pub(crate) fn new(line: &LocalRay) -> Self {
-        let axis = Axis::longest(line.direction);
-        let (origin, direction) = (axis.permute(&line.origin), axis.permute(&line.direction));
+    pub(crate) fn new(ray: &LocalRay) -> Self {
+        let axis = Axis::longest(ray.direction);
+        let (origin, direction) = (axis.permute(&ray.origin), axis.permute(&ray.direction));
         let distance_per_z = 1.0 / direction.z;
         Self {
             axis,
@@ -127,8 +127,8 @@ impl Shear {
 
     /// This and the exact test leave the distance to the caller. On a microcontroller all three are
     /// out of line, so that the stack holds one at a time.
-    #[cfg_attr(lanes, inline(always))]
-    #[cfg_attr(not(lanes), inline(never))]
+    #[cfg_attr(not(small_stack), inline(always))]
+    #[cfg_attr(small_stack, inline(never))]
     fn intersect_quickly(
         &self,
         corners: &[Vec3; 3],
@@ -155,19 +155,19 @@ impl Shear {
         Ok(())
     }
 
-    /// Where a corner is, as seen along the line.
+    /// Where a corner is, as seen along the ray.
     #[inline(always)]
     fn see(&self, corner: &Vec3) -> Vec2 {
         let offset = *corner - self.origin;
         offset.truncate() - self.slope * offset.z
     }
 
-    /// A bit for each of the four sides of the line that a corner is on. A triangle whose corners
-    /// share one is missed.
+    /// A bit for each of the four sides of the ray that a vertex, not yet permuted, is on. A
+    /// triangle whose corners share one is missed.
     #[inline(always)]
-    pub(crate) fn sides_of(&self, corner: Vec3) -> u32 {
-        let seen = self.see(&corner);
-        seen.cmplt(Vec2::ZERO).bitmask() | seen.cmpgt(Vec2::ZERO).bitmask() << 2
+    pub(crate) fn sides_of(&self, vertex: &Vec3) -> u8 {
+        let seen = self.see(&self.axis.permute(vertex));
+        (seen.cmplt(Vec2::ZERO).bitmask() | seen.cmpgt(Vec2::ZERO).bitmask() << 2) as u8
     }
 
     #[inline(always)]
@@ -180,7 +180,7 @@ impl Shear {
     /// On a sliver the weights are inaccurate, and the point at that distance may fall outside the
     /// triangle's box. The winner would then depend on the order in which boxes are visited, so
     /// the distance is held to the box. Along z it is inside already.
-    #[cfg_attr(not(lanes), inline(never))]
+    #[cfg_attr(small_stack, inline(never))]
     fn distance_at(
         &self,
         corners: &[Vec3; 3],
@@ -231,13 +231,13 @@ impl Shear {
     }
 }
 
-/// The nearest distance at which a line is among three offsets along one axis, unless it is within
+/// The nearest distance at which a ray is among three offsets along one axis, unless it is within
 /// the leeway for this `depth` already.
-#[cfg_attr(not(lanes), inline(never))]
+#[cfg_attr(small_stack, inline(never))]
 fn hold(distance: f32, speed: f32, depth: f32, [a, b, c]: [f32; 3]) -> f32 {
     let reached = distance * speed;
     // It nearly always is. Where a minimum is not one instruction, that is worth asking.
-    if !cfg!(lanes) && ((a < reached) != (b < reached) || (a < reached) != (c < reached)) {
+    if !cfg!(simd) && ((a < reached) != (b < reached) || (a < reached) != (c < reached)) {
         return distance;
     }
     let held = clamp(reached, min(min(a, b), c), max(max(a, b), c));
@@ -250,7 +250,7 @@ pub(crate) fn edge_exactly(from: Vec2, to: Vec2) -> f64 {
     f64::from(from.x) * f64::from(to.y) - f64::from(from.y) * f64::from(to.x)
 }
 
-/// The point where the line meets an edge, whichever way round the edge is given.
+/// The point where the ray meets an edge, whichever way round the edge is given.
 fn on_edge(p: u8, q: u8, seen: &[Vec2; 3]) -> Blend {
     let (from, to) = (seen[usize::from(p).min(2)], seen[usize::from(q).min(2)]);
     let (p, q) = ((p, from.abs().element_sum()), (q, to.abs().element_sum()));

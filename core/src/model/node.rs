@@ -4,29 +4,25 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::Posed;
-use super::format::{File, NONE, Section, node, node_state};
-use crate::geometry::Transform;
-
-/// The index of a node in its model. In glTF, the file's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
+use super::posed::Posed;
+use super::records::{NodeId, NodeRecord};
+use crate::format::File;
 
 /// A node of a model's hierarchy, at rest.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     file: File<'a>,
     id: NodeId,
-    record: &'a [u8; node::LEN],
+    record: NodeRecord,
 }
 
 impl<'a> Node<'a> {
     pub(super) fn new(file: File<'a>, id: NodeId) -> Option<Self> {
-        file.node(id.0).map(|record| Self { file, id, record })
+        NodeRecord::get(file, id.0).map(|record| Self { file, id, record })
     }
 
     pub(super) fn all(file: File<'a>) -> impl ExactSizeIterator<Item = Self> {
-        let records = file.records(Section::Nodes).iter().enumerate();
+        let records = NodeRecord::all(file).enumerate();
         records.map(move |(index, record)| Self { file, id: NodeId(index as u32), record })
     }
 
@@ -41,30 +37,29 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn name_bytes(&self) -> Option<&'a [u8]> {
-        let (start, len) = (node::NAME_START.get(self.record), node::NAME_LEN.get(self.record));
-        self.file.section(Section::Names).get(start as usize..)?.get(..len as usize)
+        self.record.name(self.file)
     }
 
     /// The node that it moves with.
     pub fn parent(&self) -> Option<NodeId> {
-        Some(NodeId(node::PARENT.get(self.record))).filter(|parent| parent.0 != NONE)
+        Some(NodeId(self.record.parent)).filter(|parent| parent.0 != NodeRecord::NO_PARENT)
     }
 
     /// Its transform relative to its parent.
     pub fn local_transform(&self) -> Affine3 {
-        let model = Posed::at_rest(self.file, Transform::IDENTITY);
-        model.node_transform(self.id, node_state::LOCAL).unwrap_or_default()
+        let model = Posed::at_rest(self.file);
+        model.pose().local_transform(self.id).unwrap_or_default()
     }
 
     /// Its transform into model space.
     pub fn model_transform(&self) -> Affine3 {
-        let model = Posed::at_rest(self.file, Transform::IDENTITY);
-        model.node_transform(self.id, node_state::IN_MODEL).unwrap_or_default()
+        let model = Posed::at_rest(self.file);
+        model.pose().model_transform(self.id).unwrap_or_default()
     }
 
     /// How many morph weights it has.
     pub fn morph_weight_count(&self) -> usize {
-        node::WEIGHTS.get(self.record) as usize
+        self.record.weights as usize
     }
 }
 

@@ -4,15 +4,14 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::deformation::FIRST_SPHERE;
-use super::deformer::Deformer;
-use super::format::{File, mesh, node, part, part_state, pose};
-use super::mesh::Mesh;
-use super::posed::transform_in;
-use super::{Node, NodeId, Posed, Surface};
-use crate::bvh::{Boxes, ChildSlot, Layout, Link};
+use super::node::Node;
+use super::pose::PartState;
+use super::posed::Posed;
+use super::records::{NodeId, PartRecord};
 use crate::bytes::Encoded;
+use crate::format::Section;
 use crate::geometry::{Aabb, Sphere, Transform, Triangle};
+use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, Surface};
 
 /// The index of a part in its model. Parts are numbered by node, and then by primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,15 +19,33 @@ pub struct PartId(pub u32);
 
 /// A mesh placed by a node: the unit that is picked, listed and selected.
 ///
-/// One that comes from a [`Model`](super::Model) is at rest, and its world is model space. One that
+/// One that comes from a [`Model`](crate::Model) is at rest, and its world is model space. One that
 /// comes from a scene is in its instance's pose and place.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     pub(crate) model: Posed<'a>,
-    pub(super) index: u32,
-    pub(super) record: &'a [u8; part::LEN],
-    pub(super) state: &'a [u8; part_state::LEN],
-    pub(super) mesh: &'a [u8; mesh::LEN],
+    index: u32,
+    record: &'a [u8; PartRecord::LEN],
+    state: PartState<'a>,
+}
+
+impl<'a> Posed<'a> {
+    pub(crate) fn part(&self, index: u32) -> Option<Part<'a>> {
+        self.known_part(index).filter(|_| index < self.part_count())
+    }
+
+    /// For an index that came from its tree.
+    #[cfg_attr(not(small_stack), inline(always))]
+    #[cfg_attr(small_stack, inline(never))]
+    pub(crate) fn known_part(&self, index: u32) -> Option<Part<'a>> {
+        let (state, record) =
+            (self.pose().part(index)?, self.file.known_record(Section::Parts, index)?);
+        Some(Part { model: *self, index, record, state })
+    }
+
+    pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
+        (0..self.part_count()).filter_map(move |index| self.part(index))
+    }
 }
 
 impl<'a> Part<'a> {
@@ -41,13 +58,13 @@ impl<'a> Part<'a> {
     /// The node that places it.
     #[inline]
     pub fn node(&self) -> NodeId {
-        NodeId(part::NODE.get(self.record))
+        NodeId(self.record().node)
     }
 
     /// Which of its node's meshes it is. In glTF, the index of the primitive.
     #[inline]
     pub fn primitive(&self) -> u32 {
-        part::PRIMITIVE.get(self.record)
+        self.record().primitive
     }
 
     /// The name of its node.
@@ -57,12 +74,12 @@ impl<'a> Part<'a> {
 
     /// The base colour that it was baked with, as sRGB and alpha.
     pub fn color(&self) -> Option<[u8; 4]> {
-        Some(self.mesh().get(mesh::COLOR).to_le_bytes()).filter(|color| *color != [0; 4])
+        Some(self.mesh().record().color.to_le_bytes()).filter(|color| *color != [0; 4])
     }
 
     /// The layout of its triangles, or `None` if only its spheres were baked.
     pub fn layout(&self) -> Option<Layout> {
-        self.mesh().tree().map(|tree| tree.layout())
+        self.mesh().record().layout()
     }
 
     /// Whether it has a skin or morph targets.
@@ -72,28 +89,28 @@ impl<'a> Part<'a> {
 
     /// The number of triangles in its source, degenerate ones included.
     pub fn triangle_count(&self) -> u32 {
-        self.mesh().get(mesh::TRIANGLES)
+        self.mesh().record().triangles
     }
 
     /// The farthest that baking moved a vertex, in the mesh's own units. Zero in the fast layout.
     pub fn rounding_error(&self) -> f32 {
-        self.mesh().get(mesh::ROUNDING_ERROR)
+        self.mesh().record().rounding_error
     }
 
     /// From the mesh's space to the world. A skin moves its vertices straight to model space, so
     /// for a skinned part this leaves out its node.
     pub fn transform(&self) -> Affine3 {
-        self.model.to_world.after(self.to_model())
+        self.model.to_world.after(self.transform_in_model())
     }
 
     /// Whether its [`transform`](Self::transform) is a mirror image.
     pub fn is_mirrored(&self) -> bool {
-        self.model.to_world.mirrors() != self.to_model().mirrors()
+        self.model.to_world.mirrors() != self.transform_in_model().mirrors()
     }
 
     /// A box around it in the world, not always the smallest.
     pub fn bounds(&self) -> Aabb {
-        let bounds = self.bounds_in_model();
+        let bounds = self.state.bounds();
         if bounds.is_empty() { bounds } else { bounds.transformed(&self.model.to_world.forward()) }
     }
 
@@ -101,15 +118,8 @@ impl<'a> Part<'a> {
     /// Degenerate ones were dropped when baking. The corners keep the source's order, so if it
     /// [is mirrored](Self::is_mirrored) they run clockwise around the front.
     pub fn triangles(&self) -> impl Iterator<Item = (u32, Triangle)> + use<'a> {
-        let (transform, nodes) = (self.transform(), self.mesh().get(mesh::NODES));
-        let clusters = self.surface().into_iter().flat_map(move |surface| {
-            let step = surface.tree.layout().node_step();
-            let seats = (0..nodes).flat_map(move |node| ChildSlot::all(node.wrapping_mul(step)));
-            seats.filter_map(move |at| {
-                let link = surface.link(at);
-                (link.is_leaf() && link != Link::EMPTY).then(|| surface.cluster(at, link.address()))
-            })
-        });
+        let (transform, nodes) = (self.transform(), self.mesh().record().nodes);
+        let clusters = self.surface().into_iter().flat_map(move |surface| surface.clusters(nodes));
         clusters.flat_map(move |mut cluster| {
             cluster.vertices = cluster.vertices.map(|vertex| transform.transform_point3(vertex));
             cluster.lanes().map(move |(lane, _)| (cluster.id(lane), cluster.triangle(lane)))
@@ -119,82 +129,53 @@ impl<'a> Part<'a> {
     /// Its bounding spheres in the world. Each triangle is wholly inside one of them.
     pub fn spheres(&self) -> impl ExactSizeIterator<Item = Sphere> + use<'a> {
         let (mesh, deformer, transform) = (self.mesh(), self.deformer(), self.transform());
-        mesh.spheres().enumerate().map(move |(index, at_rest)| {
-            let Some(deformer) = deformer.filter(|_| cfg!(feature = "deform")) else {
-                return at_rest.transformed(&transform);
-            };
-            // Moving the sphere by each joint is tight where they agree, and a box where they part.
-            let moved = deformer.sphere(index, &at_rest);
-            let boxed =
-                Sphere::around(&deformer.bounds(FIRST_SPHERE + index, || mesh.get(mesh::BOUNDS)));
-            (if moved.radius < boxed.radius { moved } else { boxed }).transformed(&transform)
+        mesh.spheres().iter().enumerate().map(move |(index, at_rest)| {
+            let deformer = deformer.as_ref().filter(|_| cfg!(feature = "deform"));
+            let posed = deformer.map(|it| it.sphere(index, &at_rest, &mesh.record().bounds));
+            posed.unwrap_or(at_rest).transformed(&transform)
         })
     }
 
-    /// Becomes another part of the same model, if there is one with this index.
     #[inline(always)]
-    pub(crate) fn become_sibling(&mut self, index: u32) -> bool {
-        index == self.index || self.model.part(index).map(|sibling| *self = sibling).is_some()
+    fn record(&self) -> PartRecord {
+        PartRecord::read(self.record, 0)
     }
 
     #[inline(always)]
     pub(crate) fn mesh(&self) -> Mesh<'a> {
-        Mesh { file: self.model.file, record: self.mesh }
+        let Posed { file, .. } = self.model;
+        let bytes = file.known_record(Section::Meshes, self.record().mesh);
+        Mesh { file, bytes: bytes.unwrap_or(&[0; MeshRecord::LEN]) }
     }
 
     /// From its surface's space to model space.
     #[inline(always)]
-    pub(crate) fn to_model(&self) -> Transform<'a> {
-        transform_in(self.state)
+    pub(crate) fn transform_in_model(&self) -> Transform<'a> {
+        self.state.transform_in_model()
     }
 
-    /// Whether a ray would lose too much on its way in, through a lopsided instance and then the
+    /// Whether a ray would lose too much on its way in, through an ill-conditioned instance and then the
     /// part's own transform.
     #[inline(always)]
     pub(crate) fn is_ill_conditioned(&self) -> bool {
         // Without that feature, such an instance is refused.
         cfg!(feature = "deform")
-            && !self.to_model().is_identity()
+            && !self.transform_in_model().is_identity()
             && self.model.to_world.is_ill_conditioned()
     }
 
-    #[inline]
-    pub(crate) fn bounds_in_model(&self) -> Aabb {
-        part_state::BOUNDS.get(self.state)
-    }
-
-    /// `None` if only its spheres were baked.
+    /// Its triangles in its pose, unless only its spheres were baked.
     #[inline]
     pub(crate) fn surface(&self) -> Option<Surface<'a>> {
-        self.mesh().tree().map(|tree| Surface { tree, deformer: self.deformer() })
+        self.mesh().tree().map(|tree| Surface::new(tree, self.deformer()))
     }
 
     #[inline]
     fn deformer(&self) -> Option<Deformer<'a>> {
-        let (palette, weights) =
-            (self.model.from(pose::PALETTE_AT), self.model.from(pose::WEIGHTS_AT));
-        deformer(self.model.file, self.record, self.mesh(), palette, weights)
+        self.deforms().then_some(())?;
+        let pose = self.record().share(self.model.file, self.model.pose().deformation())?;
+        Some(Deformer::new(self.mesh(), pose))
     }
-}
-
-/// The deformer of a part, from the whole palette and all the morph weights of a pose.
-#[inline]
-pub(super) fn deformer<'a>(
-    file: File<'a>,
-    record: &[u8; part::LEN],
-    mesh: Mesh<'a>,
-    palette: &'a [u8],
-    weights: &'a [u8],
-) -> Option<Deformer<'a>> {
-    mesh.deforms().then_some(())?;
-    let run = |table: &'a [u8], first: u32, count: u32, len: usize| {
-        table.get((first as usize).checked_mul(len)?..)?.get(..(count as usize).checked_mul(len)?)
-    };
-    let node = file.node(part::NODE.get(record))?;
-    let palette =
-        run(palette, part::FIRST_JOINT.get(record), part::JOINTS.get(record), Affine3::LEN)?;
-    let weights = run(weights, node::FIRST_WEIGHT.get(node), node::WEIGHTS.get(node), f32::LEN)?;
-    Some(Deformer::new(mesh, palette, weights))
 }
 
 impl fmt::Debug for Part<'_> {

@@ -1,9 +1,13 @@
 //! What a query finds.
 
-use glam::Vec3;
+use core::cmp::Ordering;
 
-use crate::geometry::{Intersection, Ray};
-use crate::model::{NodeId, Part, PartId};
+use glam::{Vec3, Vec3A};
+
+use super::scope::{Space, Target};
+use crate::geometry::float::{max, normalize};
+use crate::geometry::{Intersection, Ray, Triangle};
+use crate::model::{NodeId, Part, PartId, Posed};
 use crate::scene::InstanceId;
 
 /// Which side of a surface is seen.
@@ -44,6 +48,15 @@ pub struct Hit {
     pub offset: f32,
 }
 
+/// What a query works out of a hit. The rest follows from the part.
+struct Contact {
+    triangle: Option<u32>,
+    distance: f32,
+    point: Vec3,
+    normal: Vec3,
+    barycentric: Vec3,
+}
+
 impl Hit {
     /// A hit on nothing, to fill a buffer with.
     pub const EMPTY: Self = Self {
@@ -60,39 +73,41 @@ impl Hit {
         offset: 0.0,
     };
 
-    /// A hit that says only what was hit.
+    /// Every hit is built here. `front` says whether its front is seen.
     #[inline(always)]
-    pub(super) fn on(instance: InstanceId, part: &Part<'_>) -> Self {
+    fn new(instance: InstanceId, part: &Part<'_>, contact: Contact, front: bool) -> Self {
+        let Contact { triangle, distance, point, normal, barycentric } = contact;
+        let (node, primitive) = (part.node(), part.primitive());
+        let (part, side) = (part.id(), if front { Side::Front } else { Side::Back });
         Self {
             instance,
-            part: part.id(),
-            node: part.node(),
-            primitive: part.primitive(),
-            ..Self::EMPTY
+            part,
+            node,
+            primitive,
+            triangle,
+            distance,
+            point,
+            normal,
+            barycentric,
+            side,
+            offset: 0.0,
         }
     }
 
-    /// This hit, where a ray crosses triangle `id`.
-    #[inline(always)]
-    pub(super) fn crossing(
-        self,
-        ray: &Ray,
-        id: u32,
-        crossing: &Intersection,
+    /// A point of a triangle in the world, which is seen along a ray.
+    #[inline]
+    pub(super) fn on_triangle(
+        instance: InstanceId,
+        part: &Part<'_>,
+        sight: &Ray,
+        (id, triangle): (u32, &Triangle),
+        barycentric: Vec3,
         normal: Option<Vec3>,
     ) -> Self {
-        let Intersection { distance, weights, front } = *crossing;
-        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
-        let facing = || if front { -ray.direction() } else { ray.direction() };
-        Self {
-            triangle: Some(id),
-            distance,
-            point: ray.at(distance),
-            normal: normal.unwrap_or_else(facing),
-            barycentric: weights,
-            side: if front { Side::Front } else { Side::Back },
-            ..self
-        }
+        let (point, normal) = (triangle.at(barycentric), normal.unwrap_or(-sight.direction()));
+        let distance = max((point - sight.origin()).dot(sight.direction()), 0.0);
+        let contact = Contact { triangle: Some(id), distance, point, normal, barycentric };
+        Self::new(instance, part, contact, normal.dot(sight.direction()) <= 0.0)
     }
 
     /// What hits are sorted by. Distances are never negative, so their bits are in order.
@@ -101,14 +116,100 @@ impl Hit {
         (self.distance.to_bits(), self.instance.index, self.part, self.triangle)
     }
 
-    /// Whether the two are one crossing of a surface, seen from two triangles that share an edge or
+    /// Whether the two are one intersection with a surface, seen from two triangles that share an edge or
     /// a vertex.
-    pub(super) fn is_same_crossing(&self, other: &Self) -> bool {
+    pub(super) fn is_same_intersection(&self, other: &Self) -> bool {
         let on_rim = |hit: &Self| hit.barycentric.min_element() == 0.0;
         (self.instance, self.part, self.distance) == (other.instance, other.part, other.distance)
             && on_rim(self)
             && on_rim(other)
     }
+}
+
+/// Where a ray meets a part: all that its hit is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub(super) instance: InstanceId,
+    part: u32,
+    /// [`Candidate::SPHERE`] if there is none.
+    triangle: u32,
+    pub(super) distance: f32,
+    pub(super) front: bool,
+    /// That of the normal.
+    space: Space,
+    weights: Vector,
+    /// At any length.
+    normal: Vector,
+}
+
+/// Stored whole, it can be loaded again at once.
+#[cfg(not(small_stack))]
+type Vector = Vec3A;
+#[cfg(small_stack)]
+type Vector = Vec3;
+
+impl Candidate {
+    pub(super) const SPHERE: u32 = u32::MAX;
+
+    #[inline(always)]
+    #[allow(clippy::useless_conversion, reason = "the type of a vector depends on the target")]
+    pub(super) fn new(
+        target: &Target<'_, '_>,
+        triangle: u32,
+        intersection: &Intersection,
+        normal: Vec3A,
+    ) -> Self {
+        let (
+            &Target { instance, index: part, space, .. },
+            &Intersection { distance, weights, front },
+        ) = (target, intersection);
+        Self {
+            instance,
+            part,
+            triangle,
+            distance,
+            front,
+            space,
+            weights: weights.into(),
+            normal: normal.into(),
+        }
+    }
+
+    /// In the order of [`Hit::order`].
+    #[inline(always)]
+    pub(super) fn is_before(&self, other: &Self) -> bool {
+        let order = |it: &Self| (it.instance.index, it.part, it.triangle);
+        match self.distance.to_bits().cmp(&other.distance.to_bits()) {
+            Ordering::Equal => order(self) < order(other),
+            unequal => unequal.is_lt(),
+        }
+    }
+
+    #[cfg_attr(not(small_stack), inline(always))]
+    #[cfg_attr(small_stack, inline(never))]
+    pub(super) fn hit(&self, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
+        let (&Self { instance, distance, front, .. }, part) = (self, &model.known_part(self.part)?);
+        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
+        let normal =
+            match normalize(self.space.normal_in_world(part, self.normal.to_array().into())) {
+                Some(normal) => normal,
+                None => facing(ray, front),
+            };
+        let triangle = Some(self.triangle).filter(|id| *id != Self::SPHERE);
+        let (point, barycentric) = (ray.at(distance), self.weights.to_array().into());
+        Some(Hit::new(
+            instance,
+            part,
+            Contact { triangle, distance, point, normal, barycentric },
+            front,
+        ))
+    }
+}
+
+#[cold]
+#[inline]
+fn facing(ray: &Ray, front: bool) -> Vec3 {
+    if front { -ray.direction() } else { ray.direction() }
 }
 
 impl Default for Hit {

@@ -2,7 +2,7 @@
 
 use core::ops::Deref;
 
-use super::Hit;
+use super::hit::Hit;
 
 /// The nearest hits, in order: the filled part of the caller's buffer, and usable as that slice.
 #[derive(Debug)]
@@ -34,12 +34,12 @@ impl<'a> Hits<'a> {
         }
     }
 
-    /// As [`Self::insert`] for a ray: a crossing that is there already keeps its lowest triangle.
-    pub(super) fn insert_crossing(&mut self, hit: &Hit) {
+    /// As [`Self::insert`] for a ray: an intersection that is there already keeps its lowest triangle.
+    pub(super) fn insert_intersection(&mut self, hit: &Hit) {
         let nearby =
             self.iter().enumerate().rev().take_while(|(_, other)| other.distance >= hit.distance);
         let same = nearby
-            .filter(|(_, other)| other.is_same_crossing(hit))
+            .filter(|(_, other)| other.is_same_intersection(hit))
             .map(|(place, other)| (place, other.triangle))
             .next();
         match same {

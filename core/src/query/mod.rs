@@ -1,58 +1,53 @@
 //! Queries: the questions that a scene or a model answers.
 //!
-//! This file is the list of them. [`ray`] follows a ray down from the scene to a mesh, and
-//! [`screen`] has those that work on the picture.
+//! This file is the list of them. Each is a visitor that [`traverse`] takes down to the parts:
+//! [`ray`] has the ray's, and [`screen`] those that work on the picture.
 
-#[cfg(lanes)]
-mod closest;
+mod collector;
+mod enlarged;
 mod hit;
 mod hits;
-#[cfg(lanes)]
-mod in_lanes;
-mod moved;
 mod options;
 mod ray;
+mod scope;
 pub(crate) mod screen;
-mod search;
-mod spheres;
-mod stepwise;
-mod sweep;
+mod traverse;
 
 pub use hit::{Hit, Side};
 pub use hits::Hits;
 pub use options::Query;
 
+use self::scope::Scope;
 use self::screen::{Fingertip, IdBuffer, IdPixel, Raster, Region};
 use crate::error::Result;
 use crate::geometry::{Matrix, Transform};
-use crate::model::{Model, Part, Posed};
+use crate::model::{Model, Part};
 use crate::scene::storage::Storage;
-use crate::scene::{InstanceId, Scene};
+use crate::scene::{InstanceId, Instances, Scene};
 
 impl<S: Storage> Scene<S> {
     /// The closest hit along a ray.
-    #[inline]
+    #[inline(always)]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
-        #[cfg(lanes)]
-        return closest::in_scene(self, &query.into());
-        #[cfg(not(lanes))]
-        ray::closest_in_world(&self.world(), &query.into())
+        let query = query.into();
+        ray::closest(&self.scope(&query)?, &query.clipped())
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds.
-    #[inline]
+    #[inline(always)]
     pub fn pick_any<'q>(&self, query: impl Into<Query<'q>>) -> bool {
-        let mut any = false;
-        ray::search_world(&self.world(), &query.into(), &mut any);
-        any
+        let query = query.into();
+        self.scope(&query).as_ref().is_some_and(|scope| ray::any(scope, &query.clipped()))
     }
 
     /// Every hit along a ray, nearest first, or the nearest that fit in `buffer`. A crossing
     /// through an edge or a vertex of a part counts once.
-    #[inline]
+    #[inline(always)]
     pub fn pick_all<'q, 'b>(&self, query: impl Into<Query<'q>>, buffer: &'b mut [Hit]) -> Hits<'b> {
-        let mut hits = Hits::new(buffer);
-        ray::search_world(&self.world(), &query.into(), &mut hits);
+        let (query, mut hits) = (query.into(), Hits::new(buffer));
+        if let Some(scope) = &self.scope(&query) {
+            ray::all(scope, &query.clipped(), &mut hits);
+        }
         hits
     }
 
@@ -96,17 +91,25 @@ impl<S: Storage> Scene<S> {
     ) -> Result<IdBuffer<'s>> {
         IdBuffer::draw(self.world(), &query.into(), pixels)
     }
+
+    /// What a ray must look at, if anything. Finding a lone instance here, where the storage is
+    /// known, spares a dynamic call.
+    #[inline(always)]
+    fn scope(&self, query: &Query<'_>) -> Option<Scope<'_>> {
+        if cfg!(simd) && self.has_one_slot() {
+            self.get(0, query.rules.layers).map(|(instance, model)| Scope::Model(instance, model))
+        } else {
+            Some(Scope::World(self.world()))
+        }
+    }
 }
 
 impl<B: AsRef<[u8]>> Model<B> {
     /// The closest hit along a ray in model space, with the model at rest. For poses and the other
     /// queries, put it in a scene: a `FixedScene<1>` needs no heap.
-    #[inline]
+    #[inline(always)]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
-        #[cfg(lanes)]
-        return closest::in_model(self, &query.into());
-        #[cfg(not(lanes))]
-        ray::closest_in_model(&self.at_rest(), &query.into())
+        ray::closest(&Scope::Model(InstanceId::NONE, self.at_rest()), &query.into().clipped())
     }
 
     /// As [`Model::pick`], with the model placed in the world by `transform`.
@@ -118,10 +121,8 @@ impl<B: AsRef<[u8]>> Model<B> {
         transform: impl Matrix,
         query: impl Into<Query<'q>>,
     ) -> Result<Option<Hit>> {
-        let placement = Transform::encode(&Transform::check(transform)?);
-        Ok(ray::closest_in_model(
-            &Posed::at_rest(self.file(), Transform(&placement)),
-            &query.into(),
-        ))
+        let to_world = Transform::encode(&Transform::check(transform)?);
+        let model = self.posed(None, Transform(&to_world));
+        Ok(ray::closest(&Scope::Model(InstanceId::NONE, model), &query.into().clipped()))
     }
 }

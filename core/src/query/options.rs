@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Hit, Side};
+use super::hit::{Hit, Side};
 use crate::geometry::{Plane, Ray};
 use crate::kernel::Kernel;
 
@@ -109,15 +109,14 @@ impl Query<'_, Ray> {
         self
     }
 
-    /// With its ray's range cut to what is in front of the clip planes.
-    pub(super) fn clipped(&self) -> Self {
-        Self { shape: self.rules.planes.iter().fold(self.shape, Ray::in_front_of), ..*self }
-    }
-
-    /// Being inlined, this leaves a program that has no clip planes no code or stack for them.
+    /// With its ray's range cut to what is in front of the clip planes. Being inlined, this leaves a
+    /// program that has none no code for them.
     #[inline(always)]
-    pub(super) fn with_clipped(&self, search: impl FnOnce(&Self)) {
-        if self.rules.planes.is_empty() { search(self) } else { search(&self.clipped()) }
+    pub(super) fn clipped(self) -> Self {
+        Self {
+            shape: self.rules.planes.iter().fold(self.shape, |ray, plane| plane.clip(ray)),
+            ..self
+        }
     }
 
     /// Runs on this kernel in place of the best one.

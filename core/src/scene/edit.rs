@@ -105,7 +105,7 @@ impl<S: Storage> Edit<'_, S> {
             self.replace_pose_buffer(id, Some(buffer))?;
         }
         let outcome = changes(&mut Posing { edit: self, id }.pose().ok_or(Error::NoPoseBuffer)?)?;
-        self.scene.occupant_mut(id)?.posed().require_support().map(|()| outcome)
+        self.scene.occupant_mut(id)?.posed().pose().require_support().map(|()| outcome)
     }
 
     pub(super) fn replace_pose_buffer(

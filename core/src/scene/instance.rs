@@ -8,7 +8,6 @@ use super::placing::Placing;
 use super::tree::{Member, SceneTree};
 use crate::error::Result;
 use crate::geometry::{Aabb, Transform};
-use crate::model::format::node_state;
 use crate::model::{Model, NodeId, Part, PartId, Posed};
 
 /// Names an instance of one scene. It goes stale when the instance is removed.
@@ -53,16 +52,16 @@ pub(super) struct Occupant<B, P> {
 impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
-        posed(&self.model, &self.pose, Transform(&self.to_world))
+        self.model.posed(self.pose.as_ref().map(P::as_ref), Transform(&self.to_world))
     }
 
     /// Sets its transform, and works out its box for the tree.
     #[inline(always)]
     pub(super) fn place(&mut self, transform: &Affine3, tree: &mut SceneTree) {
-        let Posed { file, pose, .. } = posed(&self.model, &self.pose, Transform::IDENTITY);
+        let model = self.model.posed(self.pose.as_ref().map(P::as_ref), Transform::IDENTITY);
         let (to_world, bounds, overhang) =
             (&mut self.to_world, &mut self.member.bounds, &mut tree.overhang);
-        Placing { file, pose, transform: (*transform).into(), to_world, bounds, overhang }.finish();
+        Placing { model, transform: (*transform).into(), to_world, bounds, overhang }.finish();
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
@@ -73,18 +72,6 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
             layers: self.layers,
             visible: self.visible,
         }
-    }
-}
-
-#[inline(always)]
-fn posed<'a>(
-    model: &'a Model<impl AsRef<[u8]>>,
-    pose: &'a Option<impl AsRef<[u8]>>,
-    to_world: Transform<'a>,
-) -> Posed<'a> {
-    match pose {
-        Some(pose) => Posed { file: model.file(), pose: pose.as_ref(), to_world },
-        None => Posed::at_rest(model.file(), to_world),
     }
 }
 
@@ -133,7 +120,7 @@ impl<'a, B> Instance<'a, B> {
     /// # Errors
     /// If the model has no such node.
     pub fn node_transform(&self, node: NodeId) -> Result<Affine3> {
-        Ok(self.transform() * self.posed.node_transform(node, node_state::IN_MODEL)?)
+        Ok(self.transform() * self.posed.pose().model_transform(node)?)
     }
 
     /// Its parts, in the order of their ids.

@@ -13,9 +13,7 @@ use core::fmt;
 pub use edit::Edit;
 pub use fixed::{Fixed, FixedScene};
 pub use instance::{Instance, InstanceId};
-#[cfg(lanes)]
-pub(crate) use world::Instances;
-pub(crate) use world::World;
+pub(crate) use world::{Instances, World};
 
 use self::instance::Occupant;
 use self::storage::{Slot, Storage};

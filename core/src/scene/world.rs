@@ -2,8 +2,7 @@
 
 use super::storage::Storage;
 use super::{InstanceId, Scene};
-use crate::bvh::wide;
-use crate::geometry::Aabb;
+use crate::bvh::FloatTree;
 use crate::model::Posed;
 
 pub(crate) trait Instances {
@@ -17,8 +16,7 @@ pub(crate) struct World<'a> {
     /// Every index is below this.
     pub(crate) slots: u32,
     /// Its leaves are indices of instances.
-    pub(crate) tree: Option<wide::Tree<'a>>,
-    pub(crate) bounds: &'a Aabb,
+    pub(crate) tree: Option<FloatTree<'a>>,
     /// The greatest overhang of an instance's spheres.
     pub(crate) overhang: f32,
 }
@@ -34,7 +32,6 @@ impl<S: Storage> Instances for Scene<S> {
 
 impl<S: Storage> Scene<S> {
     /// Whether it has never held more than one instance.
-    #[cfg(lanes)]
     #[inline]
     pub(crate) fn has_one_slot(&self) -> bool {
         self.storage.contents().0.len() == 1
@@ -46,8 +43,7 @@ impl<S: Storage> Scene<S> {
         World {
             instances: self,
             slots: slots.len() as u32,
-            tree: self.tree.exists().then_some(wide::Tree(nodes)),
-            bounds: &self.tree.bounds,
+            tree: self.tree.exists().then_some(FloatTree(nodes)),
             overhang: self.tree.overhang,
         }
     }

@@ -7,26 +7,30 @@ use core::sync::atomic::{AtomicU8, Ordering};
 
 use glam::Vec3A;
 
-use super::{Job, Lanes, Row};
+use super::lanes::{Lanes, Row, Strided};
 
-/// Only [`Avx2::detect`] makes one.
+/// Only [`Avx2::detected`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx2(());
+
+const UNKNOWN: u8 = 0;
+const PRESENT: u8 = 1;
+const ABSENT: u8 = 2;
+static FOUND: AtomicU8 = AtomicU8::new(UNKNOWN);
 
 impl Avx2 {
     #[inline]
     pub(super) fn detect() -> Option<Self> {
-        const UNKNOWN: u8 = 0;
-        const PRESENT: u8 = 1;
-        const ABSENT: u8 = 2;
-        static FOUND: AtomicU8 = AtomicU8::new(UNKNOWN);
-
-        let mut found = FOUND.load(Ordering::Relaxed);
-        if found == UNKNOWN {
-            found = if ask_the_processor() { PRESENT } else { ABSENT };
-            FOUND.store(found, Ordering::Relaxed);
+        if FOUND.load(Ordering::Relaxed) == UNKNOWN {
+            FOUND.store(if ask_the_processor() { PRESENT } else { ABSENT }, Ordering::Relaxed);
         }
-        (found == PRESENT).then_some(Self(()))
+        Self::detected()
+    }
+
+    /// `None` until it has been looked for.
+    #[inline(always)]
+    pub(super) fn detected() -> Option<Self> {
+        (FOUND.load(Ordering::Relaxed) == PRESENT).then_some(Self(()))
     }
 }
 
@@ -54,25 +58,39 @@ macro_rules! on_bits {
 }
 
 impl Lanes for Avx2 {
-    type Floats = __m256;
+    type Vector = __m256;
 
     #[inline(always)]
-    fn apart<J: Job>(self, job: J) -> J::Output {
+    fn out_of_line<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
         #[inline(never)]
-        fn enabled<J: Job>(job: J, lanes: Avx2) -> J::Output {
-            job.run(lanes)
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `self` proves that the processor has these features.
-        unsafe { enabled(job, self) }
+        unsafe { with_avx2(work) }
     }
 
     // SAFETY: `self` proves that the processor has AVX2 and FMA. Any 32 bytes are eight floats or
-    // eight words, and a prefetch never faults, whatever its address.
+    // eight words. The last load from a `Strided` ends at its 52nd byte. A prefetch never faults,
+    // whatever its address.
     operations! { unsafe
         fn splat(self, value: f32) -> __m256 = _mm256_set1_ps(value);
         fn load(self, row: &Row) -> __m256 = transmute::<Row, __m256>(*row);
-        fn store(self, floats: __m256) -> [f32; 8] = transmute::<__m256, [f32; 8]>(floats);
+        fn pack(self, values: [f32; 8]) -> __m256 = transmute::<[f32; 8], __m256>(values);
+        fn unpack(self, vector: __m256) -> [f32; 8] = transmute::<__m256, [f32; 8]>(vector);
+        fn widen(self, bytes: &[u8; 8]) -> __m256 =
+            _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(*bytes))));
+        fn widen_strided(self, bytes: &Strided) -> __m256 = {
+            // Each load of 16 bytes has two of the values. A word with its top bit set gives zero.
+            let (at, none) = (bytes.as_ptr(), -1);
+            let even = _mm256_loadu2_m128i(at.add(24).cast(), at.cast());
+            let odd = _mm256_loadu2_m128i(at.add(36).cast(), at.add(12).cast());
+            let [a, b] = [0xffff_0100_u32 as i32, 0xffff_0706_u32 as i32];
+            let even = _mm256_shuffle_epi8(even, _mm256_setr_epi32(a, b, none, none, a, b, none, none));
+            let odd = _mm256_shuffle_epi8(odd, _mm256_setr_epi32(none, none, a, b, none, none, a, b));
+            _mm256_cvtepi32_ps(_mm256_or_si256(even, odd))
+        };
 
         fn add(self, a: __m256, b: __m256) -> __m256 = _mm256_add_ps(a, b);
         fn sub(self, a: __m256, b: __m256) -> __m256 = _mm256_sub_ps(a, b);
@@ -81,15 +99,16 @@ impl Lanes for Avx2 {
         fn mul_add(self, a: __m256, b: __m256, c: __m256) -> __m256 = _mm256_fmadd_ps(a, b, c);
         fn min(self, a: __m256, b: __m256) -> __m256 = _mm256_min_ps(a, b);
         fn max(self, a: __m256, b: __m256) -> __m256 = _mm256_max_ps(a, b);
-        fn less(self, a: __m256, b: __m256) -> u32 =
+        fn min_distance(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_min_epi32(a, b));
+        fn max_distance(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_max_epi32(a, b));
+        fn abs(self, a: __m256) -> __m256 = _mm256_andnot_ps(_mm256_set1_ps(-0.0), a);
+        fn lt(self, a: __m256, b: __m256) -> u32 =
             _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(a, b)) as u32;
+        fn le(self, a: __m256, b: __m256) -> u32 =
+            _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(a, b)) as u32;
+        fn select(self, sign: __m256, a: __m256, b: __m256) -> __m256 = _mm256_blendv_ps(a, b, sign);
 
-        fn sooner(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_min_epi32(a, b));
-        fn later(self, a: __m256, b: __m256) -> __m256 = on_bits!(_mm256_max_epi32(a, b));
-        fn in_order(self, entry: __m256, exit: __m256) -> u32 =
-            _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(entry, exit)) as u32;
-
-        fn corners(self, vertices: __m256, triangles: &Row) -> [__m256; 3] = {
+        fn at_corners(self, vertices: __m256, triangles: &Row) -> [__m256; 3] = {
             // The permute looks at the low three bits alone.
             let words = transmute::<Row, __m256i>(*triangles);
             [
@@ -106,11 +125,6 @@ impl Lanes for Avx2 {
             let (vector, indices) = (transmute::<Vec3A, __m128>(vector), transmute::<[u32; 4], __m128i>(*indices));
             transmute::<__m128, Vec3A>(_mm_permutevar_ps(vector, indices))
         };
-        fn prefetch(self, bytes: &[u8], offset: usize) -> () = {
-            let first = bytes.as_ptr().wrapping_add(offset);
-            for line in 0..4 {
-                _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(64 * line).cast());
-            }
-        };
+        fn prefetch(self, address: *const u8) -> () = _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

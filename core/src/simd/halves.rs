@@ -1,6 +1,6 @@
 //! Eight lanes from two vectors of four.
 
-use super::{Lanes, Row};
+use super::lanes::{Lanes, Row};
 
 /// Four lanes. The operations are those of [`Lanes`].
 pub(crate) trait Half: Copy {
@@ -14,10 +14,12 @@ pub(crate) trait Half: Copy {
     fn sub(a: Self::Four, b: Self::Four) -> Self::Four;
     fn mul(a: Self::Four, b: Self::Four) -> Self::Four;
     fn div(a: Self::Four, b: Self::Four) -> Self::Four;
+    fn abs(a: Self::Four) -> Self::Four;
     fn min(a: Self::Four, b: Self::Four) -> Self::Four;
     fn max(a: Self::Four, b: Self::Four) -> Self::Four;
-    fn less(a: Self::Four, b: Self::Four) -> u32;
-    fn at_most(a: Self::Four, b: Self::Four) -> u32;
+    fn lt(a: Self::Four, b: Self::Four) -> u32;
+    fn le(a: Self::Four, b: Self::Four) -> u32;
+    fn select(sign: Self::Four, a: Self::Four, b: Self::Four) -> Self::Four;
 
     /// Picks four of eight values, by indices from 0 to 7.
     #[inline(always)]
@@ -42,62 +44,57 @@ fn four_words<T>(row: &Row, half: usize, change: impl Fn(u32) -> T) -> [T; 4] {
 
 /// Methods of [`Lanes`] that apply a method of [`Half`] to each half.
 macro_rules! on_each_half {
-    ($($method:ident = $half:ident),*) => {$(
+    ($($method:ident = $half:ident($($vector:ident),*);)*) => {$(
         #[inline(always)]
-        fn $method(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
-            [<H as Half>::$half(a[0], b[0]), <H as Half>::$half(a[1], b[1])]
+        fn $method(self, $($vector: Self::Vector),*) -> Self::Vector {
+            [<H as Half>::$half($($vector[0]),*), <H as Half>::$half($($vector[1]),*)]
         }
     )*};
 }
 
 impl<H: Half> Lanes for H {
-    type Floats = [H::Four; 2];
+    type Vector = [H::Four; 2];
 
-    on_each_half!(add = add, sub = sub, mul = mul, div = div);
-    on_each_half!(min = min, max = max, sooner = min, later = max);
-
-    #[inline(always)]
-    fn splat(self, value: f32) -> Self::Floats {
-        [<H as Half>::splat(value); 2]
+    on_each_half! {
+        add = add(a, b);
+        sub = sub(a, b);
+        mul = mul(a, b);
+        div = div(a, b);
+        abs = abs(a);
+        min = min(a, b);
+        max = max(a, b);
+        min_distance = min(a, b);
+        max_distance = max(a, b);
+        select = select(sign, a, b);
     }
 
-    #[inline(always)]
-    fn load(self, row: &Row) -> Self::Floats {
-        let half = |half| H::from_array(four_words(row, half, f32::from_bits));
-        [half(0), half(1)]
-    }
-
-    #[inline(always)]
-    fn store(self, [low, high]: Self::Floats) -> [f32; 8] {
-        join(H::to_array(low), H::to_array(high))
-    }
-
-    #[inline(always)]
-    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats {
-        self.add(self.mul(a, b), c)
-    }
-
-    #[inline(always)]
-    fn less(self, a: Self::Floats, b: Self::Floats) -> u32 {
-        <H as Half>::less(a[0], b[0]) | <H as Half>::less(a[1], b[1]) << 4
-    }
-
-    #[inline(always)]
-    fn in_order(self, entry: Self::Floats, exit: Self::Floats) -> u32 {
-        H::at_most(entry[0], exit[0]) | H::at_most(entry[1], exit[1]) << 4
-    }
-
-    #[inline(always)]
-    fn corners(self, vertices: Self::Floats, triangles: &Row) -> [Self::Floats; 3] {
-        let half = |half, shift: u32| {
-            H::gather(vertices, four_words(triangles, half, |word| word >> shift & 7))
+    operations! {
+        fn splat(self, value: f32) -> Self::Vector = [<H as Half>::splat(value); 2];
+        fn load(self, row: &Row) -> Self::Vector = {
+            let half = |half| H::from_array(four_words(row, half, f32::from_bits));
+            [half(0), half(1)]
         };
-        [[half(0, 0), half(1, 0)], [half(0, 3), half(1, 3)], [half(0, 6), half(1, 6)]]
-    }
-
-    #[inline(always)]
-    fn nonzero(self, words: &Row) -> u32 {
-        let words = words.as_chunks::<4>().0.iter().enumerate();
-        words.fold(0, |mask, (lane, word)| mask | u32::from(*word != [0; 4]) << lane)
+        fn pack(self, values: [f32; 8]) -> Self::Vector = {
+            let [a, b, c, d, e, f, g, h] = values;
+            [H::from_array([a, b, c, d]), H::from_array([e, f, g, h])]
+        };
+        fn unpack(self, vector: Self::Vector) -> [f32; 8] =
+            join(H::to_array(vector[0]), H::to_array(vector[1]));
+        fn mul_add(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector =
+            self.add(self.mul(a, b), c);
+        fn lt(self, a: Self::Vector, b: Self::Vector) -> u32 =
+            <H as Half>::lt(a[0], b[0]) | <H as Half>::lt(a[1], b[1]) << 4;
+        fn le(self, a: Self::Vector, b: Self::Vector) -> u32 =
+            <H as Half>::le(a[0], b[0]) | <H as Half>::le(a[1], b[1]) << 4;
+        fn at_corners(self, vertices: Self::Vector, triangles: &Row) -> [Self::Vector; 3] = {
+            let half = |half, shift: u32| {
+                H::gather(vertices, four_words(triangles, half, |word| word >> shift & 7))
+            };
+            [[half(0, 0), half(1, 0)], [half(0, 3), half(1, 3)], [half(0, 6), half(1, 6)]]
+        };
+        fn nonzero(self, words: &Row) -> u32 = {
+            let words = words.as_chunks::<4>().0.iter().enumerate();
+            words.fold(0, |mask, (lane, word)| mask | u32::from(*word != [0; 4]) << lane)
+        };
     }
 }

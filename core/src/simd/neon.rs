@@ -4,10 +4,10 @@
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
-use super::Half;
+use super::halves::Half;
 
 #[derive(Clone, Copy)]
-pub(super) struct Neon;
+pub(crate) struct Neon;
 
 type Four = float32x4_t;
 
@@ -28,10 +28,13 @@ impl Half for Neon {
         fn sub(a: Four, b: Four) -> Four = vsubq_f32(a, b);
         fn mul(a: Four, b: Four) -> Four = vmulq_f32(a, b);
         fn div(a: Four, b: Four) -> Four = vdivq_f32(a, b);
+        fn abs(a: Four) -> Four = vabsq_f32(a);
         fn min(a: Four, b: Four) -> Four = vminq_f32(a, b);
         fn max(a: Four, b: Four) -> Four = vmaxq_f32(a, b);
-        fn less(a: Four, b: Four) -> u32 = vaddvq_u32(vandq_u32(vcltq_f32(a, b), LANE_BITS));
-        fn at_most(a: Four, b: Four) -> u32 = vaddvq_u32(vandq_u32(vcleq_f32(a, b), LANE_BITS));
+        fn lt(a: Four, b: Four) -> u32 = vaddvq_u32(vandq_u32(vcltq_f32(a, b), LANE_BITS));
+        fn le(a: Four, b: Four) -> u32 = vaddvq_u32(vandq_u32(vcleq_f32(a, b), LANE_BITS));
+        fn select(sign: Four, a: Four, b: Four) -> Four =
+            vbslq_f32(vcltzq_s32(vreinterpretq_s32_f32(sign)), b, a);
         fn gather(values: [Four; 2], indices: [u32; 4]) -> Four = {
             // A table look-up by bytes: index i becomes 4i, 4i + 1, 4i + 2 and 4i + 3.
             let indices = transmute::<[u32; 4], uint32x4_t>(indices);

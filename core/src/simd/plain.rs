@@ -1,10 +1,10 @@
 //! Lanes as plain arrays, for any processor.
 
-use super::Half;
+use super::halves::Half;
 use crate::geometry::float;
 
 #[derive(Clone, Copy)]
-pub(super) struct Plain;
+pub(crate) struct Plain;
 
 #[inline(always)]
 fn each(a: [f32; 4], b: [f32; 4], operation: impl Fn(f32, f32) -> f32) -> [f32; 4] {
@@ -28,9 +28,12 @@ impl Half for Plain {
         fn sub(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a - b);
         fn mul(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a * b);
         fn div(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, |a, b| a / b);
+        fn abs(a: [f32; 4]) -> [f32; 4] = a.map(f32::abs);
         fn min(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::min);
         fn max(a: [f32; 4], b: [f32; 4]) -> [f32; 4] = each(a, b, float::max);
-        fn less(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a < b);
-        fn at_most(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a <= b);
+        fn lt(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a < b);
+        fn le(a: [f32; 4], b: [f32; 4]) -> u32 = mask(a, b, |a, b| a <= b);
+        fn select(sign: [f32; 4], a: [f32; 4], b: [f32; 4]) -> [f32; 4] =
+            core::array::from_fn(|lane| if sign[lane].is_sign_negative() { b[lane] } else { a[lane] });
     }
 }

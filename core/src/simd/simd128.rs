@@ -2,10 +2,10 @@
 
 use core::arch::wasm32::*;
 
-use super::Half;
+use super::halves::Half;
 
 #[derive(Clone, Copy)]
-pub(super) struct Simd128;
+pub(crate) struct Simd128;
 
 impl Half for Simd128 {
     const NAME: &'static str = "simd128";
@@ -24,10 +24,12 @@ impl Half for Simd128 {
         fn sub(a: v128, b: v128) -> v128 = f32x4_sub(a, b);
         fn mul(a: v128, b: v128) -> v128 = f32x4_mul(a, b);
         fn div(a: v128, b: v128) -> v128 = f32x4_div(a, b);
+        fn abs(a: v128) -> v128 = f32x4_abs(a);
         fn min(a: v128, b: v128) -> v128 = f32x4_pmin(b, a);
         fn max(a: v128, b: v128) -> v128 = f32x4_pmax(b, a);
-        fn less(a: v128, b: v128) -> u32 = i32x4_bitmask(f32x4_lt(a, b)).into();
-        fn at_most(a: v128, b: v128) -> u32 = i32x4_bitmask(f32x4_le(a, b)).into();
+        fn lt(a: v128, b: v128) -> u32 = i32x4_bitmask(f32x4_lt(a, b)).into();
+        fn le(a: v128, b: v128) -> u32 = i32x4_bitmask(f32x4_le(a, b)).into();
+        fn select(sign: v128, a: v128, b: v128) -> v128 = v128_bitselect(b, a, i32x4_shr(sign, 31));
         fn gather(values: [v128; 2], indices: [u32; 4]) -> v128 = {
             // A look-up by bytes in each half, where an index out of range gives zero.
             let indices = u32x4(indices[0], indices[1], indices[2], indices[3]);

@@ -4,10 +4,10 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::Half;
+use super::halves::Half;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sse2;
+pub(crate) struct Sse2;
 
 impl Half for Sse2 {
     const NAME: &'static str = "sse2";
@@ -22,9 +22,14 @@ impl Half for Sse2 {
         fn sub(a: __m128, b: __m128) -> __m128 = _mm_sub_ps(a, b);
         fn mul(a: __m128, b: __m128) -> __m128 = _mm_mul_ps(a, b);
         fn div(a: __m128, b: __m128) -> __m128 = _mm_div_ps(a, b);
+        fn abs(a: __m128) -> __m128 = _mm_andnot_ps(_mm_set1_ps(-0.0), a);
         fn min(a: __m128, b: __m128) -> __m128 = _mm_min_ps(a, b);
         fn max(a: __m128, b: __m128) -> __m128 = _mm_max_ps(a, b);
-        fn less(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmplt_ps(a, b)) as u32;
-        fn at_most(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmple_ps(a, b)) as u32;
+        fn lt(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmplt_ps(a, b)) as u32;
+        fn le(a: __m128, b: __m128) -> u32 = _mm_movemask_ps(_mm_cmple_ps(a, b)) as u32;
+        fn select(sign: __m128, a: __m128, b: __m128) -> __m128 = {
+            let negative = _mm_castsi128_ps(_mm_srai_epi32::<31>(_mm_castps_si128(sign)));
+            _mm_or_ps(_mm_andnot_ps(negative, a), _mm_and_ps(negative, b))
+        };
     }
 }

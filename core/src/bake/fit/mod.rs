@@ -19,7 +19,7 @@ mod tests;
 use glam::Vec3;
 
 use self::{descent::Descent, mesh::Mesh};
-use crate::geometry::{Sphere, enclose::enclose};
+use crate::geometry::Sphere;
 
 /// The most spheres that one mesh gets. The time to fit them grows with the square of their number.
 pub(crate) const MAX_SPHERES: usize = 256;
@@ -51,7 +51,8 @@ pub(crate) fn fit(
     }
     let count = u32::try_from(owners.len()).unwrap_or(u32::MAX);
     let spheres = usable_spheres(owners.len(), spheres);
-    let bounds = enclose((0..count).flat_map(triangle))
+    let bounds = Sphere::from_points((0..count).flat_map(triangle))
+        .ok()
         .unwrap_or(Sphere { center: Vec3::ZERO, radius: f32::INFINITY });
 
     owners.fill(0);

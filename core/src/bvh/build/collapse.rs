@@ -105,7 +105,7 @@ pub(crate) trait Emitter {
     fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child;
     /// Called once a node's children are stored.
     fn node(&mut self, address: u32, children: &[Child]);
-    /// Is told of each seat that holds a node, and the items below it.
+    /// Is told of each slot that holds a node, and the items below it.
     fn inner(&mut self, _at: ChildSlot, _items: &[Item]) {}
 }
 

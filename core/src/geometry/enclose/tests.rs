@@ -31,7 +31,7 @@ const SHAPES: [fn(Vec3) -> Vec3; 7] = [
 
 /// Encloses the points, and checks that each is inside.
 fn enclosed(points: &[Vec3]) -> Sphere {
-    let sphere = enclose(points.iter().copied()).unwrap();
+    let sphere = Sphere::from_points(points.iter().copied()).unwrap();
     let radius = f64::from(sphere.radius);
     assert!(points.iter().all(|&point| distance_squared(sphere.center, point) <= radius * radius));
     sphere

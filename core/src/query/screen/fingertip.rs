@@ -2,15 +2,19 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::nearest::{Features, Nearest, order};
-use super::view::{Look, PartView, View};
-use crate::bvh::Flow;
-use crate::camera::{Camera, InputTransform, ScreenBounds};
+use super::nearest::{ByOffset, Features, Nearest, order};
+use super::triangles::PartView;
+use super::view::View;
+use super::visitor::ScreenQuery;
+use crate::camera::{Camera, InputTransform};
 use crate::error::{Result, require};
 use crate::geometry::Ray;
 use crate::geometry::float::{TRANSFORM_ROUNDING, magnitude};
-use crate::query::options::Rules;
-use crate::query::{Hit, Hits, Query, ray};
+use crate::query::hit::Hit;
+use crate::query::hits::Hits;
+use crate::query::options::{Query, Rules};
+use crate::query::ray;
+use crate::query::scope::Scope;
 use crate::scene::World;
 
 /// A disc on the screen, for [`Scene::touch`](crate::Scene::touch).
@@ -21,8 +25,8 @@ use crate::scene::World;
 pub struct Fingertip<'a> {
     camera: &'a Camera,
     /// In screen pixels.
-    pub(super) center: Vec2,
-    pub(super) radius: f32,
+    center: Vec2,
+    radius: f32,
     snap: Option<Snap>,
 }
 
@@ -62,8 +66,17 @@ impl<'a> Fingertip<'a> {
         View::new(self.camera, rules, &centered)
     }
 
+    /// A search around its centre that has found nothing yet.
+    fn search<'s>(
+        &self,
+        features: Features,
+        accept: &'s dyn Fn(&Hit, Vec2) -> bool,
+    ) -> Nearest<'s> {
+        Nearest::new((self.center, self.radius), self.borders(), features, accept)
+    }
+
     /// The edges of the viewport that cut the disc, as functions of a point in that view.
-    pub(super) fn borders(&self) -> heapless::Vec<Vec4, 4> {
+    fn borders(&self) -> heapless::Vec<Vec4, 4> {
         let low = self.center - self.camera.viewport().origin();
         let high = self.camera.viewport().size() - low;
         let mut borders = heapless::Vec::new();
@@ -81,7 +94,7 @@ impl<'a> Fingertip<'a> {
     fn direct<'r>(&self, rules: &Rules<'r>) -> Query<'r> {
         let inside = self.borders().iter().all(|border| border.w >= 0.0);
         let ray = self.camera.ray_on_screen(self.center).filter(|_| inside);
-        Query { shape: ray.unwrap_or(Ray::EMPTY), rules: *rules }
+        Query { shape: ray.unwrap_or(Ray::EMPTY), rules: *rules }.clipped()
     }
 }
 
@@ -96,11 +109,10 @@ pub(in crate::query) fn touch(
         Some(Snap::VertexOrEdge) => &[Features::Vertices, Features::Edges],
     };
     let is_visible = |hit: &Hit, screen| is_visible(world, finger.camera, rules, hit, screen);
-    let mut hit =
-        snaps.iter().find_map(|features| nearest(world, finger, rules, *features, &is_visible));
-    if hit.is_none() {
-        ray::search_world(world, &finger.direct(rules), &mut hit);
-    }
+    let hit = snaps
+        .iter()
+        .find_map(|features| nearest(world, finger, rules, *features, &is_visible))
+        .or_else(|| ray::closest(&Scope::World(*world), &finger.direct(rules)));
     // Nothing is nearer to the centre than this point, so nothing can be in front of it.
     hit.or_else(|| nearest(world, finger, rules, Features::Outlines, &|_, _| true))
 }
@@ -113,7 +125,7 @@ fn nearest(
     features: Features,
     accept: &dyn Fn(&Hit, Vec2) -> bool,
 ) -> Option<Hit> {
-    let mut nearest = Nearest::new(finger, features, accept);
+    let mut nearest = finger.search(features, accept);
     finger.view(rules).show(world, &mut nearest);
     nearest.best
 }
@@ -128,18 +140,13 @@ fn is_visible(
 ) -> bool {
     let Some(sight) = camera.ray_on_screen(screen) else { return false };
     let tolerance = TRANSFORM_ROUNDING * (target.distance + 0.125 * magnitude(target.point));
-    let hides = |hit: &Hit| {
+    let occludes = |hit: &Hit| {
         let gap: Vec3 = target.point - hit.point;
         hit.normal.dot(gap).abs() > tolerance && rules.filter.is_none_or(|filter| filter(hit))
     };
     let shape = sight.within(0.0, target.distance);
-    let mut hidden = false;
-    ray::search_world(
-        world,
-        &Query { shape, rules: Rules { filter: Some(&hides), ..*rules } },
-        &mut hidden,
-    );
-    !hidden
+    let sight = Query { shape, rules: Rules { filter: Some(&occludes), ..*rules } };
+    !ray::any(&Scope::World(*world), &sight.clipped())
 }
 
 pub(in crate::query) fn touch_all(
@@ -147,7 +154,7 @@ pub(in crate::query) fn touch_all(
     Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
     hits: &mut Hits<'_>,
 ) {
-    let fresh = Nearest::new(finger, Features::Outlines, &|_, _| true);
+    let fresh = finger.search(Features::Outlines, &|_, _| true);
     finger.view(rules).show(world, &mut EachPart { direct: finger.direct(rules), fresh, hits });
 }
 
@@ -158,20 +165,28 @@ struct EachPart<'a, 'b> {
     hits: &'a mut Hits<'b>,
 }
 
-impl<'w> Look<'w> for EachPart<'_, '_> {
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        self.fresh.rank(footprint)
+impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
+    type Test = ByOffset;
+
+    fn test(&self) -> ByOffset {
+        ByOffset
     }
 
-    fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow {
+    fn limit(&self) -> f32 {
+        self.fresh.limit()
+    }
+
+    fn visit(&mut self, part: &PartView<'_, 'w>) {
         let mut nearest = self.fresh.clone();
-        ray::search_part(part.instance, part.part, &self.direct, &mut nearest.best);
+        nearest.best = ray::closest(
+            &Scope::Part(part.instance, part.part.model, part.part.id().0),
+            &self.direct,
+        );
         if nearest.best.is_none() {
             nearest.visit(part);
         }
         if let Some(hit) = nearest.best {
             self.hits.insert(hit, |hit| (hit.offset > 0.0, order(hit)));
         }
-        Flow::Continue
     }
 }

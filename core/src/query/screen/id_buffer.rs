@@ -4,14 +4,16 @@ use core::fmt;
 
 use glam::Vec2;
 
+use super::bounds::ScreenBounds;
 use super::raster::{Raster, Window, center, weights_at};
-use super::triangles::{Facets, SeenLeaf};
-use super::view::{Look, PartView, ProjectedTriangle, View};
-use crate::bvh::{Boxes, ChildSlot, Flow};
-use crate::camera::{Camera, InputTransform, ScreenBounds};
+use super::triangles::{PartView, ProjectedTriangle};
+use super::view::{ScreenTest, View};
+use super::visitor::ScreenQuery;
+use crate::camera::{Camera, InputTransform};
 use crate::error::{Error, Result, ensure};
 use crate::model::PartId;
-use crate::query::{Hit, Query};
+use crate::query::hit::Hit;
+use crate::query::options::Query;
 use crate::scene::{InstanceId, World};
 
 /// One pixel of an [`IdBuffer`]: 20 bytes.
@@ -23,14 +25,14 @@ pub struct IdPixel {
     instance: u32,
     part: u32,
     triangle: u32,
-    /// Packed: where the triangle can be found again.
-    seat: u32,
+    /// The address of the leaf where the triangle can be found again.
+    leaf: u32,
 }
 
 impl IdPixel {
     /// A pixel that shows nothing, to fill a buffer with.
     pub const EMPTY: Self =
-        Self { depth: u32::MAX, instance: u32::MAX, part: 0, triangle: 0, seat: 0 };
+        Self { depth: u32::MAX, instance: u32::MAX, part: 0, triangle: 0, leaf: 0 };
 }
 
 impl Default for IdPixel {
@@ -81,13 +83,11 @@ impl<'a> IdBuffer<'a> {
         let (instance, model) = self.world.instances.get(pixel.instance, u32::MAX)?;
         let (part, rules) = (model.part(pixel.part)?, Query::new(()).rules);
         let view = View::new(self.camera, &rules, &InputTransform::IDENTITY);
-        let part_view = PartView::new(&view, &view.model_projector(&model), instance, &part);
-
-        let (surface, seat) = (part.surface()?, ChildSlot::unpack(pixel.seat));
-        let leaf =
-            SeenLeaf::new(&part_view.projector, &surface, seat, surface.link(seat).address());
-        let facet = leaf.find(pixel.triangle)?;
-        part_view.hit(&facet, weights_at(&facet.seen, center(x, y))?, center(x, y))
+        let projector = view.projector.within(model.to_world).within(part.transform_in_model());
+        let surface = part.surface()?;
+        let part = PartView::new(&view, &projector, (instance, &part), &surface);
+        let triangle = part.find(pixel.leaf, pixel.triangle)?;
+        part.hit(&triangle, weights_at(&triangle.corners, center(x, y))?, center(x, y))
     }
 }
 
@@ -102,42 +102,42 @@ struct Drawing<'a> {
     pixels: &'a mut [IdPixel],
 }
 
-impl<'w> Look<'w> for Drawing<'_> {
+impl ScreenTest for Window {
     #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        self.window.sees(footprint).then_some(footprint.depth)
-    }
-
-    fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow {
-        part.walk(&mut InPart { drawing: self, part })
+    fn rank(&self, bounds: &ScreenBounds, _: f32) -> Option<f32> {
+        self.sees(bounds).then_some(bounds.depth)
     }
 }
 
-struct InPart<'a, 'd, 'w> {
-    drawing: &'a mut Drawing<'d>,
-    part: &'a PartView<'a, 'w>,
-}
+impl<'w> ScreenQuery<'w> for Drawing<'_> {
+    type Test = Window;
 
-impl Facets for InPart<'_, '_, '_> {
-    #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        self.drawing.rank(footprint)
+    fn test(&self) -> Window {
+        self.window
     }
 
-    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
-        let (part, rules, Drawing { window, pixels }) =
-            (self.part, self.part.view.rules, &mut *self.drawing);
-        if part.is_degenerate(facet) {
-            return Flow::Continue;
+    fn visit(&mut self, part: &PartView<'_, 'w>) {
+        part.for_each_triangle(self.window, f32::INFINITY, |triangle| {
+            self.draw(part, triangle);
+            f32::INFINITY
+        });
+    }
+}
+
+impl Drawing<'_> {
+    fn draw(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
+        let (rules, Self { window, pixels }) = (part.view.rules, self);
+        if part.is_degenerate(triangle) {
+            return;
         }
-        let (instance, seat) = (part.instance.index, facet.seat.pack());
+        let (instance, index) = (part.instance.index, part.part.id().0);
         let drawn =
-            IdPixel { depth: 0, instance, part: part.part.id().0, triangle: facet.id, seat };
+            IdPixel { depth: 0, instance, part: index, triangle: triangle.id, leaf: triangle.leaf };
         let takes_all = rules.admit_all() && rules.planes.is_empty();
-        window.scan(&facet.seen, part.before_far(facet), |fragment| {
+        window.scan(&triangle.corners, part.before_far(triangle), |fragment| {
             let drawn = IdPixel { depth: fragment.depth.abs().to_bits(), ..drawn };
             let counts = || {
-                let hit = part.hit(facet, fragment.barycentric, center(fragment.x, fragment.y));
+                let hit = part.hit(triangle, fragment.barycentric, center(fragment.x, fragment.y));
                 let unclipped = |hit: &Hit| {
                     rules.planes.iter().all(|plane| plane.distance_to(hit.point) >= 0.0)
                 };
@@ -150,6 +150,5 @@ impl Facets for InPart<'_, '_, '_> {
                 *pixel = drawn;
             }
         });
-        Flow::Continue
     }
 }

@@ -1,15 +1,17 @@
 //! Queries that work on the picture, where a ray is not enough.
 
+mod bounds;
 mod fingertip;
 mod id_buffer;
 pub mod id_color;
 mod nearest;
-mod order;
 mod outline;
+mod polygon;
 mod raster;
 mod select;
 mod triangles;
 mod view;
+mod visitor;
 
 pub use fingertip::{Fingertip, Snap};
 pub(super) use fingertip::{touch, touch_all};
@@ -18,7 +20,7 @@ pub use raster::{Fragment, Raster};
 pub use select::Region;
 pub(super) use select::select;
 
-use super::Query;
+use super::options::Query;
 
 macro_rules! queries_from_shapes {
     ($($shape:ident),*) => {$(

@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Fingertip;
-use super::triangles::Facets;
-use super::view::{Look, PartView, ProjectedTriangle, edges};
-use crate::bvh::Flow;
-use crate::camera::ScreenBounds;
+use super::bounds::ScreenBounds;
+use super::polygon::edges;
+use super::triangles::{PartView, ProjectedTriangle};
+use super::view::ScreenTest;
+use super::visitor::ScreenQuery;
 use crate::geometry::float::{clamp, min, sqrt};
-use crate::query::Hit;
+use crate::query::hit::Hit;
 
 /// Offsets are compared in steps of this many pixels. Two edges that are seen in line differ only
 /// by rounding, and the one in front must win.
@@ -45,126 +45,115 @@ pub(super) struct Nearest<'a> {
 }
 
 impl<'a> Nearest<'a> {
+    /// `borders` cut the disc, as in [`PartView::clip`].
     pub(super) fn new(
-        finger: &Fingertip<'_>,
+        (center, radius): (Vec2, f32),
+        borders: heapless::Vec<Vec4, 4>,
         features: Features,
         accept: &'a dyn Fn(&Hit, Vec2) -> bool,
     ) -> Self {
-        let (center, limit) = (finger.center, finger.radius * finger.radius);
-        Self { center, borders: finger.borders(), features, accept, limit, best: None }
-    }
-
-    /// The square of the offset of a rectangle, if something in it could win.
-    #[inline(always)]
-    fn reaches(&self, low: Vec2, high: Vec2) -> Option<f32> {
-        let squared = low.max(-high).max(Vec2::ZERO).length_squared();
-        (squared <= self.limit).then_some(squared)
-    }
-
-    #[inline]
-    fn consider(
-        &mut self,
-        part: &PartView<'_, '_>,
-        facet: &ProjectedTriangle,
-        weights: Vec3,
-        position: Vec2,
-    ) -> Flow {
-        if position.length_squared() <= self.limit {
-            self.try_point(part, facet, weights, position)
-        } else {
-            Flow::Continue
-        }
+        Self { center, borders, features, accept, limit: radius * radius, best: None }
     }
 
     #[inline(never)]
     fn try_point(
         &mut self,
         part: &PartView<'_, '_>,
-        facet: &ProjectedTriangle,
+        triangle: &ProjectedTriangle,
         weights: Vec3,
         position: Vec2,
-    ) -> Flow {
+    ) {
         let (offset, screen) = (sqrt(position.length_squared()), self.center + position);
-        let Some(hit) = part.hit(facet, weights, screen).map(|hit| Hit { offset, ..hit }) else {
-            return Flow::Continue;
+        let Some(hit) = part.hit(triangle, weights, screen).map(|hit| Hit { offset, ..hit }) else {
+            return;
         };
         let wins = self.best.as_ref().is_none_or(|best| order(&hit) < order(best));
         if !(wins && part.view.rules.admit(&hit) && (self.accept)(&hit, screen)) {
-            return Flow::Continue;
+            return;
         }
         let tie = (steps(offset) as f32 + 0.501) * STEP;
         (self.best, self.limit) = (Some(hit), min(tie * tie, self.limit));
-        Flow::Narrowed
-    }
-}
-
-impl<'w> Look<'w> for Nearest<'_> {
-    #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        self.reaches(footprint.min, footprint.max)
-    }
-
-    fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow {
-        part.walk(&mut InPart { nearest: self, part })
-    }
-}
-
-struct InPart<'a, 'n, 'w> {
-    nearest: &'a mut Nearest<'n>,
-    part: &'a PartView<'a, 'w>,
-}
-
-impl Facets for InPart<'_, '_, '_> {
-    #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        self.nearest.rank(footprint)
-    }
-
-    #[inline(always)]
-    fn wants(&self, [a, b, c]: [Vec2; 3]) -> bool {
-        self.nearest.reaches(a.min(b).min(c), a.max(b).max(c)).is_some()
     }
 
     #[inline]
-    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
-        let polygon = self.part.clip(facet, &self.nearest.borders);
+    fn try_triangle(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
+        let polygon = part.clip(triangle, &self.borders);
         let mut points = heapless::Vec::<_, 16>::new();
         let mut least = f32::INFINITY;
         for (from, to) in edges(&polygon) {
             let zeros = from.cmpeq(Vec3::ZERO);
-            let (weights, position) = match self.nearest.features {
+            let (weights, position) = match self.features {
                 Features::Vertices if zeros.bitmask().count_ones() == 2 => {
-                    (from, facet.see(from).position())
+                    (from, triangle.at(from).position())
                 }
                 Features::Edges if (zeros & to.cmpeq(Vec3::ZERO)).any() => {
-                    nearest_between(facet, from, to)
+                    nearest_between(triangle, from, to)
                 }
-                Features::Outlines => nearest_between(facet, from, to),
+                Features::Outlines => nearest_between(triangle, from, to),
                 _ => continue,
             };
             least = min(position.length_squared(), least);
             let _ = points.push((weights, position));
         }
-        if least > self.nearest.limit {
-            return Flow::Continue;
+        if least > self.limit {
+            return;
         }
         // The nearest goes first, and usually rules the others out.
-        let mut flow = Flow::Continue;
         for nearest in [true, false] {
             for (weights, position) in &points {
-                if (position.length_squared() == least) == nearest {
-                    flow = flow.max(self.nearest.consider(self.part, facet, *weights, *position));
+                let squared = position.length_squared();
+                if (squared == least) == nearest && squared <= self.limit {
+                    self.try_point(part, triangle, *weights, *position);
                 }
             }
         }
-        flow
     }
+}
+
+impl<'w> ScreenQuery<'w> for Nearest<'_> {
+    type Test = ByOffset;
+
+    fn test(&self) -> ByOffset {
+        ByOffset
+    }
+
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    fn visit(&mut self, part: &PartView<'_, 'w>) {
+        part.for_each_triangle(ByOffset, self.limit, |triangle| {
+            self.try_triangle(part, triangle);
+            self.limit
+        });
+    }
+}
+
+/// Ranks by the square of the offset from the origin of the picture.
+#[derive(Clone, Copy)]
+pub(super) struct ByOffset;
+
+impl ScreenTest for ByOffset {
+    #[inline(always)]
+    fn rank(&self, bounds: &ScreenBounds, limit: f32) -> Option<f32> {
+        Some(squared_offset(bounds.min, bounds.max)).filter(|squared| *squared <= limit)
+    }
+
+    #[inline(always)]
+    fn wants(&self, [a, b, c]: [Vec2; 3], limit: f32) -> bool {
+        squared_offset(a.min(b).min(c), a.max(b).max(c)) <= limit
+    }
+}
+
+#[inline(always)]
+fn squared_offset(low: Vec2, high: Vec2) -> f32 {
+    low.max(-high).max(Vec2::ZERO).length_squared()
 }
 
 /// The weights and the position of the nearest point of a line between two points of a triangle.
 #[inline]
-fn nearest_between(facet: &ProjectedTriangle, from: Vec3, to: Vec3) -> (Vec3, Vec2) {
-    let (start, end) = (facet.see(from), facet.see(to));
+fn nearest_between(triangle: &ProjectedTriangle, from: Vec3, to: Vec3) -> (Vec3, Vec2) {
+    let (start, end) = (triangle.at(from), triangle.at(to));
     let (first, step) = (start.position(), end.position() - start.position());
     let on_screen = clamp(-first.dot(step) / step.length_squared(), 0.0, 1.0);
     // Equal steps on the screen are not equal steps in space.

@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
-use super::view::edges;
+use super::polygon::edges;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Overlap {

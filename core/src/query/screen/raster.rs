@@ -9,7 +9,8 @@ use core::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use crate::camera::{Camera, ClipPoint, InputTransform, Projector, ScreenBounds};
+use super::bounds::ScreenBounds;
+use crate::camera::{Camera, ClipPoint, InputTransform, Projector};
 use crate::geometry::float::{ROUNDING, is_moderate, max};
 use crate::geometry::{Triangle, edge_exactly};
 
@@ -84,7 +85,7 @@ impl<'a> Raster<'a> {
             self.projector.before_far(c),
         );
         self.window.scan(
-            &[self.projector.see(a), self.projector.see(b), self.projector.see(c)],
+            &[self.projector.project(a), self.projector.project(b), self.projector.project(c)],
             before_far,
             plot,
         );
@@ -116,8 +117,8 @@ impl Window {
     }
 
     #[inline(always)]
-    pub(super) fn sees(&self, footprint: &ScreenBounds) -> bool {
-        self.pixels_within(footprint.min, footprint.max).is_some()
+    pub(super) fn sees(&self, bounds: &ScreenBounds) -> bool {
+        self.pixels_within(bounds.min, bounds.max).is_some()
     }
 
     /// The place of a pixel in a buffer, if it is in the window.
@@ -132,11 +133,11 @@ impl Window {
     #[inline]
     pub(super) fn scan(
         &self,
-        seen: &[ClipPoint; 3],
+        corners: &[ClipPoint; 3],
         before_far: Vec3,
         mut plot: impl FnMut(Fragment),
     ) {
-        let [a, b, c] = *seen;
+        let [a, b, c] = *corners;
         let depths = Vec3::new(a.depth(), b.depth(), c.depth());
         let (min, max) = if Vec3::new(a.w(), b.w(), c.w()).cmpgt(Vec3::ZERO).all() {
             let [a, b, c] = [a.position(), b.position(), c.position()];
@@ -148,10 +149,10 @@ impl Window {
         if !(depths.cmpge(Vec3::ZERO).any() && before_far.cmpge(Vec3::ZERO).any()) {
             return;
         }
-        let spans = (columns.len() > 6).then(|| Spans::new(seen, &columns, &rows));
+        let spans = (columns.len() > 6).then(|| Spans::new(corners, &columns, &rows));
         for y in rows {
             for x in spans.as_ref().map_or(columns.clone(), |spans| spans.row(y, &columns)) {
-                let Some(barycentric) = weights_at(seen, center(x, y)) else { continue };
+                let Some(barycentric) = weights_at(corners, center(x, y)) else { continue };
                 let depth = depths.dot(barycentric);
                 if let Some(index) =
                     self.index(x, y).filter(|_| depth >= 0.0 && before_far.dot(barycentric) >= 0.0)
@@ -237,9 +238,9 @@ impl Spans {
         let sign = if facing < 0.0 { -1.0 } else { 1.0 };
         Self([(b, c), (c, a), (a, b)].map(|(from, to)| {
             let [along_x, along_y, constant] = line(from, to).map(|term| term * sign);
-            let doubt = rounding(from) * distance(to) + rounding(to) * distance(from);
-            // Rounding can turn a sliver over, which takes three times the doubt to cover.
-            [along_x, along_y, constant + 3.0 * f64::from(doubt)]
+            let error = rounding(from) * distance(to) + rounding(to) * distance(from);
+            // Rounding can turn a sliver over, which takes three times the error to cover.
+            [along_x, along_y, constant + 3.0 * f64::from(error)]
         }))
     }
 

@@ -4,15 +4,16 @@ use core::cell::Cell;
 
 use glam::{Vec2, Vec3};
 
+use super::bounds::ScreenBounds;
 use super::outline::{Outline, Overlap, extent};
-use super::triangles::Facets;
-use super::view::{Look, PartView, ProjectedTriangle, View};
-use crate::bvh::Flow;
-use crate::camera::{Camera, ScreenBounds};
+use super::triangles::{PartView, ProjectedTriangle};
+use super::view::{ScreenTest, View};
+use super::visitor::ScreenQuery;
+use crate::bvh::STOP;
+use crate::camera::Camera;
 use crate::error::{Result, require};
 use crate::model::Part;
-use crate::model::format::mesh;
-use crate::query::Query;
+use crate::query::options::Query;
 use crate::scene::{InstanceId, World};
 
 /// A rectangle or a lasso in cursor coordinates, for [`Scene::select`](crate::Scene::select).
@@ -77,29 +78,37 @@ struct Selection<'a, 'w> {
     found: &'a mut dyn FnMut(InstanceId, Part<'w>),
 }
 
-impl<'w> Look<'w> for Selection<'_, 'w> {
+impl ScreenTest for &Outline<'_> {
     #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
-        let overlap = self.region.outline.overlap_rectangle(footprint.min, footprint.max);
-        (overlap != Overlap::Outside).then_some(0.0)
+    fn rank(&self, bounds: &ScreenBounds, _: f32) -> Option<f32> {
+        (self.overlap_rectangle(bounds.min, bounds.max) != Overlap::Outside).then_some(0.0)
+    }
+}
+
+impl<'a, 'w> ScreenQuery<'w> for Selection<'a, 'w> {
+    type Test = &'a Outline<'a>;
+
+    fn test(&self) -> Self::Test {
+        &self.region.outline
     }
 
-    fn visit(&mut self, part: &PartView<'_, 'w>) -> Flow {
+    fn visit(&mut self, part: &PartView<'_, 'w>) {
         let rules = part.view.rules;
         let boxes_decide = part.is_solid && rules.admit_all() && rules.planes.is_empty();
         let (inside, outside) = (Cell::new(false), Cell::new(false));
-        let mut trial = Trial { region: self.region, part, boxes_decide, inside, outside };
+        let trial = &Trial { region: self.region, part, boxes_decide, inside, outside };
 
         // A rigid mesh's own box often settles it.
-        let whole = || part.projector.footprint(&part.part.mesh().get(mesh::BOUNDS));
-        if !boxes_decide || whole().and_then(|whole| trial.rank(&whole)).is_some() {
-            part.walk(&mut trial);
+        let whole = || ScreenBounds::new(part.projector, &part.part.mesh().record().bounds);
+        if !boxes_decide || whole().and_then(|whole| trial.rank(&whole, f32::INFINITY)).is_some() {
+            part.for_each_triangle(trial, f32::INFINITY, |triangle| {
+                trial.add(triangle);
+                if trial.is_settled() { STOP } else { f32::INFINITY }
+            });
         }
-        let selected = trial.inside.get() && (self.region.crossing || !trial.outside.get());
-        if selected && part.part.layout().is_some() {
+        if trial.inside.get() && (self.region.crossing || !trial.outside.get()) {
             (self.found)(part.instance, *part.part);
         }
-        Flow::Continue
     }
 }
 
@@ -121,33 +130,44 @@ impl Trial<'_, '_> {
         self.outside.set(self.outside.get() | outside);
     }
 
-    fn counts(&self, facet: &ProjectedTriangle, polygon: &[Vec3]) -> bool {
+    fn counts(&self, triangle: &ProjectedTriangle, polygon: &[Vec3]) -> bool {
         let rules = self.part.view.rules;
         let hit = || {
             let middle = polygon.iter().sum::<Vec3>() / polygon.len() as f32;
             self.part.hit(
-                facet,
+                triangle,
                 middle,
-                self.region.camera.input().apply(facet.see(middle).position()),
+                self.region.camera.input().apply(triangle.at(middle).position()),
             )
         };
         !polygon.is_empty() && (rules.admit_all() || hit().is_some_and(|hit| rules.admit(&hit)))
     }
+
+    #[inline]
+    fn add(&self, triangle: &ProjectedTriangle) {
+        let polygon = self.part.clip(triangle, &[]);
+        if self.counts(triangle, &polygon) {
+            let mut seen = heapless::Vec::<Vec2, 16>::new();
+            polygon.iter().for_each(|corner| _ = seen.push(triangle.at(*corner).position()));
+            let overlap = self.region.outline.overlap_polygon(&seen);
+            self.note(overlap != Overlap::Outside, overlap != Overlap::Inside);
+        }
+    }
 }
 
-impl Facets for Trial<'_, '_> {
+impl ScreenTest for &Trial<'_, '_> {
     #[inline(always)]
-    fn rank(&self, footprint: &ScreenBounds) -> Option<f32> {
+    fn rank(&self, bounds: &ScreenBounds, _: f32) -> Option<f32> {
         let outline = &self.region.outline;
-        let overlap = outline.overlap_rectangle(footprint.min, footprint.max);
+        let overlap = outline.overlap_rectangle(bounds.min, bounds.max);
         // Nothing here branches, since nothing here could be predicted.
         let (inside, outside) = (overlap == Overlap::Inside, overlap == Overlap::Outside);
-        let decides = self.boxes_decide & footprint.whole;
+        let decides = self.boxes_decide & bounds.whole;
         self.note(decides & inside, decides & outside);
         let tells_nothing =
             (outside & (decides | self.region.crossing)) | (inside & self.inside.get());
         // The likeliest to settle it come first: the deepest in, or the farthest out.
-        let middle = footprint.min + footprint.max;
+        let middle = bounds.min + bounds.max;
         let out = (2.0 * outline.min - middle).max(middle - 2.0 * outline.max).max_element();
         let rank = (1e6 + if self.region.crossing { out } else { -out }).abs();
         (!tells_nothing & !self.is_settled()).then_some(rank)
@@ -156,20 +176,5 @@ impl Facets for Trial<'_, '_> {
     #[inline(always)]
     fn is_settled(&self) -> bool {
         if self.region.crossing { self.inside.get() } else { self.outside.get() }
-    }
-
-    #[inline]
-    fn visit(&mut self, facet: &ProjectedTriangle) -> Flow {
-        if self.is_settled() {
-            return Flow::Stop;
-        }
-        let polygon = self.part.clip(facet, &[]);
-        if self.counts(facet, &polygon) {
-            let mut seen = heapless::Vec::<Vec2, 16>::new();
-            polygon.iter().for_each(|corner| _ = seen.push(facet.see(*corner).position()));
-            let overlap = self.region.outline.overlap_polygon(&seen);
-            self.note(overlap != Overlap::Outside, overlap != Overlap::Inside);
-        }
-        if self.is_settled() { Flow::Stop } else { Flow::Continue }
     }
 }

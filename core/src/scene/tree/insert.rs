@@ -4,7 +4,7 @@ use super::{
     AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, attach, fill, get, mark_dirty,
     set,
 };
-use crate::bvh::{Boxes, Child, ChildSlot, Link, MAX_DEPTH, ROOT, wide};
+use crate::bvh::{Child, ChildSlot, FloatTree, FloatTreeMut, Link, MAX_DEPTH, ROOT, Tree};
 use crate::geometry::Aabb;
 
 impl SceneTree {
@@ -35,7 +35,7 @@ impl SceneTree {
     ) -> Option<()> {
         loop {
             if let Some(free) =
-                ChildSlot::all(node).find(|at| wide::Tree(nodes).link(*at) == Link::EMPTY)
+                ChildSlot::all(node).find(|at| FloatTree(nodes).link(*at) == Link::EMPTY)
             {
                 attach(nodes, members, free, &child);
                 return Some(());
@@ -43,7 +43,7 @@ impl SceneTree {
             let mut all = [child; 9];
             all.iter_mut()
                 .zip(ChildSlot::all(node))
-                .for_each(|(child, at)| *child = wide::Tree(nodes).child(at));
+                .for_each(|(child, at)| *child = FloatTree(nodes).child(at));
             let all = best_order(all);
             let (first, second) = all.split_at_checked(all.len() / 2)?;
 
@@ -58,7 +58,7 @@ impl SceneTree {
             }
             let above = ChildSlot::unpack(get(nodes, node, PARENT));
             let kept = fill(nodes, members, node, first);
-            wide::set_bounds(nodes, above, &kept.bounds);
+            FloatTreeMut(nodes).set_bounds(above, &kept.bounds);
             node = above.node;
         }
     }
@@ -78,7 +78,7 @@ impl SceneTree {
 fn descend(nodes: &mut [u8], bounds: &Aabb) -> u32 {
     let mut node = ROOT;
     loop {
-        let tree = wide::Tree(nodes);
+        let tree = FloatTree(nodes);
         let cost = |at: &ChildSlot| {
             let (old, new) = (tree.bounds(*at).area(), tree.bounds(*at).merge(bounds).area());
             ((new - old).to_bits(), new.to_bits())
@@ -88,7 +88,7 @@ fn descend(nodes: &mut [u8], bounds: &Aabb) -> u32 {
         if child.link.is_leaf() {
             return node;
         }
-        wide::set_bounds(nodes, at, &child.bounds.merge(bounds));
+        FloatTreeMut(nodes).set_bounds(at, &child.bounds.merge(bounds));
         node = child.link.address();
     }
 }

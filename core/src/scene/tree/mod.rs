@@ -8,19 +8,19 @@ mod quality;
 mod rebuild;
 
 use self::quality::Quality;
-use crate::bvh::{Boxes, Child, ChildSlot, Link, ROOT, wide};
+use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, ROOT, Tree};
 use crate::bytes::{Encoded, Field};
 use crate::geometry::Aabb;
 
 // After the usual rows, a node has these.
 /// The packed slot that links to it.
-const PARENT: Field<u32> = Field::at(wide::NODE_LEN);
+const PARENT: Field<u32> = Field::at(FloatNode::LEN);
 /// Not zero if its box in its parent is out of date. Then its parent's is too.
 const DIRTY: Field<u32> = PARENT.next();
 /// The area that [`Quality`] has counted for it.
 const AREA: Field<f32> = DIRTY.next();
 pub(super) const NODE_LEN: usize = 256;
-const NODE_STEP: u32 = (NODE_LEN / wide::UNIT) as u32;
+const NODE_STEP: u32 = (NODE_LEN / FloatTree::UNIT) as u32;
 
 /// This many instances need only a root.
 pub(super) const ONE_NODE: u32 = 8;
@@ -62,17 +62,17 @@ pub(super) struct SceneTree {
 
 #[inline(always)]
 fn get<T: Encoded>(nodes: &[u8], node: u32, field: Field<T>) -> T {
-    T::read(nodes, wide::offset(node).wrapping_add(field.start()))
+    T::read(nodes, FloatTree::offset(node).wrapping_add(field.start()))
 }
 
 #[inline(always)]
 fn set<T: Encoded>(nodes: &mut [u8], node: u32, field: Field<T>, value: T) {
-    value.write(nodes, wide::offset(node).wrapping_add(field.start()));
+    value.write(nodes, FloatTree::offset(node).wrapping_add(field.start()));
 }
 
 /// Puts a child in a slot, and tells it where it sits.
 fn attach(nodes: &mut [u8], members: &mut dyn Members, at: ChildSlot, child: &Child) {
-    wide::set_child(nodes, at, child);
+    FloatTreeMut(nodes).set_child(at, child);
     if !child.link.is_leaf() {
         set(nodes, child.link.address(), PARENT, at.pack());
     } else if let Some(member) = members.member(child.link.address()) {
@@ -118,7 +118,7 @@ impl SceneTree {
     pub(super) fn follow(&mut self, nodes: &mut [u8], member: &Member) {
         if !self.abandoned {
             let at = ChildSlot::unpack(member.slot);
-            wide::set_bounds(nodes, at, &member.bounds);
+            FloatTreeMut(nodes).set_bounds(at, &member.bounds);
             mark_dirty(nodes, at.node);
             self.quality.count_move();
         }
@@ -129,7 +129,7 @@ impl SceneTree {
         self.abandoned |= !self.quality.bears_turnover();
         if !self.abandoned {
             let at = ChildSlot::unpack(member.slot);
-            wide::set_child(nodes, at, &Child::EMPTY);
+            FloatTreeMut(nodes).set_child(at, &Child::EMPTY);
             mark_dirty(nodes, at.node);
         }
     }
@@ -144,16 +144,16 @@ impl SceneTree {
 
     fn refit_below(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
         for at in ChildSlot::all(node) {
-            let link = wide::Tree(nodes).link(at);
+            let link = FloatTree(nodes).link(at);
             let child = link.address();
             if !link.is_leaf() && get(nodes, child, DIRTY) != 0 {
                 let bounds = self.refit_below(nodes, child);
-                wide::set_bounds(nodes, at, &bounds);
+                FloatTreeMut(nodes).set_bounds(at, &bounds);
                 self.quality.replace_area(get(nodes, child, AREA), bounds.area());
                 set(nodes, child, AREA, bounds.area());
                 set(nodes, child, DIRTY, 0);
             }
         }
-        wide::Tree(nodes).node_bounds(node)
+        FloatTree(nodes).node_bounds(node)
     }
 }

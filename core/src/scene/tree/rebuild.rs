@@ -2,7 +2,7 @@
 
 use super::{AREA, DIRTY, Members, NODE_LEN, NODE_STEP, Quality, SceneTree, fill, set};
 use crate::bvh::build::{self, Builder, Emitter, Item, Workspace};
-use crate::bvh::{Child, ChildSlot, Link, MAX_DEPTH, ROOT, wide};
+use crate::bvh::{Child, ChildSlot, FloatTreeMut, Link, MAX_DEPTH, ROOT};
 use crate::geometry::Aabb;
 
 /// A new tree leaves room for its root to split.
@@ -17,15 +17,12 @@ impl SceneTree {
             if let Some(member) = members.member(index)
                 && let Some(at) = slots.next()
             {
-                wide::set_child(
-                    nodes,
-                    at,
-                    &Child { link: Link::leaf(index), bounds: member.bounds },
-                );
+                FloatTreeMut(nodes)
+                    .set_child(at, &Child { link: Link::leaf(index), bounds: member.bounds });
                 self.bounds = self.bounds.merge(&member.bounds);
             }
         }
-        slots.for_each(|at| wide::set_child(nodes, at, &Child::EMPTY));
+        slots.for_each(|at| FloatTreeMut(nodes).set_child(at, &Child::EMPTY));
         self.nodes = u32::from(self.members > 1 && nodes.len() >= NODE_LEN);
         self.abandoned = true;
     }

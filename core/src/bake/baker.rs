@@ -1,0 +1,103 @@
+//! What to bake, and how.
+
+use core::fmt;
+
+use super::fit;
+use super::mesh_data::MeshData;
+use super::node_data::{Joint, NodeData};
+use crate::bvh::build::{Join, in_turn};
+use crate::mesh::Layout;
+
+/// What to bake, and how. The same input gives the same bytes, on any target and any threads.
+///
+/// With `std`, pass it to `raypick::bake`. With no heap, it takes three calls:
+///
+/// ```
+/// # use raypick_core::{Baker, MeshData, Model};
+/// let meshes = [MeshData::new(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])];
+/// let baker = Baker::new(&meshes);
+///
+/// let (mut scratch, mut out) = ([0; 256], [0; 2048]);
+/// assert!(baker.scratch_len()? <= scratch.len());
+/// let plan = baker.plan(&mut scratch)?;
+/// let len = plan.write(&mut out)?;
+/// let model = Model::from_bytes(&out[..len])?;
+/// # Ok::<(), raypick_core::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Baker<'a> {
+    pub(super) meshes: &'a [MeshData<'a>],
+    pub(super) nodes: &'a [NodeData<'a>],
+    pub(super) skins: &'a [&'a [Joint]],
+    pub(super) longest_skin: usize,
+    pub(super) layout: Layout,
+    pub(super) spheres: usize,
+    pub(super) spheres_only: bool,
+    pub(super) join: Join,
+    pub(super) progress: &'a (dyn Fn(usize) + Sync),
+}
+
+impl<'a> Baker<'a> {
+    /// The most spheres that a mesh can be given.
+    pub const MAX_SPHERES: usize = fit::MAX_SPHERES;
+
+    /// A model of these meshes. Until it is given nodes, it has one that places them all.
+    pub fn new(meshes: &'a [MeshData<'a>]) -> Self {
+        Self {
+            meshes,
+            nodes: &[],
+            skins: &[],
+            longest_skin: 0,
+            layout: Layout::Fast,
+            spheres: 1,
+            spheres_only: false,
+            join: in_turn,
+            progress: &|_| (),
+        }
+    }
+
+    /// The nodes that place the meshes.
+    pub fn nodes(self, nodes: &'a [NodeData<'a>]) -> Self {
+        Self { nodes, ..self }
+    }
+
+    /// The skins that nodes refer to, each a list of joints.
+    pub fn skins(self, skins: &'a [&'a [Joint]]) -> Self {
+        Self { skins, longest_skin: skins.iter().map(|skin| skin.len()).max().unwrap_or(0), ..self }
+    }
+
+    /// How to store the triangles. The default is [`Layout::Fast`].
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// Fits at most this many spheres to each mesh, in place of one.
+    pub fn spheres(self, spheres: usize) -> Self {
+        Self { spheres, ..self }
+    }
+
+    /// Leaves the triangles out. Rays then hit the spheres, and queries on the screen find nothing.
+    pub fn spheres_only(self) -> Self {
+        Self { spheres_only: true, ..self }
+    }
+
+    /// Shares the work between threads: `join` runs two jobs and returns when both are done.
+    pub fn threads(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
+
+    /// Calls `progress`, from any thread, with each number of triangles that have been sorted into
+    /// their tree. The numbers add up to the triangles of all the meshes.
+    pub fn progress(self, progress: &'a (dyn Fn(usize) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+}
+
+impl fmt::Debug for Baker<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut baker = f.debug_struct("Baker");
+        baker.field("meshes", &self.meshes.len()).field("nodes", &self.nodes.len());
+        baker.field("layout", &self.layout).field("spheres", &self.spheres).finish_non_exhaustive()
+    }
+}

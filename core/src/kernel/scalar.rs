@@ -1,0 +1,106 @@
+//! One box or triangle at a time, in floats: for cores without SIMD.
+
+use super::quantized::Cast;
+use super::ray_kernel::{CONE_SLOPE, Intersections, RayKernel};
+use crate::bvh::{BoxTest, Node, Ranks, traverse};
+use crate::geometry::float::{ROUNDING, magnitude};
+use crate::geometry::{Aabb, AlignedRay, LocalRay, Shear, Slabs};
+use crate::mesh::{Corners, Leaf, TriangleTree, compact};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scalar;
+
+impl RayKernel for Scalar {
+    type ConeTest = ConeTest;
+
+    #[inline(always)]
+    fn cone_test(self, ray: &AlignedRay, start: f32) -> ConeTest {
+        cone_test(&ray.packed(), start)
+    }
+
+    #[inline(never)]
+    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: &mut impl Intersections) {
+        let (ray, start) = (ray.packed(), found.start());
+        let slabs = Slabs::new(&ray, ROUNDING * (magnitude(ray.origin) + tree.unpadded_size()));
+        let test = |bounds: &Aabb, end| slabs.entry(bounds.min, bounds.max, start, end);
+        let shear = Shear::new(&ray);
+        traverse(tree, &test, found.end(), |address| {
+            if let Some(leaf) = &tree.leaf(address) {
+                intersect_leaf(&shear, leaf, found);
+            }
+            found.end()
+        });
+    }
+
+    #[inline(never)]
+    fn intersect_compact(
+        self,
+        tree: &compact::Tree<'_>,
+        ray: &AlignedRay,
+        found: &mut impl Intersections,
+    ) {
+        let cast = &mut None;
+        Cast::start(cast, tree, &ray.packed(), [found.start(), found.end()]);
+        if let Some(cast) = cast {
+            cast.finish(found);
+        }
+    }
+
+    #[inline(never)]
+    fn out_of_line(self, work: impl FnOnce()) {
+        work();
+    }
+}
+
+#[inline(always)]
+fn intersect_leaf(shear: &Shear, leaf: &impl Leaf, found: &mut impl Intersections) {
+    let sides: [u8; 8] = core::array::from_fn(|index| shear.sides_of(&leaf.vertex(index)));
+    for lane in 0..8 {
+        let [a, b, c] = leaf.corners(lane).vertices();
+        if leaf.corners(lane) != Corners::NONE && sides[a] & sides[b] & sides[c] == 0 {
+            intersect_triangle(shear, leaf, lane, found);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn intersect_triangle(
+    shear: &Shear,
+    leaf: &impl Leaf,
+    lane: usize,
+    found: &mut impl Intersections,
+) {
+    let triangle = &leaf.triangle(lane);
+    if let Some(intersection) = &shear.intersect(&shear.axis.permute_all(&triangle.corners))
+        && (found.start()..=found.end()).contains(&intersection.distance)
+        && let Some(normal) = leaf.perpendicular(triangle.aligned())
+    {
+        found.add(leaf.id(lane), intersection, normal);
+    }
+}
+
+pub(crate) struct ConeTest {
+    slabs: Slabs,
+    start: f32,
+}
+
+/// As [`RayKernel::cone_test`].
+#[inline(always)]
+pub(crate) fn cone_test(ray: &LocalRay, start: f32) -> ConeTest {
+    ConeTest { slabs: Slabs::new(ray, 2.0 * ROUNDING * magnitude(ray.origin)), start }
+}
+
+impl BoxTest for ConeTest {
+    #[inline(always)]
+    fn rank(
+        &self,
+        node: impl Node,
+        slots: core::ops::Range<usize>,
+        end: f32,
+        ranks: &mut Ranks,
+    ) -> u32 {
+        let entry =
+            |it: &Aabb| self.slabs.entry_within(CONE_SLOPE, it.min, it.max, [self.start, end]);
+        ranks.one_by_one(node, slots, entry)
+    }
+}

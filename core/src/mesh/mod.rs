@@ -1,0 +1,27 @@
+//! Meshes: the kinds of [`Geometry`], and the bytes of each.
+//!
+//! [`fast`], [`compact`], [`deform`] and `spheres` each read, write and validate their own layout.
+
+mod cluster;
+pub(crate) mod compact;
+pub(crate) mod deform;
+mod deformer;
+pub(crate) mod fast;
+mod geometry;
+mod grid;
+mod record;
+mod spheres;
+mod stored;
+mod surface;
+mod validate;
+
+pub(crate) use cluster::{Cluster, Corners, Leaf, TriangleTree};
+pub(crate) use deformer::{Deformer, MeshPose};
+pub(crate) use geometry::Geometry;
+pub(crate) use grid::Grid;
+pub(crate) use record::{Mesh, MeshRecord};
+pub(crate) use spheres::Spheres;
+pub use stored::Layout;
+pub(crate) use stored::TreeWriter;
+pub(crate) use surface::Surface;
+pub(crate) use validate::validate;

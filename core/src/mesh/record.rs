@@ -1,0 +1,161 @@
+//! A mesh's record, and what it points to.
+
+use super::grid::Grid;
+use super::spheres::Spheres;
+use super::stored::{Layout, StoredTree};
+use super::{compact, fast};
+use crate::bvh::{FloatTree, ROOT, Tree};
+use crate::bytes::{Encoded, all_finite, chunk, encode_struct, record};
+use crate::format::{File, Section, Span};
+use crate::geometry::float::{ROUNDING, magnitude};
+use crate::geometry::{Aabb, Cover, LocalRay, Sphere};
+
+#[derive(Clone, Copy)]
+pub(crate) struct MeshRecord {
+    /// One of the constants below.
+    pub(super) layout: u32,
+    /// In the source, degenerate ones included.
+    pub(crate) triangles: u32,
+    pub(crate) nodes: u32,
+    /// One more than the highest joint used, or zero.
+    pub(crate) joints: u32,
+    pub(crate) morph_targets: u32,
+    pub(crate) color: u32,
+
+    // These four follow each other in the data section, mesh after mesh.
+    pub(crate) tree: Span,
+    pub(crate) high_bits: Span,
+    pub(crate) spheres: Span,
+    pub(crate) deformation: Span,
+
+    // From here on, all floats.
+    /// The largest coordinate for whose rounding the tree's boxes have no margin of their own.
+    pub(crate) unpadded_size: f32,
+    pub(crate) rounding_error: f32,
+    pub(crate) bounds: Aabb,
+    /// Around all of the mesh's spheres.
+    pub(crate) bounding_sphere: Sphere,
+    pub(crate) grid: Grid,
+    pub(crate) offset_grid: Grid,
+}
+encode_struct!(MeshRecord {
+    layout: u32,
+    triangles: u32,
+    nodes: u32,
+    joints: u32,
+    morph_targets: u32,
+    color: u32,
+    tree: Span,
+    high_bits: Span,
+    spheres: Span,
+    deformation: Span,
+    unpadded_size: f32,
+    rounding_error: f32,
+    bounds: Aabb,
+    bounding_sphere: Sphere,
+    grid: Grid,
+    offset_grid: Grid
+});
+
+impl MeshRecord {
+    pub(super) const SPHERES_ONLY: u32 = 0;
+    pub(super) const FAST: u32 = 1;
+    pub(super) const COMPACT: u32 = 2;
+
+    const FIRST_SPAN: usize = 6 * u32::LEN;
+    const FIRST_FLOAT: usize = Self::FIRST_SPAN + 4 * Span::LEN;
+    const GRID: usize = Self::LEN - 2 * Grid::LEN;
+
+    /// `None` if it has only spheres.
+    pub(crate) fn layout(&self) -> Option<Layout> {
+        match self.layout {
+            Self::FAST => Some(Layout::Fast),
+            Self::COMPACT => Some(Layout::Compact),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn set_layout(&mut self, layout: Option<Layout>) {
+        self.layout = match layout {
+            Some(Layout::Fast) => Self::FAST,
+            Some(Layout::Compact) => Self::COMPACT,
+            None => Self::SPHERES_ONLY,
+        };
+    }
+
+    pub(crate) fn spans(&mut self) -> [&mut Span; 4] {
+        [&mut self.tree, &mut self.high_bits, &mut self.spheres, &mut self.deformation]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mesh<'a> {
+    pub(crate) file: File<'a>,
+    pub(crate) bytes: &'a [u8; MeshRecord::LEN],
+}
+
+impl<'a> Mesh<'a> {
+    #[inline(always)]
+    pub(crate) fn new(file: File<'a>, index: u32) -> Option<Self> {
+        record(file.section(Section::Meshes), index).map(|bytes| Self { file, bytes })
+    }
+
+    pub(crate) fn all(file: File<'a>) -> impl Iterator<Item = Self> {
+        file.records(Section::Meshes).iter().map(move |bytes| Self { file, bytes })
+    }
+
+    /// Only the fields that the caller uses are loaded.
+    #[inline(always)]
+    pub(crate) fn record(self) -> MeshRecord {
+        MeshRecord::read(self.bytes, 0)
+    }
+
+    /// `None` if only its spheres were baked.
+    #[inline(always)]
+    pub(crate) fn tree(self) -> Option<StoredTree<'a>> {
+        let MeshRecord { layout, tree, unpadded_size, .. } = self.record();
+        let bytes = self.file.0.get(tree.range().start..)?;
+        if layout == MeshRecord::FAST {
+            let (nodes, spans) = (FloatTree(bytes), chunk(self.bytes, MeshRecord::FIRST_SPAN)?);
+            return fast::ENABLED.map(|enabled| {
+                StoredTree::Fast(fast::Tree { nodes, spans, unpadded_size, enabled })
+            });
+        }
+        let grid = chunk(self.bytes, MeshRecord::GRID).filter(|_| layout == MeshRecord::COMPACT)?;
+        compact::ENABLED.map(|enabled| StoredTree::Compact(compact::Tree { bytes, grid, enabled }))
+    }
+
+    pub(crate) fn spheres(self) -> Spheres<'a> {
+        Spheres(self.record().spheres.of(self.file.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_only_spheres(self) -> bool {
+        cfg!(feature = "spheres") && self.record().layout == MeshRecord::SPHERES_ONLY
+    }
+
+    /// Whether it has a skin or morph targets.
+    #[inline(always)]
+    pub(crate) fn deforms(self) -> bool {
+        cfg!(feature = "deform") && self.record().deformation.len != 0
+    }
+
+    /// Whether a ray in its space may meet a compact mesh, going by its sphere at rest.
+    #[inline(always)]
+    pub(crate) fn is_near(self, ray: &LocalRay) -> bool {
+        let MeshRecord { unpadded_size, bounding_sphere, .. } = self.record();
+        bounding_sphere.is_near(ray, 2.0 * ROUNDING * (magnitude(ray.origin) + unpadded_size))
+    }
+
+    /// Boxes around the mesh at rest, unless it has no triangles.
+    pub(crate) fn cover(self) -> Option<[u8; Cover::LEN]> {
+        match self.tree() {
+            Some(tree) => Cover::encode(tree.boxes_in(ROOT)),
+            None => Cover::encode([self.record().bounds].into_iter()),
+        }
+    }
+
+    pub(super) fn is_finite(self) -> bool {
+        all_finite(self.bytes.get(MeshRecord::FIRST_FLOAT..).unwrap_or_default())
+    }
+}

@@ -1,0 +1,154 @@
+//! A mesh's triangles as they are now: in either layout, and moved by whatever moves them.
+
+use glam::Affine3;
+
+use super::cluster::{Cluster, Leaf, TriangleTree};
+use super::deformer::Deformer;
+use super::stored::{StoredNode, StoredTree};
+use super::{compact, fast};
+use crate::bvh::{Boxes, ChildSlot, Link, Node, Tree};
+use crate::geometry::Aabb;
+use crate::simd::Lanes;
+
+/// Boxes and vertices are moved only when a traversal reaches them.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface<'a> {
+    tree: StoredTree<'a>,
+    deformer: Option<Deformer<'a>>,
+    /// Applied after the deformer.
+    transform: Option<&'a Affine3>,
+}
+
+impl<'a> Surface<'a> {
+    #[inline(always)]
+    pub(crate) fn new(tree: StoredTree<'a>, deformer: Option<Deformer<'a>>) -> Self {
+        Self { tree, deformer, transform: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn transformed(self, transform: Option<&'a Affine3>) -> Self {
+        Self { transform, ..self }
+    }
+
+    #[inline(always)]
+    fn deformer(&self) -> Option<&Deformer<'a>> {
+        self.deformer.as_ref().filter(|_| cfg!(feature = "deform"))
+    }
+
+    #[inline(always)]
+    fn transform(&self) -> Option<&Affine3> {
+        self.transform.filter(|_| cfg!(feature = "deform"))
+    }
+
+    /// The leaf at an address that one of this surface's nodes gave.
+    #[inline]
+    pub(crate) fn cluster(&self, address: u32) -> Cluster {
+        let mut cluster;
+        if let Some(deformer) = self.deformer() {
+            let at = ChildSlot::unpack(address);
+            cluster = self.tree.cluster(self.tree.link(at).address());
+            deformer.apply(deformer.region_of(self.tree.layout(), at), &mut cluster);
+        } else {
+            cluster = self.tree.cluster(address);
+        }
+        if let Some(transform) = self.transform() {
+            cluster
+                .vertices
+                .iter_mut()
+                .for_each(|vertex| *vertex = transform.transform_point3(*vertex));
+        }
+        cluster
+    }
+
+    /// All its leaves, given the number of its nodes.
+    pub(crate) fn clusters(self, nodes: u32) -> impl Iterator<Item = Cluster> {
+        let step = self.tree.layout().node_step();
+        let slots = (0..nodes).flat_map(move |node| ChildSlot::all(node.wrapping_mul(step)));
+        slots.filter_map(move |at| {
+            let link = self.link(at);
+            (link.is_leaf() && link != Link::EMPTY).then(|| self.cluster(link.address()))
+        })
+    }
+}
+
+impl<'a> From<fast::Tree<'a>> for Surface<'a> {
+    #[inline(always)]
+    fn from(tree: fast::Tree<'a>) -> Self {
+        Self::new(StoredTree::Fast(tree), None)
+    }
+}
+
+impl<'a> From<compact::Tree<'a>> for Surface<'a> {
+    #[inline(always)]
+    fn from(tree: compact::Tree<'a>) -> Self {
+        Self::new(StoredTree::Compact(tree), None)
+    }
+}
+
+impl Tree for Surface<'_> {
+    #[inline(always)]
+    fn node(&self, link: Link) -> Option<impl Node> {
+        let stored = self.tree.stored_node(link)?;
+        Some(SurfaceNode { surface: self, address: link.address(), stored })
+    }
+}
+
+impl TriangleTree for Surface<'_> {
+    #[inline(always)]
+    fn leaf(&self, address: u32) -> Option<impl Leaf> {
+        Some(self.cluster(address))
+    }
+
+    #[inline(always)]
+    fn unpadded_size(&self) -> f32 {
+        // Whatever moves a box gives it a margin.
+        match &self.tree {
+            _ if self.deformer().is_some() || self.transform().is_some() => 0.0,
+            StoredTree::Fast(tree) => tree.unpadded_size,
+            StoredTree::Compact(tree) => tree.grid().magnitude(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct SurfaceNode<'a> {
+    surface: &'a Surface<'a>,
+    address: u32,
+    stored: StoredNode<'a>,
+}
+
+impl Node for SurfaceNode<'_> {
+    /// What moves a leaf is listed by the leaf's slot, so that stands in for its address.
+    #[inline(always)]
+    fn link(self, slot: usize) -> Link {
+        let link = self.stored.link(slot);
+        if self.surface.deformer().is_some() && link.is_leaf() && link != Link::EMPTY {
+            Link::leaf(ChildSlot::new(self.address, slot).pack())
+        } else {
+            link
+        }
+    }
+
+    #[inline(always)]
+    fn bounds(self, slot: usize) -> Aabb {
+        let Self { surface, address, stored } = self;
+        let bounds = match surface.deformer() {
+            Some(deformer) => {
+                let region =
+                    deformer.region_of(surface.tree.layout(), ChildSlot::new(address, slot));
+                deformer.bounds(region, || stored.bounds(slot))
+            }
+            None => stored.bounds(slot),
+        };
+        surface.transform().map_or(bounds, |transform| bounds.transformed(transform))
+    }
+
+    #[inline(always)]
+    fn boxes<L: Lanes>(self, lanes: L) -> Boxes<L> {
+        if self.surface.deformer().is_some() || self.surface.transform().is_some() {
+            Boxes::gather(lanes, self)
+        } else {
+            self.stored.boxes(lanes)
+        }
+    }
+}

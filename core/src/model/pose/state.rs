@@ -1,0 +1,269 @@
+//! The bytes of a pose.
+//!
+//! ```text
+//! | summary | a state for each part | a state for each node | palette | morph weights | tree |
+//! ```
+
+use glam::Affine3;
+
+use crate::bvh::validate::{Contents, is_tree};
+use crate::bvh::{ChildSlot, FloatNode, FloatTree, Link, Tree};
+use crate::bytes::{Encoded, Field, all_finite, chunk, record};
+use crate::error::{Error, Result};
+use crate::geometry::{Aabb, Cover, Sphere, Transform};
+use crate::mesh::MeshPose;
+use crate::model::records::{Counts, NodeId};
+use crate::simd::ROW;
+
+pub(super) mod summary {
+    use super::{Aabb, Cover, Field, Sphere};
+
+    pub(crate) const NODES_AT: Field<u32> = Field::at(0);
+    pub(crate) const PALETTE_AT: Field<u32> = NODES_AT.next();
+    pub(crate) const WEIGHTS_AT: Field<u32> = PALETTE_AT.next();
+    /// The tree over the parts runs from here to the end. A model of one part has none.
+    pub(crate) const TREE_AT: Field<u32> = WEIGHTS_AT.next();
+    pub(crate) const BOUNDS: Field<Aabb> = TREE_AT.next();
+    /// Around all of the parts' spheres.
+    pub(crate) const SPHERE: Field<Sphere> = BOUNDS.next();
+    /// The greatest overhang of a part's spheres.
+    pub(crate) const OVERHANG: Field<f32> = SPHERE.next();
+    pub(crate) const COVER: usize = OVERHANG.end();
+    pub(crate) const LEN: usize = COVER + Cover::LEN;
+}
+
+/// It starts with the part's [`Transform`] to model space.
+pub(super) mod part {
+    use super::{Aabb, Field, Sphere, Transform};
+
+    pub(crate) const BOUNDS: Field<Aabb> = Field::at(Transform::LEN);
+    pub(crate) const SPHERE: Field<Sphere> = BOUNDS.next();
+    /// Its packed `ChildSlot` in the tree over the parts.
+    pub(crate) const SLOT: Field<u32> = SPHERE.next();
+    pub(crate) const LEN: usize = SLOT.end();
+}
+
+pub(super) mod node {
+    use super::{Affine3, Field};
+
+    /// Its model-space transform was given, and does not follow its parent.
+    pub(crate) const PINNED: u32 = 1;
+    /// It has changed since the last refit.
+    pub(crate) const MOVED: u32 = 2;
+
+    pub(crate) const FLAGS: Field<u32> = Field::at(0);
+    pub(crate) const LOCAL: Field<Affine3> = FLAGS.next();
+    pub(crate) const IN_MODEL: Field<Affine3> = LOCAL.next();
+    pub(crate) const LEN: usize = IN_MODEL.end();
+}
+
+/// Where the pieces of a pose start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PoseLayout {
+    parts: usize,
+    nodes_at: usize,
+    palette_at: usize,
+    weights_at: usize,
+    weights_end: usize,
+}
+
+impl PoseLayout {
+    pub(crate) fn new(counts: &Counts) -> Self {
+        let after =
+            |start: usize, count: usize, len| start.saturating_add(count.saturating_mul(len));
+        let nodes_at = after(summary::LEN, counts.parts, part::LEN);
+        let palette_at = after(nodes_at, counts.nodes, node::LEN);
+        let weights_at = after(palette_at, counts.joints, Affine3::LEN);
+        let weights_end = after(weights_at, counts.weights, f32::LEN);
+        Self { parts: counts.parts, nodes_at, palette_at, weights_at, weights_end }
+    }
+
+    /// The length before the tree, which SIMD wants aligned.
+    pub(crate) fn fixed_len(&self) -> usize {
+        let alignment = if self.parts > 1 { ROW } else { 1 };
+        self.weights_end.saturating_add(alignment - 1) & !(alignment - 1)
+    }
+
+    /// Every node of the tree has at least two children.
+    pub(crate) fn max_len(&self) -> usize {
+        self.fixed_len().saturating_add(self.parts.saturating_sub(1).saturating_mul(FloatNode::LEN))
+    }
+
+    pub(super) fn write(&self, pose: &mut [u8]) {
+        summary::NODES_AT.set(pose, self.nodes_at as u32);
+        summary::PALETTE_AT.set(pose, self.palette_at as u32);
+        summary::WEIGHTS_AT.set(pose, self.weights_at as u32);
+        summary::TREE_AT.set(pose, self.fixed_len() as u32);
+    }
+}
+
+/// A pose, to read.
+#[derive(Clone, Copy)]
+pub(crate) struct PoseState<'a>(pub(in crate::model) &'a [u8]);
+
+impl<'a> PoseState<'a> {
+    #[inline(always)]
+    fn start_of(self, piece: Field<u32>) -> usize {
+        piece.get(self.0) as usize
+    }
+
+    #[inline(always)]
+    fn from(self, piece: Field<u32>) -> &'a [u8] {
+        self.0.get(self.start_of(piece)..).unwrap_or_default()
+    }
+
+    /// In model space.
+    #[inline(always)]
+    pub(crate) fn bounds(self) -> Aabb {
+        summary::BOUNDS.get(self.0)
+    }
+
+    /// Around all of the parts' spheres.
+    #[inline(always)]
+    pub(crate) fn bounding_sphere(self) -> Sphere {
+        summary::SPHERE.get(self.0)
+    }
+
+    /// No part's sphere reaches farther from the part's box than this times its longest side.
+    #[inline(always)]
+    pub(crate) fn overhang(self) -> f32 {
+        summary::OVERHANG.get(self.0)
+    }
+
+    #[inline(always)]
+    pub(in crate::model) fn cover(self) -> Option<Cover<'a>> {
+        chunk(self.0, summary::COVER).map(Cover)
+    }
+
+    /// For a model of several parts.
+    #[inline(always)]
+    pub(in crate::model) fn tree(self) -> FloatTree<'a> {
+        FloatTree(self.from(summary::TREE_AT))
+    }
+
+    /// For an index that the caller has checked.
+    #[inline(always)]
+    pub(in crate::model) fn part(self, index: u32) -> Option<PartState<'a>> {
+        let start = (index as usize).wrapping_mul(part::LEN).wrapping_add(summary::LEN);
+        chunk(self.0, start).map(PartState)
+    }
+
+    #[inline(always)]
+    fn part_states(self) -> &'a [[u8; part::LEN]] {
+        self.0.get(summary::LEN..self.start_of(summary::NODES_AT)).unwrap_or_default().as_chunks().0
+    }
+
+    /// The whole palette and all the morph weights.
+    #[inline(always)]
+    pub(in crate::model) fn deformation(self) -> MeshPose<'a> {
+        MeshPose {
+            palette: self.from(summary::PALETTE_AT),
+            weights: self.from(summary::WEIGHTS_AT),
+        }
+    }
+
+    /// A node's transform relative to its parent.
+    pub(in crate::model) fn local_transform(self, id: NodeId) -> Result<Affine3> {
+        self.node(id).map(|state| node::LOCAL.get(state))
+    }
+
+    /// A node's transform into model space.
+    pub(crate) fn model_transform(self, id: NodeId) -> Result<Affine3> {
+        self.node(id).map(|state| node::IN_MODEL.get(state))
+    }
+
+    fn node(self, id: NodeId) -> Result<&'a [u8; node::LEN]> {
+        let states = self.start_of(summary::NODES_AT)..self.start_of(summary::PALETTE_AT);
+        record(self.0.get(states).unwrap_or_default(), id.0).ok_or(Error::NoSuchNode(id.0))
+    }
+
+    /// Whether this build can take a ray to every part, where it is now.
+    #[inline]
+    pub(crate) fn require_support(self) -> Result<()> {
+        let mut states = self.part_states().iter().filter(|_| !cfg!(feature = "deform"));
+        states.try_for_each(|state| PartState(state).transform_in_model().require_support())
+    }
+
+    pub(in crate::model) fn is_valid(self, counts: &Counts) -> bool {
+        let layout = PoseLayout::new(counts);
+        let Some((numbers, tree)) = self.0.split_at_checked(self.start_of(summary::TREE_AT)) else {
+            return false;
+        };
+        let states = self.part_states();
+        let mut contents = PartTree { tree: FloatTree(tree), states, leaves: 0 };
+        let tree_nodes = (tree.len() / FloatNode::LEN) as u32;
+        self.start_of(summary::NODES_AT) == layout.nodes_at
+            && self.start_of(summary::PALETTE_AT) == layout.palette_at
+            && self.start_of(summary::WEIGHTS_AT) == layout.weights_at
+            && layout.weights_end <= numbers.len()
+            // The integers among these are too small to look like an infinity.
+            && all_finite(numbers)
+            && states.iter().all(|state| PartState(state).transform_in_model().is_valid())
+            && (counts.parts < 2
+                || (is_tree(&mut contents, tree_nodes, FloatNode::STEP)
+                    && contents.leaves == counts.parts))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::model) struct PartState<'a>(pub(super) &'a [u8; part::LEN]);
+
+impl<'a> PartState<'a> {
+    #[inline(always)]
+    pub(in crate::model) fn transform_in_model(self) -> Transform<'a> {
+        self.0.first_chunk().map_or(Transform::IDENTITY, Transform)
+    }
+
+    /// In model space.
+    #[inline(always)]
+    pub(in crate::model) fn bounds(self) -> Aabb {
+        part::BOUNDS.get(self.0)
+    }
+}
+
+/// The pieces of a pose, to change.
+pub(super) struct Pieces<'a> {
+    pub(super) summary: &'a mut [u8],
+    pub(super) parts: &'a mut [[u8; part::LEN]],
+    pub(super) nodes: &'a mut [[u8; node::LEN]],
+    pub(super) palette: &'a mut [u8],
+    pub(super) weights: &'a mut [u8],
+    pub(super) tree: &'a mut [u8],
+}
+
+impl<'a> Pieces<'a> {
+    pub(super) fn new(bytes: &'a mut [u8]) -> Option<Self> {
+        let split = |bytes: &'a mut [u8], at: Field<u32>| {
+            bytes.split_at_mut_checked(at.get(bytes) as usize)
+        };
+        let (bytes, tree) = split(bytes, summary::TREE_AT)?;
+        let (bytes, weights) = split(bytes, summary::WEIGHTS_AT)?;
+        let (bytes, palette) = split(bytes, summary::PALETTE_AT)?;
+        let (bytes, nodes) = split(bytes, summary::NODES_AT)?;
+        let (summary, parts) = bytes.split_at_mut_checked(summary::LEN)?;
+        let (parts, nodes) = (parts.as_chunks_mut().0, nodes.as_chunks_mut().0);
+        Some(Self { summary, parts, nodes, palette, weights, tree })
+    }
+}
+
+struct PartTree<'a> {
+    tree: FloatTree<'a>,
+    states: &'a [[u8; part::LEN]],
+    leaves: usize,
+}
+
+impl Contents for PartTree<'_> {
+    fn link(&self, at: ChildSlot) -> Link {
+        self.tree.link(at)
+    }
+
+    fn node_is_valid(&self, address: u32) -> bool {
+        self.tree.node_is_valid(address)
+    }
+
+    /// A part names its slot, so it cannot have two.
+    fn leaf_is_valid(&mut self, at: ChildSlot, index: u32) -> bool {
+        self.leaves += 1;
+        self.states.get(index as usize).is_some_and(|state| part::SLOT.get(state) == at.pack())
+    }
+}

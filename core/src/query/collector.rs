@@ -1,0 +1,92 @@
+//! The three ways of keeping what a ray meets.
+
+use super::hit::{Candidate, Hit};
+use super::hits::Hits;
+use super::scope::Scope;
+use crate::bvh::STOP;
+use crate::geometry::Ray;
+use crate::model::Posed;
+
+pub(super) trait Collector {
+    type Output
+    where
+        Self: Sized;
+
+    /// Returns the distance beyond which no more are wanted, if there is one now.
+    fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32>;
+
+    fn finish(&self, scope: &Scope<'_>, ray: &Ray) -> Self::Output
+    where
+        Self: Sized;
+
+    /// Whether nearer candidates should come first, as they may rule out the rest.
+    #[inline(always)]
+    fn is_ordered(&self) -> bool {
+        true
+    }
+}
+
+/// Only the winner becomes a hit, which is then written once, where the caller wants it.
+#[derive(Default)]
+pub(super) struct Closest(Option<Candidate>);
+
+impl Collector for Closest {
+    type Output = Option<Hit>;
+
+    /// Others at the same distance are still wanted, as they may win the tie.
+    #[inline(always)]
+    fn add(&mut self, candidate: &Candidate, _: &Posed<'_>, _: &Ray) -> Option<f32> {
+        if self.0.as_ref().is_some_and(|best| best.is_before(candidate)) {
+            return None;
+        }
+        self.0 = Some(*candidate);
+        Some(candidate.distance)
+    }
+
+    #[inline(always)]
+    fn finish(&self, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
+        #[inline(never)]
+        fn hit(best: &Candidate, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
+            best.hit(&scope.model(best.instance)?, ray)
+        }
+        hit(self.0.as_ref()?, scope, ray)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Any(bool);
+
+impl Collector for Any {
+    type Output = bool;
+
+    #[inline(always)]
+    fn add(&mut self, _: &Candidate, _: &Posed<'_>, _: &Ray) -> Option<f32> {
+        self.0 = true;
+        Some(STOP)
+    }
+
+    #[inline(always)]
+    fn finish(&self, _: &Scope<'_>, _: &Ray) -> bool {
+        self.0
+    }
+
+    #[inline(always)]
+    fn is_ordered(&self) -> bool {
+        false
+    }
+}
+
+/// As many as fit.
+pub(super) struct All<'a, 'b>(pub(super) &'a mut Hits<'b>);
+
+impl Collector for All<'_, '_> {
+    type Output = ();
+
+    #[inline(never)]
+    fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
+        self.0.insert_intersection(&candidate.hit(model, ray)?);
+        self.0.overflowed().then(|| self.0.last().map_or(STOP, |last| last.distance))
+    }
+
+    fn finish(&self, _: &Scope<'_>, _: &Ray) {}
+}

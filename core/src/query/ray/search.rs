@@ -1,0 +1,182 @@
+//! A ray query in progress: the visitor that takes it to a kernel, and its hits to a collector.
+
+use glam::{Mat3, Vec3A};
+
+use crate::geometry::float::{ROUNDING, magnitude};
+use crate::geometry::{AlignedRay, Intersection, Ray, Sphere, Transform};
+use crate::kernel::{Intersections, RayKernel};
+use crate::mesh::{Surface, compact, fast};
+use crate::model::Posed;
+use crate::query::collector::Collector;
+use crate::query::hit::Candidate;
+use crate::query::options::Query;
+use crate::query::scope::{Space, Target};
+use crate::query::traverse::Visitor;
+
+pub(super) struct Search<'a, K, C: ?Sized> {
+    pub(super) kernel: K,
+    /// Its ray has been clipped.
+    pub(super) query: &'a Query<'a>,
+    /// It comes nearer as hits are found, and is negative once the search is over.
+    pub(super) end: f32,
+    pub(super) collector: C,
+}
+
+impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
+    #[inline(always)]
+    pub(super) fn ray(&self) -> &'a Ray {
+        &self.query.shape
+    }
+
+    /// Where every candidate ends: with the rules, and then with the collector.
+    #[inline(always)]
+    pub(super) fn add(&mut self, candidate: &Candidate, model: &Posed<'_>) {
+        let Query { shape: ray, rules } = self.query;
+        if (candidate.front || !rules.cull_back)
+            && (rules.filter.is_none() || passes_filter(self.query, *candidate, model))
+            && let Some(end) = self.collector.add(candidate, model, ray)
+        {
+            self.end = end;
+        }
+    }
+
+    /// Adds the nearest of a part's spheres.
+    #[inline(never)]
+    fn add_spheres(&mut self, target: Target<'_, '_>) {
+        let Some(part) = &target.part() else { return };
+        let ray = Ray { end: self.end, ..*self.ray() };
+        let margin = ROUNDING * magnitude(ray.origin());
+        let met = part.spheres().filter_map(|Sphere { center, radius }| {
+            let padded = Sphere { center, radius: radius + margin + ROUNDING * magnitude(center) };
+            Some((padded.intersect(&ray)?, center))
+        });
+        // A part that is scaled to nothing has no surface to stand for.
+        if let Some((distance, center)) = met.min_by_key(|(distance, _)| distance.to_bits())
+            && part.transform().matrix3 != Mat3::ZERO
+        {
+            let intersection = Intersection { distance, weights: Vec3A::ZERO.into(), front: true };
+            let (target, normal) =
+                (Target { space: Space::World, ..target }, ray.at(distance) - center);
+            self.add(
+                &Candidate::new(&target, Candidate::SPHERE, &intersection, normal.into()),
+                target.model,
+            );
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn passes_filter(query: &Query<'_>, candidate: Candidate, model: &Posed<'_>) -> bool {
+    let hit = &candidate.hit(model, &query.shape);
+    hit.as_ref().zip(query.rules.filter).is_some_and(|(hit, filter)| filter(hit))
+}
+
+impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
+    type Shape = AlignedRay;
+    type BoxTest<'s> = K::ConeTest;
+
+    const INVERTS: bool = true;
+
+    #[inline(always)]
+    fn shape_in_world(&self) -> AlignedRay {
+        AlignedRay::new(&self.ray().line)
+    }
+
+    #[inline(always)]
+    fn localize(ray: &AlignedRay, transform: Transform<'_>) -> AlignedRay {
+        ray.localized(transform)
+    }
+
+    #[inline(always)]
+    fn box_test(&self, ray: &AlignedRay) -> K::ConeTest {
+        self.kernel.cone_test(ray, self.ray().start)
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.end
+    }
+
+    #[inline(always)]
+    fn layers(&self) -> u32 {
+        self.query.rules.layers
+    }
+
+    #[inline(always)]
+    fn stops_at_spheres(&self) -> bool {
+        cfg!(feature = "spheres") && self.query.rules.spheres
+    }
+
+    #[inline(always)]
+    fn spheres(&mut self, target: Target<'_, 'w>) {
+        self.add_spheres(target);
+    }
+
+    #[inline(always)]
+    fn triangles(&mut self, ray: AlignedRay, target: Target<'_, 'w>, surface: &Surface<'_>) {
+        let mirrored = || target.part().is_some_and(|part| target.space.mirrors(&part));
+        self.kernel.intersect(surface, &ray, &mut OnPart { search: self, target, mirrored });
+    }
+
+    #[inline(always)]
+    fn fast(&mut self, ray: AlignedRay, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
+        self.kernel.intersect(
+            &tree,
+            &ray,
+            &mut OnPart { search: self, target, mirrored: || false },
+        );
+    }
+
+    #[inline(always)]
+    fn compact(&mut self, ray: AlignedRay, target: Target<'_, 'w>, tree: compact::Tree<'w>) {
+        let (kernel, found) =
+            (self.kernel, &mut OnPart { search: self, target, mirrored: || false });
+        kernel.out_of_line(
+            #[inline(always)]
+            move || kernel.intersect_compact(&tree, &ray, found),
+        );
+    }
+
+    #[inline(always)]
+    fn out_of_line(&mut self, work: impl FnOnce(&mut Self)) {
+        self.kernel.out_of_line(
+            #[inline(always)]
+            move || work(self),
+        );
+    }
+}
+
+/// Makes candidates of the intersections that a kernel finds in one part.
+struct OnPart<'s, 'a, 'w, K, C: ?Sized, M> {
+    search: &'s mut Search<'a, K, C>,
+    target: Target<'s, 'w>,
+    /// Whether the triangles have had their sides swapped on their way to the ray.
+    mirrored: M,
+}
+
+impl<K, C: Collector + ?Sized, M: Fn() -> bool> Intersections for OnPart<'_, '_, '_, K, C, M> {
+    #[inline(always)]
+    fn start(&self) -> f32 {
+        self.search.ray().start
+    }
+
+    #[inline(always)]
+    fn end(&self) -> f32 {
+        self.search.end
+    }
+
+    #[inline(always)]
+    fn is_ordered(&self) -> bool {
+        self.search.collector.is_ordered()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, id: u32, intersection: &Intersection, normal: Vec3A) {
+        let intersection =
+            Intersection { front: intersection.front != (self.mirrored)(), ..*intersection };
+        let normal = if (self.mirrored)() { -normal } else { normal };
+        self.search
+            .add(&Candidate::new(&self.target, id, &intersection, normal), self.target.model);
+    }
+}

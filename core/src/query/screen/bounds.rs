@@ -1,0 +1,171 @@
+//! Where boxes are seen: one at a time, or eight.
+
+use core::ops::{Add, Div, Mul, Range, Sub};
+
+use glam::{Vec2, Vec4};
+
+use crate::bvh::{Boxes, Node, Ranks};
+use crate::camera::Projector;
+use crate::geometry::Aabb;
+use crate::geometry::float::{ROUNDING, max};
+use crate::simd::{Baseline, F32x8, Lanes, bits};
+
+/// Bounds on where the points of a box are seen.
+#[derive(Clone, Copy)]
+pub(super) struct ScreenBounds {
+    /// The corners of a rectangle around it in the picture. May be infinite.
+    pub(super) min: Vec2,
+    pub(super) max: Vec2,
+    /// The least depth.
+    pub(super) depth: f32,
+    /// Whether all of the box lies between the near and far planes.
+    pub(super) whole: bool,
+}
+
+impl ScreenBounds {
+    /// `None` if the box is empty, or wholly before the near plane or beyond the far one.
+    #[inline(always)]
+    pub(super) fn new(projector: &Projector, bounds: &Aabb) -> Option<Self> {
+        let block = Block::new(bounds.min.into(), bounds.max.into());
+        let (depth, far) = (block.range(projector.row(2)), block.range(projector.far_row()));
+        (depth.high >= 0.0 && far.high >= 0.0 && bounds.min.x <= bounds.max.x).then_some(())?;
+
+        let w = block.range(projector.row(3));
+        let [x, y] = if w.low > 0.0 {
+            block.in_picture(projector, w.low)
+        } else {
+            // The box reaches behind the eye, so it is unbounded on each side that it touches.
+            let along = |row| {
+                let Interval { low, high } = block.range(row);
+                Interval {
+                    low: if low > 0.0 { low / w.high } else { f32::NEG_INFINITY },
+                    high: if high < 0.0 { high / w.high } else { f32::INFINITY },
+                }
+            };
+            [along(projector.row(0)), along(projector.row(1))]
+        };
+        Some(Self {
+            min: Vec2::new(x.low, y.low),
+            max: Vec2::new(x.high, y.high),
+            depth: max(depth.low, 0.0),
+            whole: depth.low >= 0.0 && far.low >= 0.0,
+        })
+    }
+}
+
+/// Ranks the children of a node by where they are seen, as [`BoxTest`](crate::bvh::BoxTest) does.
+#[inline(always)]
+pub(super) fn rank_boxes(
+    projector: &Projector,
+    node: impl Node,
+    slots: Range<usize>,
+    ranks: &mut Ranks,
+    rank: impl Fn(&ScreenBounds) -> Option<f32>,
+) -> u32 {
+    let rank_alone = |bounds: &Aabb| rank(&ScreenBounds::new(projector, bounds)?);
+    if !cfg!(simd) {
+        return ranks.one_by_one(node, slots, rank_alone);
+    }
+    let Boxes { low, high, valid } = node.boxes(Baseline);
+    let (block, zero) = (Block::new(low, high), F32x8::splat(Baseline, 0.0));
+    let (depth, far) = (block.range(projector.row(2)).low, block.range(projector.far_row()).low);
+    let w = block.range(projector.row(3)).low;
+    let present = valid & low[0].le(high[0]);
+    let whole = present & zero.lt(depth) & zero.le(far) & zero.lt(w);
+    let [x, y] = block.in_picture(projector, w);
+    let [left, right, top, bottom, depth] =
+        [x.low, x.high, y.low, y.high, depth].map(F32x8::to_array);
+
+    let mut wanted = 0;
+    for slot in bits(whole).map(|slot| slot & 7) {
+        let (min, max) = (Vec2::new(left[slot], top[slot]), Vec2::new(right[slot], bottom[slot]));
+        let rank = rank(&ScreenBounds { min, max, depth: depth[slot], whole: true });
+        ranks.0[slot] = rank.unwrap_or(0.0);
+        wanted |= u32::from(rank.is_some()) << slot;
+    }
+    // Those that the near or the far plane cuts.
+    for slot in bits(present & !whole) {
+        wanted |= ranks.one_by_one(node, slot..slot + 1, rank_alone);
+    }
+    wanted
+}
+
+/// One number, or one for each of eight boxes.
+trait Number:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    fn abs(self) -> Self;
+}
+
+impl Number for f32 {
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.abs()
+    }
+}
+
+impl<L: Lanes> Number for F32x8<L> {
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.abs()
+    }
+}
+
+struct Interval<T> {
+    low: T,
+    high: T,
+}
+
+/// A box with room for rounding. A *row* is the four coefficients of a linear function on it.
+struct Block<T> {
+    center: [T; 3],
+    half: [T; 3],
+}
+
+impl<T: Number> Block<T> {
+    #[inline(always)]
+    fn new(min: [T; 3], max: [T; 3]) -> Self {
+        let axis = |axis: usize| {
+            let (center, half) = ((min[axis] + max[axis]) * 0.5, (max[axis] - min[axis]) * 0.5);
+            (center, half + (center.abs() + half) * ROUNDING)
+        };
+        let (x, y, z) = (axis(0), axis(1), axis(2));
+        Self { center: [x.0, y.0, z.0], half: [x.1, y.1, z.1] }
+    }
+
+    #[inline(always)]
+    fn middle(&self, row: Vec4) -> T {
+        let [x, y, z] = self.center;
+        x * row.x + y * row.y + z * row.z + row.w
+    }
+
+    #[inline(always)]
+    fn range(&self, row: Vec4) -> Interval<T> {
+        let ([x, y, z], size) = (self.half, row.abs());
+        let (middle, reach) =
+            (self.middle(row), x * size.x + y * size.y + z * size.z + size.w * ROUNDING);
+        Interval { low: middle - reach, high: middle + reach }
+    }
+
+    /// Its x and y, if it is all in front of the eye.
+    #[inline(always)]
+    fn in_picture(&self, projector: &Projector, least_w: T) -> [Interval<T>; 2] {
+        let (w, [x, y, z]) = (projector.row(3), self.half);
+        let along = |row: Vec4| {
+            // Measured from the centre's own line of sight, x·w and w no longer vary together.
+            let at = self.middle(row) / self.middle(w);
+            let slope = |own: f32, of_w: f32| (at * -of_w + own).abs();
+            let reach = slope(row.x, w.x) * x + slope(row.y, w.y) * y + slope(row.z, w.z) * z;
+            let noise = (at.abs() * w.w.abs() + row.w.abs()) * ROUNDING;
+            let aside = (reach + noise) / least_w + at.abs() * ROUNDING;
+            Interval { low: at - aside, high: at + aside }
+        };
+        [along(projector.row(0)), along(projector.row(1))]
+    }
+}

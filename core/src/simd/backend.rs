@@ -1,0 +1,87 @@
+//! Choosing a back end at run time.
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use super::avx2::Avx2;
+use super::halves::Half;
+use super::lanes::Lanes;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+pub(crate) use super::neon::Neon as Baseline;
+use super::plain::Plain;
+#[cfg(not(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    all(target_arch = "wasm32", target_feature = "simd128"),
+)))]
+pub(crate) use super::plain::Plain as Baseline;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(crate) use super::simd128::Simd128 as Baseline;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) use super::sse2::Sse2 as Baseline;
+
+/// Work that can be compiled for any back end.
+pub(crate) trait Job {
+    type Output;
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backend {
+    Plain,
+    /// What every processor of the target has.
+    Baseline,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx2(Avx2),
+}
+
+impl Backend {
+    #[inline]
+    pub(crate) fn best() -> Self {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(avx2) = Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Baseline
+    }
+
+    /// The best, if that can be told without a call.
+    #[inline(always)]
+    pub(crate) fn known_best() -> Option<Self> {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        return Avx2::detected().map(Self::Avx2);
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        Some(Self::Baseline)
+    }
+
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        let plain = (Baseline::NAME != Plain::NAME).then_some(Self::Plain);
+        let detected = Some(Self::best()).filter(|best| *best != Self::Baseline);
+        [plain, Some(Self::Baseline), detected].into_iter().flatten()
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Plain => Plain::NAME,
+            Self::Baseline => Baseline::NAME,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Avx2(_) => "avx2",
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
+        #[inline(always)]
+        fn on<J: Job>(lanes: impl Lanes, job: J) -> J::Output {
+            lanes.out_of_line(
+                #[inline(always)]
+                move || job.run(lanes),
+            )
+        }
+        match self {
+            Self::Plain => on(Plain, job),
+            Self::Baseline => on(Baseline, job),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            Self::Avx2(avx2) => on(avx2, job),
+        }
+    }
+}
