@@ -11,6 +11,7 @@ mod hard;
 mod id_buffer;
 mod rays;
 mod scene;
+mod sections;
 mod select;
 mod spheres;
 mod support;
