@@ -15,6 +15,7 @@ fn check_poses(
     mut creature: Creature,
     change: impl Fn(&mut Creature, &mut Random),
 ) {
+    let mut grazing = CloseCalls::default();
     for layout in LAYOUTS {
         let (model, mut hitting) = (creature.bake(|baker| baker.layout(layout)), 0);
         for _ in 0..effort(30) {
@@ -23,10 +24,11 @@ fn check_poses(
             let mut stage = Stage::empty(layout);
             stage.reference.slack *= 2.0;
             stage.add_creature(model, any_transform(random, 2.0), &creature);
-            hitting += stage.check_rays(random, 40);
+            hitting += stage.check_rays(random, 40, &mut grazing);
         }
         assert!(hitting > 12 * effort(30), "{hitting}");
     }
+    grazing.assert_at_most_percent(22);
 }
 
 #[test]
@@ -93,7 +95,9 @@ fn model_space_matrices_give_the_pose_that_local_ones_do() {
     }
     // The node that places a skinned mesh has no say.
     stage.scene.pose(id, |pose| pose.set_local(NodeId(5), shift(9.0, 9.0, 9.0))).unwrap();
-    assert!(stage.check_rays(&mut random, 100) > 50);
+    let mut grazing = CloseCalls::default();
+    assert!(stage.check_rays(&mut random, 100, &mut grazing) > 50);
+    grazing.assert_at_most_percent(3);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn offset_to(polygon: &[DVec2], cursor: DVec2) -> f64 {
 }
 
 /// Whether something is well in front of a point, unless that is in doubt.
-fn is_hidden(
+fn is_occluded(
     reference: &Reference,
     eye: &Eye,
     point: glam::DVec3,
@@ -46,6 +46,7 @@ fn is_hidden(
 #[test]
 fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
     let (mut random, mut direct, mut nearby, mut missed) = (Random(1), 0, 0, 0);
+    let [mut at_the_rim, mut barely_occluded] = <[CloseCalls; 2]>::default();
     for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
         let planes =
@@ -61,7 +62,8 @@ fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
                 let least = offsets.entry(*part).or_insert(f64::INFINITY);
                 *least = least.min(offset_to(outline, cursor.as_dvec2()));
             }
-            if offsets.values().any(|offset| (offset - f64::from(radius)).abs() < TOLERANCE) {
+            let is_at_the_rim = |offset: &f64| (offset - f64::from(radius)).abs() < TOLERANCE;
+            if at_the_rim.count(offsets.values().any(is_at_the_rim)) {
                 continue;
             }
             offsets.retain(|_, offset| *offset < radius.into());
@@ -90,10 +92,8 @@ fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
             match touch {
                 None => missed += 1,
                 Some(hit) if hit.offset > 0.0 => {
-                    assert_ne!(
-                        is_hidden(&reference, &eye, hit.point.as_dvec3(), planes),
-                        Some(true)
-                    );
+                    let occluded = is_occluded(&reference, &eye, hit.point.as_dvec3(), planes);
+                    assert_ne!(barely_occluded.judged(occluded), Some(true), "{hit:?}");
                     nearby += 1;
                 }
                 Some(_) => {
@@ -107,11 +107,14 @@ fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
         }
     }
     assert!(direct.min(nearby).min(missed) > 4 * effort(16), "{direct}, {nearby}, {missed}");
+    at_the_rim.assert_at_most_percent(3);
+    barely_occluded.assert_at_most_percent(25);
 }
 
 #[test]
 fn a_snap_finds_the_nearest_visible_vertex() {
     let (mut random, mut snapped) = (Random(2), 0);
+    let [mut rivals, mut winners] = <[CloseCalls; 2]>::default();
     for layout in LAYOUTS.repeat(effort(8)) {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
         let reference = stage.as_stored();
@@ -129,22 +132,19 @@ fn a_snap_finds_the_nearest_visible_vertex() {
             let beaten = vertex.map_or(3.0, |hit| hit.offset.into()) - TOLERANCE;
             for (point, _) in seen.iter().filter(|(_, at)| at.distance(cursor.as_dvec2()) < beaten)
             {
-                assert_ne!(
-                    is_hidden(&reference, &eye, *point, &[]),
-                    Some(false),
-                    "{point} beats {hit:?}"
-                );
+                let occluded = is_occluded(&reference, &eye, *point, &[]);
+                assert_ne!(rivals.judged(occluded), Some(false), "{point} beats {hit:?}");
             }
             if hit != stage.scene.touch(finger) {
-                assert_ne!(
-                    is_hidden(&reference, &eye, vertex.unwrap().point.as_dvec3(), &[]),
-                    Some(true)
-                );
+                let occluded = is_occluded(&reference, &eye, vertex.unwrap().point.as_dvec3(), &[]);
+                assert_ne!(winners.judged(occluded), Some(true), "{hit:?}");
                 snapped += 1;
             }
         }
     }
     assert!(snapped > 4 * effort(8), "{snapped}");
+    rivals.assert_at_most_percent(28);
+    winners.assert_at_most_percent(22);
 }
 
 #[test]

@@ -170,6 +170,7 @@ fn a_plane_is_met_from_either_side_unless_parallel_or_behind() {
 #[test]
 fn a_triangle_agrees_with_solving_for_the_weights() {
     let (mut random, mut hits) = (Random(5), 0);
+    let [mut edge_on, mut at_an_edge] = <[CloseCalls; 2]>::default();
     for _ in 0..effort(8000) {
         let placed = any_transform(&mut random, 0.5) * shift(-0.3, -0.3, 0.0);
         let [a, b, c] =
@@ -177,18 +178,20 @@ fn a_triangle_agrees_with_solving_for_the_weights() {
         let ray = random.ray_at(&Aabb::new([-0.5; 3], [0.5; 3]));
         let placed = precise(&placed);
         let system = DMat3 { z_axis: -ray.direction().as_dvec3(), ..placed.matrix3 };
-        if system.determinant().abs() < 0.05 {
+        if edge_on.count(system.determinant().abs() < 0.05) {
             continue;
         }
         let [u, v, distance] =
             (system.inverse() * (ray.origin().as_dvec3() - placed.translation)).into();
         let (inside, found) = (u.min(v).min(1.0 - u - v), Triangle::new(a, b, c).intersect(&ray));
-        if inside.abs() > 1e-4 {
+        if !at_an_edge.count(inside.abs() <= 1e-4) {
             assert_close(found.unwrap_or(-1.0), if inside > 0.0 { distance } else { -1.0 }, 1e-4);
             hits += usize::from(found.is_some());
         }
     }
     assert!(hits > effort(500), "{hits}");
+    edge_on.assert_at_most_percent(14);
+    at_an_edge.assert_at_most_percent(1);
 }
 
 #[test]

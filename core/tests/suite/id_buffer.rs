@@ -18,6 +18,7 @@ fn flat_camera(width: f32, height: f32) -> Camera {
 #[test]
 fn each_pixel_shows_what_a_ray_through_its_centre_hits() {
     let (mut random, mut shown, mut cut) = (Random(1), 0, 0);
+    let mut grazing = CloseCalls::default();
     let odd = |hit: &Hit| hit.triangle.is_some_and(|triangle| triangle % 2 == 1);
     for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
@@ -40,7 +41,8 @@ fn each_pixel_shows_what_a_ray_through_its_centre_hits() {
 
         for cursor in (0..300).map(|_| Eye::cursor(&mut random, 0.001)) {
             let center = cursor.floor().as_dvec2() + DVec2::splat(0.5);
-            let Some(mut crossings) = reference.cross(&eye.sight(center), planes) else { continue };
+            let crossings = reference.cross(&eye.sight(center), planes);
+            let Some(mut crossings) = grazing.judged(crossings) else { continue };
             crossings.retain(|it| !ruled || (it.side == Side::Front && it.face.triangle % 2 == 1));
             let hit = ids.pick(cursor);
             assert_eq!(
@@ -61,6 +63,7 @@ fn each_pixel_shows_what_a_ray_through_its_centre_hits() {
         }
     }
     assert!(shown > 80 * effort(16) && cut > 20 * effort(16), "{shown} shown, {cut} cut");
+    grazing.assert_at_most_percent(1);
 }
 
 #[test]

@@ -18,7 +18,9 @@ fn a_large_mesh_agrees_with_brute_force() {
     for layout in LAYOUTS {
         let mut stage = Stage::empty(layout);
         stage.add(rig.bake(|baker| baker.layout(layout)), Affine3::IDENTITY, |id| rig.faces(id));
-        assert!(stage.check_rays(&mut random, rays) > rays / 2);
+        let mut grazing = CloseCalls::default();
+        assert!(stage.check_rays(&mut random, rays, &mut grazing) > rays / 2);
+        grazing.assert_at_most_percent(25);
     }
 }
 
@@ -33,21 +35,25 @@ fn overlapping_triangles_of_every_size_agree_with_brute_force() {
     for layout in LAYOUTS {
         let mut stage = Stage::empty(layout);
         stage.add(rig.bake(|baker| baker.layout(layout)), Affine3::IDENTITY, |id| rig.faces(id));
-        assert!(stage.check_rays(&mut random, rays) > rays / 2);
+        let mut grazing = CloseCalls::default();
+        assert!(stage.check_rays(&mut random, rays, &mut grazing) > rays / 2);
+        grazing.assert_at_most_percent(12);
     }
 }
 
 #[test]
 fn scenes_agree_with_brute_force() {
-    let mut random = Random(3);
+    let (mut random, mut grazing) = (Random(3), CloseCalls::default());
     for layout in LAYOUTS.repeat(effort(16)) {
-        assert!(Stage::random(&mut random, layout).check_rays(&mut random, 200) > 100);
+        let stage = Stage::random(&mut random, layout);
+        assert!(stage.check_rays(&mut random, 200, &mut grazing) > 100);
     }
+    grazing.assert_at_most_percent(7);
 }
 
 #[test]
 fn rules_agree_with_brute_force_alone_and_together() {
-    let mut random = Random(4);
+    let (mut random, mut grazing) = (Random(4), CloseCalls::default());
     let layer = |id: InstanceId| 1 << (id.index() % 3 * 15);
     let odd = |hit: &Hit| hit.triangle.is_some_and(|triangle| triangle % 2 == 1);
     for layout in LAYOUTS.repeat(effort(8)) {
@@ -73,7 +79,9 @@ fn rules_agree_with_brute_force_alone_and_together() {
             query = if filter { query.filter(&odd) } else { query };
 
             let hits = all_hits(&stage.scene, query);
-            let Some(mut crossings) = stage.reference.cross(&line, planes) else { continue };
+            let Some(mut crossings) = grazing.judged(stage.reference.cross(&line, planes)) else {
+                continue;
+            };
             crossings.retain(|Crossing { face, side, .. }| {
                 layer(face.part.0) & mask != 0
                     && (!cull || *side == Side::Front)
@@ -84,6 +92,7 @@ fn rules_agree_with_brute_force_alone_and_together() {
         }
         assert!(kept > 150, "{kept}");
     }
+    grazing.assert_at_most_percent(4);
 }
 
 #[test]

@@ -69,7 +69,7 @@ impl Editor {
     }
 
     /// Returns how many rays hit.
-    fn check(&mut self, rays: usize) -> usize {
+    fn check(&mut self, rays: usize, grazing: &mut CloseCalls) -> usize {
         let Self { stage, records, random, .. } = self;
         assert_eq!(
             (stage.scene.len(), stage.scene.instances().count()),
@@ -94,21 +94,22 @@ impl Editor {
             assert_eq!(all_hits(&stage.scene, down(0.0, 0.0)), []);
             return 0;
         }
-        stage.check_rays(random, rays)
+        stage.check_rays(random, rays, grazing)
     }
 }
 
 #[test]
 fn every_pick_is_right_after_random_edits() {
-    let (mut editor, mut hitting) = (Editor::new(1), 0);
+    let (mut editor, mut hitting, mut grazing) = (Editor::new(1), 0, CloseCalls::default());
     // Across the size of one node, up to the capacity, and back to nothing.
     for size in [3, 9, 160, 70, 8, 0, 40] {
         for _ in 0..effort(80) {
             editor.edit(size);
-            hitting += editor.check(20);
+            hitting += editor.check(20, &mut grazing);
         }
     }
     assert!(hitting > 50 * effort(80), "{hitting}");
+    grazing.assert_at_most_percent(5);
 }
 
 #[test]

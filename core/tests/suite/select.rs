@@ -50,6 +50,7 @@ fn expected(outlines: &[(PartKey, Vec<DVec2>)], lasso: &[DVec2]) -> [BTreeSet<Pa
 #[test]
 fn rectangles_and_concave_lassos_agree_with_brute_force() {
     let (mut random, mut held, mut only_touched) = (Random(1), 0, 0);
+    let mut at_the_outline = CloseCalls::default();
     for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
         let planes =
@@ -93,6 +94,7 @@ fn rectangles_and_concave_lassos_agree_with_brute_force() {
                 )
             });
             for mode in 0..2 {
+                at_the_outline.count(least[mode] != most[mode]);
                 assert!(
                     least[mode].is_subset(&found[mode]),
                     "{:?} are lost",
@@ -109,6 +111,7 @@ fn rectangles_and_concave_lassos_agree_with_brute_force() {
         }
     }
     assert!(held.min(only_touched) > 10 * effort(16), "{held}, {only_touched}");
+    at_the_outline.assert_at_most_percent(4);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What the tests share: random scenes, and a slow reference that knows nothing of trees.
 
+mod close_calls;
 pub(crate) mod eye;
 pub(crate) mod reference;
 pub(crate) mod rig;
@@ -9,6 +10,8 @@ pub(crate) mod stage;
 use raypick_core::glam::{Affine3, Vec3};
 use raypick_core::{Baker, FixedScene, Hit, Kernel, Layout, Model, Query, Ray};
 use raypick_testkit::Mesh;
+
+pub(crate) use self::close_calls::CloseCalls;
 
 pub(crate) const LAYOUTS: [Layout; 2] = [Layout::Fast, Layout::Compact];
 

@@ -4,6 +4,7 @@ use glam::{Affine3, Vec3};
 use raypick_core::{Baker, FixedScene, InstanceId, Layout, NodeId, Ray};
 use raypick_testkit::{Limb, Mesh, Random};
 
+use super::CloseCalls;
 use super::reference::{Face, Line, Reference};
 use super::rig::{Rig, any_transform, precise, solid_transform};
 use super::skin::Creature;
@@ -114,12 +115,17 @@ impl Stage {
 
     /// Holds so many rays against the reference. Returns how many of them clearly hit something.
     #[track_caller]
-    pub(crate) fn check_rays(&self, random: &mut Random, rays: usize) -> usize {
+    pub(crate) fn check_rays(
+        &self,
+        random: &mut Random,
+        rays: usize,
+        grazing: &mut CloseCalls,
+    ) -> usize {
         let mut hitting = 0;
         for _ in 0..rays {
             let ray = self.aim(random);
             let hits = all_hits(&self.scene, ray);
-            if let Some(crossings) = self.reference.cross(&Line::from(ray), &[]) {
+            if let Some(crossings) = grazing.judged(self.reference.cross(&Line::from(ray), &[])) {
                 self.reference.assert_same(&hits, &crossings);
                 hitting += usize::from(!hits.is_empty());
             }
