@@ -1,0 +1,598 @@
+/* raypick: what is under this cursor or finger? Generated from core/c-api/src; do not edit.
+ *
+ * - Functions return a RaypickStatus, which is negative for an error. Results are written only
+ *   when there are some. No function allocates, aborts, or keeps state of its own.
+ * - No pointer may be null, except `options` and an array of length zero. Results may not overlap
+ *   arguments.
+ * - A matrix is 16 floats with the translation in elements 12, 13 and 14, as in OpenGL, glTF,
+ *   Direct3D and XNA. Angles are in radians, and distances in world units.
+ * - The screen's origin is at the top left, y runs down, and pixel centres are at +0.5.
+ * - Any number of threads may query a scene at once, while none changes it.
+ * - Later releases only add to this file. Sizes and numbers stay; `reserved` fields gain meanings.
+ */
+
+#ifndef RAYPICK_H
+#define RAYPICK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// An initialiser for the matrix that changes nothing.
+#define RAYPICK_IDENTITY {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}
+
+// The memory for a scene of up to `capacity` instances.
+#define RAYPICK_SCENE_BYTES(capacity) \
+  (RAYPICK_SCENE_BASE_BYTES + RAYPICK_INSTANCE_BYTES * (size_t)(capacity))
+
+// The memory for an ID buffer of `width` by `height` pixels.
+#define RAYPICK_ID_BUFFER_BYTES(width, height) \
+  (RAYPICK_ID_BUFFER_BASE_BYTES + RAYPICK_ID_PIXEL_BYTES * (size_t)(width) * (size_t)(height))
+
+// No node, or no triangle.
+#define RAYPICK_NONE 4294967295
+
+// For `RAYPICK_SCENE_BYTES`.
+#define RAYPICK_SCENE_BASE_BYTES 512
+
+// For `RAYPICK_SCENE_BYTES`.
+#define RAYPICK_INSTANCE_BYTES 384
+
+// Sets transforms relative to the parent: 16 floats for `node`, and 16 for each node after it.
+#define RAYPICK_POSE_LOCAL 1
+
+// The same with transforms into model space, as many animation systems give them. Such a node
+// stops following its parent until it is next given a local transform.
+#define RAYPICK_POSE_IN_MODEL 2
+
+// Sets all the morph weights of `node`. They may be negative, or above one.
+#define RAYPICK_POSE_MORPH_WEIGHTS 3
+
+// Puts every node back at rest. It takes no values.
+#define RAYPICK_POSE_RESET 4
+
+// In a hit's `flags`: the surface is seen from the side that its normal points away from.
+#define RAYPICK_HIT_BACK 1
+
+// Ignores triangles that are seen from the back.
+#define RAYPICK_CULL_BACK 1
+
+// For rays: stops at the bounding spheres, with at most one hit for each part.
+#define RAYPICK_SPHERES 2
+
+// For `raypick_touch`: prefers a visible vertex within the radius, even to a direct hit.
+#define RAYPICK_SNAP_VERTEX 4
+
+// For `raypick_touch`: the same for an edge. With both, a vertex comes first.
+#define RAYPICK_SNAP_EDGE 8
+
+// For rectangles and lassos: also selects the parts that are only partly inside.
+#define RAYPICK_CROSSING 16
+
+// For `RAYPICK_ID_BUFFER_BYTES`.
+#define RAYPICK_ID_BUFFER_BASE_BYTES 512
+
+// For `RAYPICK_ID_BUFFER_BYTES`.
+#define RAYPICK_ID_PIXEL_BYTES 20
+
+// What is seen at each pixel of a window, so that one drawing serves many cursors.
+typedef struct RaypickIdBuffer RaypickIdBuffer;
+
+// Instances of models, to pick among. After any change, the next query is right.
+typedef struct RaypickScene RaypickScene;
+
+// `RAYPICK_OK`, `RAYPICK_NOTHING`, `RAYPICK_MORE`, or a negative `RAYPICK_ERROR_`. Later releases
+// may add errors.
+typedef int32_t RaypickStatus;
+
+// A baked model, read in place. It may be copied, and needs no closing.
+typedef struct RaypickModel {
+  size_t opaque[8];
+} RaypickModel;
+
+// Facts about a model.
+typedef struct RaypickModelInfo {
+  // Nodes are numbered from zero. In glTF, the numbers are the file's own.
+  uint32_t node_count;
+  // A part is a mesh placed by a node. Parts are numbered from zero too.
+  uint32_t part_count;
+  // The size of a pose buffer. For a given file it is the same on every target and release.
+  size_t pose_bytes;
+  // The low corner of a box around the model at rest.
+  float bounds_min[3];
+  // Its high corner.
+  float bounds_max[3];
+  uint32_t reserved[8];
+} RaypickModelInfo;
+
+// Facts about a node.
+typedef struct RaypickNodeInfo {
+  // UTF-8 in the model's bytes, with no zero at its end: print it with `%.*s`.
+  const char *name;
+  // In bytes.
+  size_t name_length;
+  // The node that it moves with, or `RAYPICK_NONE`.
+  uint32_t parent;
+  // How many morph weights it has.
+  uint32_t morph_weight_count;
+  // Its transform relative to its parent, at rest.
+  float local_transform[16];
+  uint32_t reserved[8];
+} RaypickNodeInfo;
+
+// Facts about a part.
+typedef struct RaypickPartInfo {
+  // The node that places it.
+  uint32_t node;
+  // Which of that node's meshes it is.
+  uint32_t primitive;
+  // The number of triangles in its source.
+  uint32_t triangle_count;
+  uint32_t reserved[13];
+} RaypickPartInfo;
+
+// The rectangle of the screen that a camera draws, in pixels.
+typedef struct RaypickViewport {
+  // Its left edge.
+  float x;
+  // Its top edge.
+  float y;
+  // Above zero.
+  float width;
+  // Above zero.
+  float height;
+} RaypickViewport;
+
+// Turns cursor positions into rays. It may be copied.
+typedef struct RaypickCamera {
+  uint32_t opaque[80];
+} RaypickCamera;
+
+// What a projection matrix maps to. OpenGL is `{-1, 1, false}`; Direct3D, Metal and WebGPU are
+// `{0, 1, false}`; Vulkan is `{0, 1, true}`. For reversed z, swap the depths.
+typedef struct RaypickClipSpace {
+  // The depth of the near plane.
+  float near_depth;
+  // The depth of the far plane.
+  float far_depth;
+  // Whether y runs down the screen.
+  bool y_down;
+} RaypickClipSpace;
+
+// A ray, and the range of distances along it that count.
+typedef struct RaypickRay {
+  // Where distances are measured from.
+  float origin[3];
+  // Of any length but zero. Distances are in world units, whatever that is.
+  float direction[3];
+  // The least distance.
+  float start;
+  // The greatest distance, which must be above `start`. `FLT_MAX` or infinity for no limit.
+  float end;
+} RaypickRay;
+
+// A plane. Used for clipping, it keeps the side that its normal points to.
+typedef struct RaypickPlane {
+  // Of any length but zero.
+  float normal[3];
+  // Any point of the plane.
+  float point[3];
+} RaypickPlane;
+
+// Names an instance of one scene, and goes stale when that is removed. It is never zero. Its low
+// 32 bits are below the scene's capacity and unique in the scene, to index your own tables with.
+typedef uint64_t RaypickInstance;
+
+// One change to a pose.
+typedef struct RaypickPoseChange {
+  // A `RAYPICK_POSE_` constant.
+  uint32_t kind;
+  // The node to change.
+  uint32_t node;
+  // Matrices or weights.
+  const float *values;
+  // The number of floats.
+  size_t value_count;
+} RaypickPoseChange;
+
+// A point that was picked.
+typedef struct RaypickHit {
+  // Zero for a model that is picked without a scene.
+  RaypickInstance instance;
+  // The part of its model.
+  uint32_t part;
+  // The node that places that part.
+  uint32_t node;
+  // Which of the node's meshes it is.
+  uint32_t primitive;
+  // The index of the triangle in its source mesh, or `RAYPICK_NONE` if a sphere was hit.
+  uint32_t triangle;
+  // From the ray's origin. A camera's rays start on its near plane.
+  float distance;
+  // In the world.
+  float point[3];
+  // The unit normal of the triangle's front, or of the sphere's outside, in the world.
+  float normal[3];
+  // The weights of the triangle's corners. On an edge one is zero, and on a vertex two are.
+  float barycentric[3];
+  // From the cursor to the point, in screen pixels. Zero except for a touch.
+  float offset;
+  // `RAYPICK_HIT_` bits. Later releases may set others.
+  uint32_t flags;
+  uint32_t reserved[6];
+} RaypickHit;
+
+// Says whether a candidate counts. It sees them in no particular order, and may see some that do
+// not win. It must return, and must not change the scene.
+typedef bool (*RaypickFilter)(const struct RaypickHit *candidate, void *context);
+
+// Rules for any query. Start from `{0}`: that, like a null pointer, counts everything.
+typedef struct RaypickOptions {
+  // `RAYPICK_CULL_BACK` and the like. Those for other kinds of query are ignored.
+  uint32_t flags;
+  // Layers not to look at. To look only at some, give the complement of their bits.
+  uint32_t skip_layers;
+  // What is behind any of these is ignored, as in a section view.
+  const struct RaypickPlane *clip_planes;
+  // How many there are.
+  size_t clip_plane_count;
+  // For alpha cut-outs, or to skip parts. May be null.
+  RaypickFilter filter;
+  // Passed to the filter.
+  void *context;
+  // Must be zero.
+  size_t reserved[6];
+} RaypickOptions;
+
+// A part that was selected.
+typedef struct RaypickSelected {
+  // The instance.
+  RaypickInstance instance;
+  // The part of its model.
+  uint32_t part;
+  // The node that places that part.
+  uint32_t node;
+  // Which of the node's meshes it is.
+  uint32_t primitive;
+  uint32_t reserved[3];
+} RaypickSelected;
+
+// A rectangle of whole pixels of the screen.
+typedef struct RaypickWindow {
+  // Its first column.
+  uint32_t x;
+  // Its first row.
+  uint32_t y;
+  // The number of columns.
+  uint32_t width;
+  // The number of rows.
+  uint32_t height;
+} RaypickWindow;
+
+// Done, or found.
+#define RAYPICK_OK 0
+
+// The question was sound, and nothing answers it: a miss.
+#define RAYPICK_NOTHING 1
+
+// The array is full, and there were more results.
+#define RAYPICK_MORE 2
+
+// A pointer is null.
+#define RAYPICK_ERROR_NULL -1
+
+// A number is NaN, infinite or outside what it can mean, or a `reserved` field is not zero.
+#define RAYPICK_ERROR_ARGUMENT -2
+
+// Some memory is too short, or an array has the wrong length.
+#define RAYPICK_ERROR_SIZE -3
+
+// The model, camera, scene or ID buffer has not been set up.
+#define RAYPICK_ERROR_UNINITIALIZED -4
+
+// The bytes do not begin as a baked model does.
+#define RAYPICK_ERROR_NOT_BAKED -5
+
+// The baked model is cut short or changed.
+#define RAYPICK_ERROR_DAMAGED -6
+
+// The model or the query needs a later release, or a feature that this build leaves out.
+#define RAYPICK_ERROR_UNSUPPORTED -7
+
+// A camera's matrix has no inverse.
+#define RAYPICK_ERROR_SINGULAR -8
+
+// The model has no such node or part.
+#define RAYPICK_ERROR_NOT_FOUND -9
+
+// The scene has no room for another instance.
+#define RAYPICK_ERROR_FULL -10
+
+// The instance is not in the scene, or the scene has changed since the ID buffer was drawn.
+#define RAYPICK_ERROR_STALE -11
+
+// The instance cannot be posed until it is given a pose buffer.
+#define RAYPICK_ERROR_NO_POSE_BUFFER -12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// A few words of English for any status. The text lasts for ever.
+const char *raypick_status_text(RaypickStatus status);
+
+// Checks the bytes of an `.rpk` file, in time linear in their size. They need no alignment, and
+// must stay as they are while the model, or a scene that holds it, is in use.
+RaypickStatus raypick_model_open(const void *bytes, size_t size, struct RaypickModel *model);
+
+// Describes a model.
+RaypickStatus raypick_model_info(const struct RaypickModel *model, struct RaypickModelInfo *info);
+
+// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`.
+RaypickStatus raypick_model_find_node(const struct RaypickModel *model,
+                                      const char *name,
+                                      uint32_t *node);
+
+// Describes a node.
+RaypickStatus raypick_model_node(const struct RaypickModel *model,
+                                 uint32_t node,
+                                 struct RaypickNodeInfo *info);
+
+// Describes a part.
+RaypickStatus raypick_model_part(const struct RaypickModel *model,
+                                 uint32_t part,
+                                 struct RaypickPartInfo *info);
+
+// The right-handed view matrix of a camera at `eye`. Looking along `up` works.
+RaypickStatus raypick_look_at(const float eye[3],
+                              const float target[3],
+                              const float up[3],
+                              float view[16]);
+
+// A right-handed perspective camera that looks down -z. `fov_y` is the vertical field of view;
+// `z_far` may be infinite.
+RaypickStatus raypick_camera_perspective(const struct RaypickViewport *viewport,
+                                         const float view[16],
+                                         float fov_y,
+                                         float z_near,
+                                         float z_far,
+                                         struct RaypickCamera *camera);
+
+// A right-handed orthographic camera that looks down -z, and sees `height` world units from top to
+// bottom. `z_near` may be negative.
+RaypickStatus raypick_camera_orthographic(const struct RaypickViewport *viewport,
+                                          const float view[16],
+                                          float height,
+                                          float z_near,
+                                          float z_far,
+                                          struct RaypickCamera *camera);
+
+// The camera that a renderer's own matrices describe, of either handedness.
+RaypickStatus raypick_camera_from_matrices(const struct RaypickViewport *viewport,
+                                           const float view[16],
+                                           const float projection[16],
+                                           const struct RaypickClipSpace *clip_space,
+                                           struct RaypickCamera *camera);
+
+// For cursors that are not in screen pixels, as with a DPI scale or a touch calibration. With
+// `rows` as `{a, b, c, d, e, f}`, the pixel is `(a*x + b*y + c, d*x + e*y + f)`.
+RaypickStatus raypick_camera_set_input(struct RaypickCamera *camera, const float rows[6]);
+
+// Sets the input transform for a panel that reports touches up to (`width`, `height`), and shows
+// its picture turned clockwise by 0, 90, 180 or 270 `degrees`. It is `mirrored` if its x runs from
+// right to left.
+RaypickStatus raypick_camera_set_panel(struct RaypickCamera *camera,
+                                       float width,
+                                       float height,
+                                       uint32_t degrees,
+                                       bool mirrored);
+
+// The ray under a cursor, from the near plane to the far one.
+RaypickStatus raypick_camera_ray(const struct RaypickCamera *camera,
+                                 float x,
+                                 float y,
+                                 struct RaypickRay *ray);
+
+// Where a point is on the screen, or `RAYPICK_NOTHING` if it is behind the camera.
+RaypickStatus raypick_camera_project(const struct RaypickCamera *camera,
+                                     const float point[3],
+                                     float pixel[2]);
+
+// For dragging: the point of a plane that is under the cursor. `RAYPICK_NOTHING` if the plane is
+// seen edge-on, or the cursor is above its horizon.
+RaypickStatus raypick_camera_point_on_plane(const struct RaypickCamera *camera,
+                                            float x,
+                                            float y,
+                                            const struct RaypickPlane *plane,
+                                            float point[3]);
+
+// For dragging: the point of a line that is nearest to the cursor's ray. `RAYPICK_NOTHING` if the
+// line is seen end-on, or that point is behind the camera.
+RaypickStatus raypick_camera_point_on_axis(const struct RaypickCamera *camera,
+                                           float x,
+                                           float y,
+                                           const float origin[3],
+                                           const float direction[3],
+                                           float point[3]);
+
+// Makes an empty scene in at least `RAYPICK_SCENE_BYTES(capacity)` bytes, of any alignment. They
+// must not be moved, copied or touched while it is in use. It needs no closing.
+RaypickStatus raypick_scene_init(void *memory,
+                                 size_t size,
+                                 uint32_t capacity,
+                                 struct RaypickScene **scene);
+
+// Adds an instance of a model: visible, at rest, and on layer 0 alone. The scene copies `model`,
+// but not its bytes.
+RaypickStatus raypick_scene_insert(struct RaypickScene *scene,
+                                   const struct RaypickModel *model,
+                                   const float transform[16],
+                                   RaypickInstance *instance);
+
+// Removes an instance. Its pose buffer is the caller's again.
+RaypickStatus raypick_scene_remove(struct RaypickScene *scene, RaypickInstance instance);
+
+// Moves an instance.
+RaypickStatus raypick_scene_set_transform(struct RaypickScene *scene,
+                                          RaypickInstance instance,
+                                          const float transform[16]);
+
+// Moves `count` instances, for less than one at a time costs. `transforms` has 16 floats for each.
+// After an error, the moves before it stay made.
+RaypickStatus raypick_scene_set_transforms(struct RaypickScene *scene,
+                                           const RaypickInstance *instances,
+                                           const float *transforms,
+                                           size_t count);
+
+// Hides an instance from every query, or shows it again.
+RaypickStatus raypick_scene_set_visible(struct RaypickScene *scene,
+                                        RaypickInstance instance,
+                                        bool visible);
+
+// Puts an instance on some of 32 layers, a bit for each.
+RaypickStatus raypick_scene_set_layers(struct RaypickScene *scene,
+                                       RaypickInstance instance,
+                                       uint32_t layers);
+
+// Gives an instance at least `pose_bytes` to keep its pose in, and puts it at rest. They need no
+// alignment, and are that instance's alone until it is removed or its buffer is released.
+RaypickStatus raypick_scene_set_pose_buffer(struct RaypickScene *scene,
+                                            RaypickInstance instance,
+                                            void *buffer,
+                                            size_t size);
+
+// Puts an instance at rest. Its pose buffer, if it has one, is the caller's again.
+RaypickStatus raypick_scene_release_pose_buffer(struct RaypickScene *scene,
+                                                RaypickInstance instance);
+
+// Makes `count` changes to a pose, in order. What is not set keeps its last value. Children, skins
+// and bounds follow once, at the end. After an error, what was set before it stays set.
+RaypickStatus raypick_scene_pose(struct RaypickScene *scene,
+                                 RaypickInstance instance,
+                                 const struct RaypickPoseChange *changes,
+                                 size_t count);
+
+// The transform from a node's space to the world, in an instance's pose and place.
+RaypickStatus raypick_scene_node_transform(const struct RaypickScene *scene,
+                                           RaypickInstance instance,
+                                           uint32_t node,
+                                           float transform[16]);
+
+// The closest hit along a ray, or `RAYPICK_NOTHING`.
+RaypickStatus raypick_pick(const struct RaypickScene *scene,
+                           const struct RaypickRay *ray,
+                           const struct RaypickOptions *options,
+                           struct RaypickHit *hit);
+
+// `RAYPICK_OK` if a ray hits anything, or `RAYPICK_NOTHING`. It stops at the first hit it finds.
+RaypickStatus raypick_pick_any(const struct RaypickScene *scene,
+                               const struct RaypickRay *ray,
+                               const struct RaypickOptions *options);
+
+// Every hit along a ray, nearest first. `RAYPICK_MORE` if only the nearest `capacity` fit. Unless
+// there is an error, `count` is the number written, and the rest of the array holds no meaning.
+RaypickStatus raypick_pick_all(const struct RaypickScene *scene,
+                               const struct RaypickRay *ray,
+                               const struct RaypickOptions *options,
+                               struct RaypickHit *hits,
+                               size_t capacity,
+                               size_t *count);
+
+// As `raypick_pick`, for one model at rest, with no scene.
+RaypickStatus raypick_pick_model(const struct RaypickModel *model,
+                                 const float transform[16],
+                                 const struct RaypickRay *ray,
+                                 const struct RaypickOptions *options,
+                                 struct RaypickHit *hit);
+
+// What a finger of `radius` screen pixels touches: the hit under its centre, or else the visible
+// point that is nearest to that on the screen, or `RAYPICK_NOTHING`.
+RaypickStatus raypick_touch(const struct RaypickScene *scene,
+                            const struct RaypickCamera *camera,
+                            float x,
+                            float y,
+                            float radius,
+                            const struct RaypickOptions *options,
+                            struct RaypickHit *hit);
+
+// The nearest point of every part under a finger, hidden parts too: by offset, and then by
+// distance. The array is filled as by `raypick_pick_all`.
+RaypickStatus raypick_touch_all(const struct RaypickScene *scene,
+                                const struct RaypickCamera *camera,
+                                float x,
+                                float y,
+                                float radius,
+                                const struct RaypickOptions *options,
+                                struct RaypickHit *hits,
+                                size_t capacity,
+                                size_t *count);
+
+// The parts that are wholly inside the rectangle between two cursor positions, hidden parts too,
+// in no particular order. `RAYPICK_NOTHING` if there are none, and `RAYPICK_MORE` if only
+// `capacity` of them fit. Unless there is an error, `count` is the number written.
+RaypickStatus raypick_select_rectangle(const struct RaypickScene *scene,
+                                       const struct RaypickCamera *camera,
+                                       const float from[2],
+                                       const float to[2],
+                                       const struct RaypickOptions *options,
+                                       struct RaypickSelected *parts,
+                                       size_t capacity,
+                                       size_t *count);
+
+// The same for the polygon through three or more cursor positions, which may be concave. `points`
+// has an x and a y for each.
+RaypickStatus raypick_select_lasso(const struct RaypickScene *scene,
+                                   const struct RaypickCamera *camera,
+                                   const float *points,
+                                   size_t point_count,
+                                   const struct RaypickOptions *options,
+                                   struct RaypickSelected *parts,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Draws a window into at least `RAYPICK_ID_BUFFER_BYTES(width, height)` bytes, of any alignment.
+// They must not be moved or touched while the buffer is in use, and the scene must outlive it.
+// Once the scene changes, reading the buffer gives `RAYPICK_ERROR_STALE`.
+RaypickStatus raypick_draw_ids(const struct RaypickScene *scene,
+                               const struct RaypickCamera *camera,
+                               const struct RaypickWindow *window,
+                               const struct RaypickOptions *options,
+                               void *memory,
+                               size_t size,
+                               const struct RaypickIdBuffer **buffer);
+
+// The hit at the centre of the pixel that a cursor is in. `RAYPICK_NOTHING` for the background,
+// and outside the window.
+RaypickStatus raypick_id_buffer_pick(const struct RaypickIdBuffer *buffer,
+                                     float x,
+                                     float y,
+                                     struct RaypickHit *hit);
+
+// Only the instance and the part that are seen in a column and row of the screen, which is cheaper.
+RaypickStatus raypick_id_buffer_ids(const struct RaypickIdBuffer *buffer,
+                                    uint32_t column,
+                                    uint32_t row,
+                                    RaypickInstance *instance,
+                                    uint32_t *part);
+
+// The red, green and blue to draw an id with on a GPU, for ids up to 16,777,214. Clear to black,
+// and turn off blending, dithering, multisampling and sRGB conversion.
+RaypickStatus raypick_id_to_rgb888(uint32_t id, uint8_t rgb[3]);
+
+// The id of a pixel, or `RAYPICK_NOTHING` for the background.
+RaypickStatus raypick_id_from_rgb888(const uint8_t rgb[3], uint32_t *id);
+
+// The pixel of an id up to 65,534, with red in the top five bits.
+RaypickStatus raypick_id_to_rgb565(uint32_t id, uint16_t *pixel);
+
+// The id of a pixel, or `RAYPICK_NOTHING` for the background.
+RaypickStatus raypick_id_from_rgb565(uint16_t pixel, uint32_t *id);
+
+// The red, green and blue from 0 to 1 that a shader must write to make an RGB565 pixel.
+RaypickStatus raypick_rgb565_channels(uint16_t pixel, float rgb[3]);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* RAYPICK_H */

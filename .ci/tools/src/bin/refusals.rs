@@ -1,0 +1,60 @@
+//! In a build of the core that lacks some features, a model is refused by the name of one that it
+//! needs, and the other models work. The arguments are the features that the build has.
+//!
+//! The core's own tests cannot show this, since the test kit turns every feature on.
+
+use std::{env, fs};
+
+use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::{Error, FixedScene, Model, Ray, Result};
+
+const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../core/tests/golden/v1");
+
+/// Each file, and the features that it needs.
+const FILES: [(&str, &[&str]); 6] = [
+    ("arm-fast", &["fast"]),
+    ("arm-compact", &["compact"]),
+    ("arm-spheres-only", &["spheres"]),
+    ("blob-spheres", &["compact"]),
+    ("limb-fast", &["fast", "deform"]),
+    ("limb-compact", &["compact", "deform"]),
+];
+
+fn main() {
+    let features: Vec<_> = env::args().skip(1).collect();
+    let missing = |needs: &[&'static str]| -> Vec<_> {
+        needs.iter().copied().filter(|need| features.iter().all(|has| has != need)).collect()
+    };
+    let mut refused = Vec::new();
+    for (name, needs) in FILES {
+        let bytes = fs::read(format!("{GOLDEN}/{name}.rpk")).expect("the file is in the checkout");
+        let Some(model) = expect(name, Model::from_bytes(&bytes[..]), &missing(needs)) else {
+            refused.push(name);
+            continue;
+        };
+        let bounds = model.bounds();
+        let ray = Ray::new(bounds.max, -bounds.size()).expect("the model has a size");
+        assert!(model.pick(ray).is_some(), "{name} opens, but is not hit");
+
+        let flat = Affine3::from_scale(Vec3::ONE.with_z(0.0));
+        expect(
+            "a flat instance",
+            FixedScene::<1>::new().insert(model, flat),
+            &missing(&["deform"]),
+        );
+    }
+    println!("with {features:?}, refused by name: {refused:?}");
+}
+
+/// That the result is an error which names a missing feature, or no error if none is missing.
+fn expect<T>(what: &str, result: Result<T>, missing: &[&str]) -> Option<T> {
+    match &result {
+        Ok(_) => assert!(missing.is_empty(), "{what} is accepted without {missing:?}"),
+        Err(error) => {
+            let is_named = |name| error.to_string().contains(&format!("the `{name}` feature"));
+            let by_name = matches!(error, Error::Unsupported(_)) && missing.iter().any(is_named);
+            assert!(by_name, "{what} lacks {missing:?}, and is refused with: {error}");
+        }
+    }
+    result.ok()
+}
