@@ -2,16 +2,16 @@
 
 mod embree;
 mod obvhs;
-pub mod parry;
+pub(crate) mod parry;
 
 use std::hint::black_box;
 
 use anyhow::Result;
-pub use embree::{Embree, Mode};
+pub(crate) use embree::{Embree, Mode};
 use raypick::{Model, Ray, Scene};
 use raypick_testkit::Mesh;
 
-pub trait Caster {
+pub(crate) trait Caster {
     /// Finds the closest hit, with all that the library says of it, and returns its distance.
     fn cast(&self, ray: &Ray) -> Option<f32>;
 
@@ -21,20 +21,20 @@ pub trait Caster {
     }
 }
 
-pub struct Contender<'a> {
-    pub name: &'static str,
-    pub caster: Box<dyn Caster + 'a>,
+pub(crate) struct Contender<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) caster: Box<dyn Caster + 'a>,
     /// All that it keeps, vertices and indices included.
-    pub bytes: usize,
+    pub(crate) bytes: usize,
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(name: &'static str, caster: impl Caster + 'a) -> Self {
+    pub(crate) fn new(name: &'static str, caster: impl Caster + 'a) -> Self {
         Self { name, caster: Box::new(caster), bytes: 0 }
     }
 
     /// Everyone, over one mesh. raypick is first.
-    pub fn all(mesh: &Mesh, embree: Option<&'a Embree>) -> Result<Vec<Self>> {
+    pub(crate) fn all(mesh: &Mesh, embree: Option<&'a Embree>) -> Result<Vec<Self>> {
         let model = raypick::from_triangles(&mesh.positions, &mesh.indices)?;
         let mut all = vec![Self { bytes: model.as_bytes().len(), ..Self::new("raypick", model) }];
         for (name, mode) in [("Embree", Mode::Default), ("Embree robust", Mode::Robust)] {

@@ -1,10 +1,10 @@
 //! The ray race as a bar chart, in SVG.
 
 #[derive(Default)]
-pub struct Bars {
-    pub contenders: Vec<&'static str>,
+pub(crate) struct Bars {
+    pub(crate) contenders: Vec<&'static str>,
     /// A model, and each contender's nanoseconds a ray.
-    pub groups: Vec<(String, Vec<f64>)>,
+    pub(crate) groups: Vec<(String, Vec<f64>)>,
 }
 
 const COLORS: [&str; 5] = ["#e8590c", "#1971c2", "#74b3e8", "#868e96", "#c3c9cf"];
@@ -13,7 +13,7 @@ const LEFT: f64 = 130.0;
 const TOP: f64 = 64.0;
 const BAR: f64 = 11.0;
 
-pub fn draw(Bars { contenders, groups }: &Bars) -> String {
+pub(crate) fn draw(Bars { contenders, groups }: &Bars) -> String {
     let step = BAR * (contenders.len() + 1) as f64;
     let height = TOP + step * groups.len() as f64;
     let longest = groups.iter().flat_map(|(_, times)| times).copied().fold(0.0, f64::max);

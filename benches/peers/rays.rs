@@ -8,7 +8,7 @@ const SIDE: u32 = 512;
 
 /// *hover*: a ray for each pixel of a view that the box fills, in scan order. *shuffled*: the same
 /// in random order. *random*: as many, from a sphere of twice the radius to points in the box.
-pub fn sets(bounds: &Aabb) -> raypick::Result<[(&'static str, Vec<Ray>); 3]> {
+pub(crate) fn sets(bounds: &Aabb) -> raypick::Result<[(&'static str, Vec<Ray>); 3]> {
     let camera = filling(bounds)?;
     let pixels = (0..SIDE * SIDE).map(|n| [(n % SIDE) as f32 + 0.5, (n / SIDE) as f32 + 0.5]);
     // Every peer's rays are endless.

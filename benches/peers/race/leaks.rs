@@ -13,7 +13,7 @@ use crate::report::{Report, Table};
 /// Each vertex and edge is aimed at from this many points.
 const ORIGINS: usize = 24;
 
-pub fn run(embree: Option<&Embree>, report: &mut Report) -> Result<()> {
+pub(crate) fn run(embree: Option<&Embree>, report: &mut Report) -> Result<()> {
     let (mut table, mut ours) = (None, 0);
     for (place, center) in
         [("At the origin", Vec3::ZERO), ("1,000 away", Vec3::new(600.0, 640.0, 480.0))]

@@ -11,7 +11,7 @@ use crate::subject::Subject;
 /// Does some work, and returns the seconds that it took.
 type Job<'a> = Box<dyn Fn() -> f64 + 'a>;
 
-pub fn run(
+pub(crate) fn run(
     Subject { name, mesh, .. }: &Subject,
     embree: Option<&Embree>,
     report: &mut Report,

@@ -9,16 +9,16 @@ use raypick_testkit::{Limb, Mesh, Random, Skinning};
 
 const POSES: usize = 64;
 
-pub struct Skin {
-    pub name: String,
-    pub model: Model,
-    pub skinning: Skinning,
+pub(crate) struct Skin {
+    pub(crate) name: String,
+    pub(crate) model: Model,
+    pub(crate) skinning: Skinning,
     /// Each a local transform for every node.
-    pub poses: Vec<Vec<Affine3>>,
+    pub(crate) poses: Vec<Vec<Affine3>>,
 }
 
 impl Skin {
-    pub fn limb() -> Result<Self> {
+    pub(crate) fn limb() -> Result<Self> {
         let (limb, mut random) = (Limb::new(19, 73, 32), Random(3));
         let poses = (0..POSES).map(|_| limb.bent(&mut random, 0.4)).collect();
         let model = limb.with_baker(raypick::bake)?;
@@ -26,7 +26,7 @@ impl Skin {
     }
 
     /// The skin of a GLB file whose only part is skinned, in poses from its first clip.
-    pub fn read(name: &str, file: &Path, asset: Asset) -> Result<Option<Self>> {
+    pub(crate) fn read(name: &str, file: &Path, asset: Asset) -> Result<Option<Self>> {
         if !asset.model.parts().map(|part| part.deforms()).eq([true]) {
             return Ok(None);
         }

@@ -16,7 +16,7 @@ const VISITS: usize = 16;
 /// The second measurement, from which the cost of a further pick is found.
 const MANY: usize = 129;
 
-pub fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
+pub(crate) fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
     let head = [
         "Model",
         "raypick",

@@ -9,22 +9,22 @@ use raypick_testkit::Mesh;
 
 use crate::skin::Skin;
 
-pub struct Subject {
-    pub name: String,
+pub(crate) struct Subject {
+    pub(crate) name: String,
     /// All its triangles, as one mesh.
-    pub mesh: Mesh,
+    pub(crate) mesh: Mesh,
     /// As its file has it, if that is in several parts.
-    pub in_parts: Option<Model>,
+    pub(crate) in_parts: Option<Model>,
 }
 
-pub struct Subjects {
+pub(crate) struct Subjects {
     /// At least one.
-    pub rigid: Vec<Subject>,
-    pub skinned: Vec<Skin>,
+    pub(crate) rigid: Vec<Subject>,
+    pub(crate) skinned: Vec<Skin>,
 }
 
 impl Subjects {
-    pub fn new(files: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn new(files: &[PathBuf]) -> Result<Self> {
         if files.is_empty() {
             return Self::generated();
         }
@@ -52,12 +52,12 @@ impl Subjects {
         Ok(Self { rigid: [1, 6, 70, 870].map(blob).into(), skinned: vec![Skin::limb()?] })
     }
 
-    pub fn nearest_to(&self, triangles: usize) -> &Subject {
+    pub(crate) fn nearest_to(&self, triangles: usize) -> &Subject {
         let gap = |subject: &&Subject| subject.mesh.indices.len().abs_diff(triangles);
         self.rigid.iter().min_by_key(gap).expect("there is a subject")
     }
 
-    pub fn largest(&self) -> &Subject {
+    pub(crate) fn largest(&self) -> &Subject {
         self.nearest_to(usize::MAX)
     }
 }
@@ -72,14 +72,14 @@ impl Subject {
     }
 }
 
-pub fn in_source_order(part: Part<'_>) -> impl Iterator<Item = Triangle> + use<> {
+pub(crate) fn in_source_order(part: Part<'_>) -> impl Iterator<Item = Triangle> + use<> {
     let mut triangles: Vec<_> = part.triangles().collect();
     triangles.sort_by_key(|(index, _)| *index);
     triangles.into_iter().map(|(_, triangle)| triangle)
 }
 
 /// Shares equal vertices, which is the peers' most compact input.
-pub fn weld(triangles: impl Iterator<Item = Triangle>) -> Mesh {
+pub(crate) fn weld(triangles: impl Iterator<Item = Triangle>) -> Mesh {
     let (mut mesh, mut known) = (Mesh::default(), HashMap::new());
     for triangle in triangles {
         let indices = triangle.corners.map(|corner| {

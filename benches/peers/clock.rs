@@ -4,17 +4,17 @@ use std::time::Instant;
 
 use cpu_time::ThreadTime;
 
-pub const ROUNDS: usize = 5;
+pub(crate) const ROUNDS: usize = 5;
 
 /// The processor time that this thread spends on some work, in seconds.
-pub fn on_thread(work: impl FnOnce()) -> f64 {
+pub(crate) fn on_thread(work: impl FnOnce()) -> f64 {
     let start = ThreadTime::now();
     work();
     start.elapsed().as_secs_f64()
 }
 
 /// The time on the wall, for work on several threads. Dropping its result is not counted.
-pub fn on_wall<T>(work: impl FnOnce() -> T) -> f64 {
+pub(crate) fn on_wall<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     let result = std::hint::black_box(work());
     let seconds = start.elapsed().as_secs_f64();
@@ -27,7 +27,7 @@ pub fn on_wall<T>(work: impl FnOnce() -> T) -> f64 {
 ///
 /// A round goes through all the chunks before the next starts, so that no chunk is replayed while
 /// the caches and the branch predictor still remember it.
-pub fn race(
+pub(crate) fn race(
     contenders: usize,
     chunks: usize,
     mut time: impl FnMut(usize, usize) -> f64,
@@ -43,7 +43,7 @@ pub fn race(
     best.iter().map(|chunks| chunks.iter().sum()).collect()
 }
 
-pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {
+pub(crate) fn geometric_mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let logs: Vec<_> = values.into_iter().map(f64::ln).collect();
     (logs.iter().sum::<f64>() / logs.len() as f64).exp()
 }

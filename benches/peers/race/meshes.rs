@@ -9,7 +9,11 @@ use crate::peer::{Contender, Embree};
 use crate::report::{Report, Table};
 use crate::subject::Subject;
 
-pub fn run(subjects: &[Subject], embree: Option<&Embree>, report: &mut Report) -> Result<Bars> {
+pub(crate) fn run(
+    subjects: &[Subject],
+    embree: Option<&Embree>,
+    report: &mut Report,
+) -> Result<Bars> {
     let (mut times, mut bars) = (None, Bars::default());
     let (mut all_heats, mut all_sizes) = (Vec::new(), Vec::new());
     for Subject { name, mesh, .. } in subjects {

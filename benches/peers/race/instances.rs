@@ -15,7 +15,7 @@ const COPIES: usize = 10_000;
 /// Each round moves the copies this many times, from a new tree: enough to count its rebuilds.
 const FRAMES: usize = 100;
 
-pub fn run(subject: &Subject, embree: Option<&Embree>, report: &mut Report) -> Result<()> {
+pub(crate) fn run(subject: &Subject, embree: Option<&Embree>, report: &mut Report) -> Result<()> {
     let Subject { name, mesh, .. } = subject;
     let model = raypick::from_triangles(&mesh.positions, &mesh.indices)?;
     let crowd = Crowd::new(COPIES, &mesh.bounds(), &mut Random(7));

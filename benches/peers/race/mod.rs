@@ -1,11 +1,11 @@
 //! The races, and the way of timing rays that several of them share.
 
-pub mod build;
-pub mod instances;
-pub mod leaks;
-pub mod meshes;
-pub mod parts;
-pub mod skinned;
+pub(crate) mod build;
+pub(crate) mod instances;
+pub(crate) mod leaks;
+pub(crate) mod meshes;
+pub(crate) mod parts;
+pub(crate) mod skinned;
 
 use anyhow::{Result, ensure};
 use raypick::Aabb;

@@ -15,11 +15,11 @@ use raypick_testkit::Mesh;
 use super::Caster;
 
 #[inline]
-pub fn vector(v: Vec3) -> Vector {
+pub(crate) fn vector(v: Vec3) -> Vector {
     v.to_array().into()
 }
 
-pub fn mesh(mesh: &Mesh) -> Result<TriMesh> {
+pub(crate) fn mesh(mesh: &Mesh) -> Result<TriMesh> {
     Ok(TriMesh::new(mesh.positions.iter().copied().map(vector).collect(), mesh.indices.clone())?)
 }
 
@@ -34,18 +34,18 @@ impl Caster for TriMesh {
 
 /// The ways that parry3d has to bring its tree up to date. The fastest counts.
 #[derive(Clone, Copy)]
-pub enum Refit {
+pub(crate) enum Refit {
     Whole,
     InPlace,
     Partial,
 }
 
 impl Refit {
-    pub const ALL: [Self; 3] = [Self::Whole, Self::InPlace, Self::Partial];
+    pub(crate) const ALL: [Self; 3] = [Self::Whole, Self::InPlace, Self::Partial];
 }
 
 /// Copies of one model, with what a pick needs of them: a tree, and each one's inverse transform.
-pub struct Instances {
+pub(crate) struct Instances {
     model: raypick::Aabb,
     inverses: Vec<Affine3>,
     tree: Bvh,
@@ -54,14 +54,14 @@ pub struct Instances {
 }
 
 impl Instances {
-    pub fn new(model: raypick::Aabb, transforms: &[Affine3], refit: Refit) -> Self {
+    pub(crate) fn new(model: raypick::Aabb, transforms: &[Affine3], refit: Refit) -> Self {
         let boxes: Vec<_> = transforms.iter().map(|transform| placed(&model, transform)).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
         let inverses = transforms.iter().map(Affine3::inverse).collect();
         Self { model, inverses, tree, workspace: BvhWorkspace::default(), refit }
     }
 
-    pub fn update(&mut self, moved: &[u32], transforms: &[Affine3]) {
+    pub(crate) fn update(&mut self, moved: &[u32], transforms: &[Affine3]) {
         for &index in moved {
             let transform = &transforms[index as usize];
             self.inverses[index as usize] = transform.inverse();

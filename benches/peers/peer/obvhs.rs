@@ -13,13 +13,13 @@ use raypick_testkit::Mesh;
 
 use super::Caster;
 
-pub struct Tree {
+pub(crate) struct Tree {
     nodes: CwBvh,
     triangles: Vec<RtTriangle>,
 }
 
 impl Tree {
-    pub fn new(mesh: &Mesh) -> Self {
+    pub(crate) fn new(mesh: &Mesh) -> Self {
         let convert = |triangle: raypick::Triangle| {
             let [v0, v1, v2] = triangle.corners.map(|corner| corner.to_array().into());
             Triangle { v0, v1, v2 }
@@ -35,7 +35,7 @@ impl Tree {
         Self { triangles: triangles.collect(), nodes }
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let CwBvh { nodes, primitive_indices, .. } = &self.nodes;
         size_of_val(&nodes[..])
             + size_of_val(&primitive_indices[..])

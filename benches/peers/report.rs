@@ -3,18 +3,18 @@
 use serde_json::{Map, Value};
 
 #[derive(Default)]
-pub struct Report(Map<String, Value>);
+pub(crate) struct Report(Map<String, Value>);
 
 impl Report {
-    pub fn ratio(&mut self, key: &str, value: f64) {
+    pub(crate) fn ratio(&mut self, key: &str, value: f64) {
         self.0.insert(key.into(), ((value * 1e4).round() / 1e4).into());
     }
 
-    pub fn count(&mut self, key: &str, value: usize) {
+    pub(crate) fn count(&mut self, key: &str, value: usize) {
         self.0.insert(key.into(), value.into());
     }
 
-    pub fn print(self, json: bool) {
+    pub(crate) fn print(self, json: bool) {
         let mut table = Table::new("Summary", ["Key", "Figure"]);
         self.0.iter().for_each(|(key, value)| table.row([key.clone(), value.to_string()]));
         table.print();
@@ -24,24 +24,24 @@ impl Report {
     }
 }
 
-pub struct Table {
+pub(crate) struct Table {
     title: String,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
-    pub fn new(
+    pub(crate) fn new(
         title: impl Into<String>,
         head: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
         Self { title: title.into(), rows: vec![head.into_iter().map(Into::into).collect()] }
     }
 
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows.push(cells.into_iter().collect());
     }
 
-    pub fn print(&self) {
+    pub(crate) fn print(&self) {
         let width = |column: usize| self.rows.iter().map(|row| row[column].chars().count()).max();
         let widths: Vec<_> = (0..self.rows[0].len()).filter_map(width).collect();
         println!("\n{}\n", self.title);

@@ -7,7 +7,7 @@ use super::{cast, table};
 use crate::peer::{Contender, Embree, Mode};
 use crate::subject::{Subject, in_source_order, weld};
 
-pub fn run(subject: &Subject, embree: &Embree) -> Result<()> {
+pub(crate) fn run(subject: &Subject, embree: &Embree) -> Result<()> {
     let Some(model) = &subject.in_parts else { return Ok(()) };
     let (mut shapes, mut copies) = (Vec::<Vec<Triangle>>::new(), Vec::new());
     for part in model.parts().filter(|part| part.triangles().next().is_some()) {
