@@ -1,4 +1,4 @@
-/* Follows a memory map from ../board/memory, which names FLASH and RAM. */
+/* Follows a memory map from benches/boards/support/memory, which names FLASH and RAM. */
 SECTIONS {
     .text : { KEEP(*(.first)) *(.text .text.*) } > FLASH
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) . = ALIGN(4); } > FLASH

@@ -6,7 +6,7 @@ use std::path::Path;
 use cbindgen::{Builder, Config};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let api = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../c-api");
+    let api = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../core/c-api");
     let config = Config::from_file(api.join("cbindgen.toml"))?;
     let bindings =
         Builder::new().with_config(config).with_src(api.join("src/lib.rs")).generate()?;

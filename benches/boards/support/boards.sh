@@ -3,7 +3,7 @@
 boards=(m4f m0 rv32)
 board_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # For `cargo --config`: the linker flag and the emulators.
-board_config=$board_dir/../.cargo/config.toml
+board_config=$board_dir/../../../demo/firmware/.cargo/config.toml
 
 target_of() {
     case $1 in

@@ -1,4 +1,5 @@
-//! Bakes the models, so that every target is given the same bytes.
+//! Bakes the models of `same-bits`, so that every target is given the same bytes, and says how each
+//! program is linked.
 
 use std::{env, error::Error, fs};
 
@@ -29,8 +30,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let limb = limb.with_baker_of(morphing, |baker| bake(baker.layout(layout).spheres(4)))?;
         fs::write(format!("{out}/limb-{name}.rpk"), limb.as_bytes())?;
     }
-    if env::var("CARGO_CFG_TARGET_OS")? == "none" {
-        println!("cargo::rustc-link-arg=-Tboard.x");
+    match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
+        "none" => println!("cargo::rustc-link-arg-bin=same-bits=-Tboard.x"),
+        "linux" => {
+            // `memcpy` and its kin come from the C library, and nothing else.
+            println!("cargo::rustc-link-arg-bin=no-panic=-nostartfiles");
+            println!("cargo::rustc-link-arg-bin=no-panic=-lc");
+        }
+        _ => {}
     }
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
