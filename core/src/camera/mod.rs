@@ -101,8 +101,9 @@ impl Camera {
         self.viewport
     }
 
-    /// The ray under a cursor. A cursor that is not finite gives an empty ray, which meets
-    /// nothing; [`Camera::try_ray`] reports it instead.
+    /// The ray under a cursor. A cursor that is not finite, or whose line of sight does not cross
+    /// an oblique near plane, gives an empty ray, which meets nothing. [`Camera::try_ray`] reports
+    /// those instead.
     #[inline]
     pub fn ray(&self, cursor: impl Into<Vec2>) -> Ray {
         self.ray_on_screen(self.input.apply(cursor)).unwrap_or(Ray::EMPTY)

@@ -90,8 +90,12 @@ pub struct Projection {
 impl Projection {
     /// The projection that a matrix from any library stands for.
     ///
+    /// Its near plane may be oblique, as for a reflection or a portal. Nothing is seen along a line
+    /// of sight that does not cross that plane.
+    ///
     /// # Errors
-    /// If the matrix is singular or not finite, or does not fit `clip_space`.
+    /// If the matrix is singular or not finite, or does not fit `clip_space`. An eye on the visible
+    /// side of an oblique near plane turns the depths round, and so does not fit.
     pub fn from_matrix(matrix: impl Matrix, clip_space: ClipSpace) -> Result<Self> {
         let matrix = matrix.into_mat4();
         let span = clip_space.far - clip_space.near;
@@ -152,19 +156,30 @@ impl Projection {
         let noise = 1e-6 * magnitude(x) * magnitude(y) * magnitude(near);
         let singular = Error::SingularCamera("projection");
         ensure(x.cross(y).dot(near).abs() > noise || self.w.slope != Vec3::ZERO, singular)?;
-        let swapped = "the projection matrix is singular or does not fit its clip space: \
-                       are its depths reversed?";
-        let (sight, _) = self.sight(Vec2::ZERO).ok_or(if x.cross(y) == Vec3::ZERO {
-            singular
-        } else {
-            Error::InvalidArgument(swapped)
-        })?;
         // A line of sight leads away from the eye, where w is zero.
-        require(self.w.slope.dot(sight.direction) >= 0.0, swapped).map(|()| self)
+        let leads_away = |(sight, _): (LocalRay, f32)| self.w.slope.dot(sight.direction) >= 0.0;
+        // The middle one may miss an oblique near plane, and so may all the others.
+        let fits = self.sight(Vec2::ZERO).is_some_and(leads_away)
+            || self.eye().is_some_and(|eye| self.near.at(eye) < 0.0);
+        ensure(fits || x.cross(y) != Vec3::ZERO, singular)?;
+        let misfit = "the projection matrix is singular or does not fit its clip space: are its \
+                      depths reversed, or is the eye past its oblique near plane?";
+        require(fits, misfit).map(|()| self)
+    }
+
+    /// The point where the lines of sight meet, unless they are parallel.
+    fn eye(&self) -> Option<Vec3> {
+        let Self { x, y, w, .. } = self;
+        // Cramer's rule for x = y = w = 0.
+        let term = |own: &Row, a: &Row, b: &Row| a.slope.cross(b.slope) * own.offset;
+        let determinant = x.slope.cross(y.slope).dot(w.slope);
+        Some((term(x, y, w) + term(y, w, x) + term(w, x, y)) / -determinant)
+            .filter(|eye| eye.is_finite())
     }
 
     /// The line of sight through a point of the square from −1 to 1, starting on the near plane,
-    /// and how many times its direction it takes to reach the far plane.
+    /// and how many times its direction it takes to reach the far plane. There is none where the
+    /// line runs along an oblique near plane, or meets it behind the eye.
     pub(super) fn sight(&self, at: Vec2) -> Option<(LocalRay, f32)> {
         // The line is where two planes meet, and it starts where a third cuts them.
         let (column, row) = (self.x.minus(&self.w, at.x), self.y.minus(&self.w, at.y));
