@@ -1,6 +1,6 @@
 //! Projections, in one form whatever convention they came in.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::error::{Error, Result, ensure, require};
 use crate::geometry::float::{length, magnitude};
@@ -94,13 +94,20 @@ impl Projection {
     /// of sight that does not cross that plane.
     ///
     /// # Errors
-    /// If the matrix is singular or not finite, or does not fit `clip_space`. An eye on the visible
-    /// side of an oblique near plane turns the depths round, and so does not fit.
+    /// If the matrix is singular, not finite or transposed, or does not fit `clip_space`. An eye on
+    /// the visible side of an oblique near plane turns the depths round, and so does not fit.
+    ///
+    /// A matrix counts as transposed if its last column is what a bottom row usually is, such as
+    /// (0, 0, ±1, 0) or (0, 0, 0, 1), and its bottom row is not. If yours is meant so, double all
+    /// of it, which gives the same projection. Where both look right, nothing can be told.
     pub fn from_matrix(matrix: impl Matrix, clip_space: ClipSpace) -> Result<Self> {
         let matrix = matrix.into_mat4();
         let span = clip_space.far - clip_space.near;
         require(matrix.is_finite(), "the projection matrix holds a NaN or an infinity")?;
         require(span.is_normal(), "the near and far clip depths are equal or not finite")?;
+        let transposed =
+            "the projection matrix is transposed: its translation belongs in elements 12 to 14";
+        require(!is_transposed(&matrix), transposed)?;
         let rows = matrix.transpose().to_cols_array_2d();
         let [x, y, z, w] = rows.map(|[x, y, z, offset]| Row::new(x, y, z, offset));
         Self {
@@ -163,7 +170,7 @@ impl Projection {
             || self.eye().is_some_and(|eye| self.near.at(eye) < 0.0);
         ensure(fits || x.cross(y) != Vec3::ZERO, singular)?;
         let misfit = "the projection matrix is singular or does not fit its clip space: are its \
-                      depths reversed, or is the eye past its oblique near plane?";
+                      depths reversed, is it transposed, or is the eye past its oblique near plane?";
         require(fits, misfit).map(|()| self)
     }
 
@@ -218,6 +225,19 @@ impl Projection {
     pub(super) fn unit_near(&self) -> Row {
         self.near.times(1.0 / length(self.near.slope))
     }
+}
+
+/// Whether the last column is what a projection has for its bottom row, and the bottom row is not.
+///
+/// The transpose of a projection is usually a projection too, so only its scale gives it away:
+/// every library makes w either one, or the distance in front of the eye.
+fn is_transposed(matrix: &Mat4) -> bool {
+    const NOISE: f32 = 1e-6;
+    let (bottom, last) = (matrix.row(3).truncate(), matrix.w_axis);
+    let measures_distance = |slope: Vec3| (length(slope) - 1.0).abs() <= NOISE;
+    let orthographic = last == Vec4::W && bottom != Vec3::ZERO;
+    let perspective = measures_distance(last.truncate()) && !measures_distance(bottom);
+    orthographic || (perspective && magnitude(bottom) > NOISE)
 }
 
 /// The cotangent of an angle between 0 and π/2, by Lambert's continued fraction. libm's tangent

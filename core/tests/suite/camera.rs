@@ -1,6 +1,7 @@
 //! From a cursor to a ray, in every convention, and dragging.
 
 mod oblique;
+mod transposed;
 
 use raypick_core::glam::{Affine3, Mat4, Vec2, Vec3, Vec4};
 use raypick_core::{Camera, ClipSpace, Error, InputTransform, Plane, Projection, Ray, Rotation};
