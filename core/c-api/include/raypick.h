@@ -367,7 +367,8 @@ RaypickStatus raypick_camera_orthographic(const struct RaypickViewport *viewport
                                           float z_far,
                                           struct RaypickCamera *camera);
 
-// The camera that a renderer's own matrices describe, of either handedness.
+// The camera that a renderer's own matrices describe, of either handedness. A transposed matrix
+// gives `RAYPICK_ERROR_ARGUMENT`.
 RaypickStatus raypick_camera_from_matrices(const struct RaypickViewport *viewport,
                                            const float view[16],
                                            const float projection[16],
@@ -387,16 +388,24 @@ RaypickStatus raypick_camera_set_panel(struct RaypickCamera *camera,
                                        uint32_t degrees,
                                        bool mirrored);
 
-// The ray under a cursor, from the near plane to the far one.
+// The ray under a cursor, from the near plane to the far one. A cursor whose line of sight does
+// not cross an oblique near plane has none, and gives `RAYPICK_ERROR_ARGUMENT`.
 RaypickStatus raypick_camera_ray(const struct RaypickCamera *camera,
                                  float x,
                                  float y,
                                  struct RaypickRay *ray);
 
-// Where a point is on the screen, or `RAYPICK_NOTHING` if it is behind the camera.
+// Where a point is on the screen, or `RAYPICK_NOTHING` if it is behind the camera. That is the
+// place to draw at; for a cursor to pick with, use `raypick_camera_cursor_at`.
 RaypickStatus raypick_camera_project(const struct RaypickCamera *camera,
                                      const float point[3],
                                      float pixel[2]);
+
+// The cursor whose ray points at a point, or `RAYPICK_NOTHING` if that is behind the camera. Unlike
+// `raypick_camera_project`, it goes back through the input transform.
+RaypickStatus raypick_camera_cursor_at(const struct RaypickCamera *camera,
+                                       const float point[3],
+                                       float cursor[2]);
 
 // For dragging: the point of a plane that is under the cursor. `RAYPICK_NOTHING` if the plane is
 // seen edge-on, or the cursor is above its horizon.

@@ -74,6 +74,11 @@ pub(crate) fn cursor(x: f32, y: f32) -> Result<Vec2> {
     ensure(x.is_finite() && y.is_finite(), RAYPICK_ERROR_ARGUMENT).map(|()| Vec2::new(x, y))
 }
 
+fn finite_point(point: Option<&[f32; 3]>) -> Result<Vec3> {
+    let point = Vec3::from(*given(point)?);
+    ensure(point.is_finite(), RAYPICK_ERROR_ARGUMENT).map(|()| point)
+}
+
 /// The right-handed view matrix of a camera at `eye`. Looking along `up` works.
 #[unsafe(no_mangle)]
 pub extern "C" fn raypick_look_at(
@@ -121,7 +126,8 @@ pub extern "C" fn raypick_camera_orthographic(
     })
 }
 
-/// The camera that a renderer's own matrices describe, of either handedness.
+/// The camera that a renderer's own matrices describe, of either handedness. A transposed matrix
+/// gives `RAYPICK_ERROR_ARGUMENT`.
 #[unsafe(no_mangle)]
 pub extern "C" fn raypick_camera_from_matrices(
     viewport: Option<&RaypickViewport>,
@@ -178,7 +184,8 @@ pub extern "C" fn raypick_camera_set_panel(
     })
 }
 
-/// The ray under a cursor, from the near plane to the far one.
+/// The ray under a cursor, from the near plane to the far one. A cursor whose line of sight does
+/// not cross an oblique near plane has none, and gives `RAYPICK_ERROR_ARGUMENT`.
 #[unsafe(no_mangle)]
 pub extern "C" fn raypick_camera_ray(
     camera: Option<&RaypickCamera>,
@@ -189,7 +196,8 @@ pub extern "C" fn raypick_camera_ray(
     answer(ray, || Ok(RaypickRay::new(&given(camera)?.get()?.try_ray([x, y])?)))
 }
 
-/// Where a point is on the screen, or `RAYPICK_NOTHING` if it is behind the camera.
+/// Where a point is on the screen, or `RAYPICK_NOTHING` if it is behind the camera. That is the
+/// place to draw at; for a cursor to pick with, use `raypick_camera_cursor_at`.
 #[unsafe(no_mangle)]
 pub extern "C" fn raypick_camera_project(
     camera: Option<&RaypickCamera>,
@@ -197,9 +205,22 @@ pub extern "C" fn raypick_camera_project(
     pixel: Option<&mut MaybeUninit<[f32; 2]>>,
 ) -> RaypickStatus {
     answer(pixel, || {
-        let point = Vec3::from(*given(point)?);
-        ensure(point.is_finite(), RAYPICK_ERROR_ARGUMENT)?;
+        let point = finite_point(point)?;
         found(given(camera)?.get()?.project(point)).map(Into::into)
+    })
+}
+
+/// The cursor whose ray points at a point, or `RAYPICK_NOTHING` if that is behind the camera. Unlike
+/// `raypick_camera_project`, it goes back through the input transform.
+#[unsafe(no_mangle)]
+pub extern "C" fn raypick_camera_cursor_at(
+    camera: Option<&RaypickCamera>,
+    point: Option<&[f32; 3]>,
+    cursor: Option<&mut MaybeUninit<[f32; 2]>>,
+) -> RaypickStatus {
+    answer(cursor, || {
+        let point = finite_point(point)?;
+        found(given(camera)?.get()?.cursor_at(point)).map(Into::into)
     })
 }
 

@@ -84,6 +84,8 @@ static void cameras(void) {
     OK(raypick_camera_set_panel(&camera, 400, 400, 180, true));
     OK(raypick_camera_ray(&camera, 300, 300, &ray));
     CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3));
+    OK(raypick_camera_cursor_at(&camera, at, pixel));
+    CHECK(is_near(pixel[0], 300) && is_near(pixel[1], 300));
 
     OK(raypick_camera_orthographic(&viewport, view, 4, 0, 10, &camera));
     OK(raypick_camera_point_on_plane(&camera, 300, 100, &(RaypickPlane){{0, 0, 3}, {0, 0, -1}}, point));

@@ -118,10 +118,17 @@ impl Camera {
             .ok_or(Error::InvalidArgument("the cursor's line of sight misses the near plane"))
     }
 
-    /// Where a point is on the screen, in pixels, unless it is behind the camera.
+    /// Where a point is on the screen, in pixels, unless it is behind the camera. That is the place
+    /// to draw at; for a cursor to pick with, use [`Camera::cursor_at`].
     pub fn project(&self, point: impl Into<Vec3>) -> Option<Vec2> {
         let clip = self.projection.apply(self.view.transform_point3(point.into()));
         (clip.w > 0.0).then(|| self.viewport.to_screen(clip.position / clip.w))
+    }
+
+    /// The cursor whose [ray](Camera::ray) points at a point, unless that is behind the camera.
+    /// Unlike [`Camera::project`], it goes back through the [input transform](Camera::with_input).
+    pub fn cursor_at(&self, point: impl Into<Vec3>) -> Option<Vec2> {
+        self.project(point).map(|screen| self.input.inverse().apply(screen))
     }
 
     /// The screen position of a cursor, if that is finite.

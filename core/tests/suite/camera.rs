@@ -216,6 +216,28 @@ fn each_panel_orientation_finds_the_same_point_of_the_picture() {
 }
 
 #[test]
+fn the_ray_of_the_cursor_at_a_point_passes_through_it() {
+    let mut random = Random(5);
+    let calibration = InputTransform::from_rows([0.06, 0.002, -9.0], [-0.001, -0.08, 330.0]);
+    let mut inputs = vec![InputTransform::IDENTITY, InputTransform::dpi_scale(1.5), calibration];
+    for rotation in [Rotation::Deg0, Rotation::Deg90, Rotation::Deg180, Rotation::Deg270] {
+        inputs.push(InputTransform::mirrored_panel(640.0, 1050.0, rotation));
+        inputs.push(calibration.then(InputTransform::panel(640.0, 1050.0, rotation)));
+    }
+    for (convention, input) in Convention::all().repeat(4).into_iter().zip(inputs.iter().cycle()) {
+        let (to_world, pixel) = (solid_transform(&mut random, 5.0), any_pixel(&mut random));
+        let camera = Camera::new(VIEWPORT, to_world.inverse(), convention.projection()).unwrap();
+        let camera = camera.with_input(*input).unwrap();
+        let [point, behind] =
+            [7.0, -1.0].map(|depth| to_world.transform_point3(convention.point(pixel, depth)));
+        let ray = camera.ray(camera.cursor_at(point).unwrap());
+        assert_near(ray.at(point.distance(ray.origin())), point, 1e-4);
+        assert!(camera.project(point).unwrap().abs_diff_eq(pixel, 0.02));
+        assert_eq!(camera.cursor_at(behind).is_none(), convention.perspective);
+    }
+}
+
+#[test]
 fn looking_along_the_up_axis_works() {
     for (eye, up, top) in [
         (Vec3::Y, Vec3::Y, Vec3::NEG_Z),

@@ -52,7 +52,7 @@ fn a_hidden_part_is_outlined_when_selected() {
     assert!(!drawn(&renderer).contains(&Some(pearl.key)));
 
     let middle = pearl.patches.iter().fold(raypick::Aabb::EMPTY, |all, it| all.merge(it)).center();
-    let cursor = viewer.camera().unwrap().project(middle).unwrap();
+    let cursor = viewer.camera().unwrap().cursor_at(middle).unwrap();
     let (press, release) =
         (Event::Press { button: Button::Left, shift: false }, Event::Release(Button::Left));
     for event in [Event::Move(cursor), press, release, press, release, Event::Leave] {

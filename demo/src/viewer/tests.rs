@@ -45,7 +45,7 @@ impl Viewer {
     }
 
     fn pixel(&self, point: Vec3) -> Vec2 {
-        self.camera().unwrap().project(point).unwrap()
+        self.camera().unwrap().cursor_at(point).unwrap()
     }
 
     /// The name of what is hovered at a pixel, or nothing.
