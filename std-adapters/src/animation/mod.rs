@@ -1,13 +1,20 @@
 //! Animation clips: keyframed node transforms and morph weights, played by the rules of glTF.
+//!
+//! The arithmetic is in [`track`] and [`trs`]. Those need no `std`, so that `.ci/same-bits` can run
+//! them on every target.
 
 mod track;
+mod trs;
 
 use std::ops::Range;
 
-use raypick_core::glam::{Affine3, Quat, Vec3};
+use raypick_core::glam::Affine3;
 use raypick_core::{Error, NodeId, Pose, Result};
 
-pub(crate) use track::{Interpolation, Track};
+pub(crate) use track::Interpolation;
+pub(crate) use trs::{Trs, unit_rotation};
+
+pub(crate) type Track = track::Track<Vec<f32>>;
 
 /// One animation of a model, such as a walk cycle.
 #[derive(Debug, Clone)]
@@ -50,7 +57,7 @@ impl Clip {
     /// Sets the nodes and morph weights that the clip animates to their values at `time`, in
     /// seconds. Before its start and after its end it holds still; to loop it, pass
     /// `time % clip.duration()`. Other nodes keep their values, so [reset](Pose::reset) the pose
-    /// when changing clips.
+    /// when changing clips. The values have the same bits on every target.
     ///
     /// # Errors
     /// If `time` is NaN, or the pose is of another model and does not fit.
@@ -83,31 +90,6 @@ impl Clip {
             nodes.clone().for_each(|node| set(node, Sampled::MorphWeights(&weights)));
         }
     }
-}
-
-/// A transform in the three parts that are animated separately.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Trs {
-    pub(crate) translation: Vec3,
-    /// Of unit length.
-    pub(crate) rotation: Quat,
-    pub(crate) scale: Vec3,
-}
-
-impl Trs {
-    pub(crate) fn to_affine(self) -> Affine3 {
-        Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
-    }
-}
-
-/// Scales a stored quaternion to unit length, with the same result on every target. Zero, which
-/// some exporters write for "no rotation", gives the identity.
-pub(crate) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
-    let length = xyzw.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
-    if length == 0.0 {
-        return Quat::IDENTITY;
-    }
-    Quat::from_array(xyzw.map(|value| (f64::from(value) / length) as f32))
 }
 
 /// The tracks that move one node. A part without a track keeps its value at rest.

@@ -2,7 +2,7 @@
 
 use raypick_core::glam::{Quat, Vec3};
 
-use super::unit_rotation;
+use super::trs::{slerp, unit_rotation};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Interpolation {
@@ -12,11 +12,12 @@ pub(crate) enum Interpolation {
     CubicSpline,
 }
 
+/// `F` is an array of floats, owned or borrowed.
 #[derive(Debug, Clone)]
-pub(crate) struct Track {
+pub(crate) struct Track<F> {
     interpolation: Interpolation,
-    times: Vec<f32>,
-    values: Vec<f32>,
+    times: F,
+    values: F,
     width: usize,
 }
 
@@ -27,18 +28,18 @@ struct Moment {
     fraction: f32,
 }
 
-impl Track {
+impl<F: AsRef<[f32]>> Track<F> {
     /// `times` must be finite and in order. Gives `None` unless there is at least one key, and
     /// `values` holds `width` numbers for each (three times as many for a spline).
     pub(crate) fn new(
         interpolation: Interpolation,
-        times: Vec<f32>,
-        values: Vec<f32>,
+        times: F,
+        values: F,
         width: usize,
     ) -> Option<Self> {
         let rows_per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let expected = times.len().checked_mul(rows_per_key * width)?;
-        (expected > 0 && values.len() == expected).then_some(Self {
+        let expected = times.as_ref().len().checked_mul(rows_per_key * width)?;
+        (expected > 0 && values.as_ref().len() == expected).then_some(Self {
             interpolation,
             times,
             values,
@@ -62,8 +63,8 @@ impl Track {
         let Moment { key, fraction } = self.locate(time);
         let mut xyzw = [0.0; 4];
         if self.interpolation == Interpolation::Linear && fraction > 0.0 {
-            let at = |key| unit_rotation(std::array::from_fn(|axis| self.row(key)[axis]));
-            xyzw = at(key).slerp(at(key + 1), fraction).to_array();
+            let at = |key| unit_rotation(core::array::from_fn(|axis| self.row(key)[axis]));
+            xyzw = slerp(at(key), at(key + 1), fraction);
         } else {
             self.blend(Moment { key, fraction }, &mut xyzw);
         }
@@ -76,11 +77,12 @@ impl Track {
     }
 
     fn locate(&self, time: f32) -> Moment {
-        let next = self.times.partition_point(|&key_time| key_time <= time);
+        let times = self.times.as_ref();
+        let next = times.partition_point(|&key_time| key_time <= time);
         let key = next.saturating_sub(1);
-        let fraction = match self.times.get(next) {
+        let fraction = match times.get(next) {
             Some(&end) if next > 0 && self.interpolation != Interpolation::Step => {
-                (time - self.times[key]) / (end - self.times[key])
+                (time - times[key]) / (end - times[key])
             }
             _ => 0.0,
         };
@@ -96,7 +98,8 @@ impl Track {
         match (self.interpolation, t > 0.0) {
             (Interpolation::CubicSpline, true) => {
                 // The Hermite basis. Tangents are per second, so they scale with the interval.
-                let (s, seconds) = (1.0 - t, self.times[key + 1] - self.times[key]);
+                let times = self.times.as_ref();
+                let (s, seconds) = (1.0 - t, times[key + 1] - times[key]);
                 sum_rows(&[
                     (3 * key + 1, s * s * (1.0 + 2.0 * t)),
                     (3 * key + 2, seconds * t * s * s),
@@ -111,7 +114,7 @@ impl Track {
     }
 
     fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.width..][..self.width]
+        &self.values.as_ref()[row * self.width..][..self.width]
     }
 }
 
