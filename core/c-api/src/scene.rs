@@ -19,8 +19,10 @@ pub const RAYPICK_INSTANCE_BYTES: usize = 384;
 const _: () = assert!(Lent::INSTANCE_BYTES <= RAYPICK_INSTANCE_BYTES);
 const _: () = assert!(2 * size_of::<RaypickScene>() <= RAYPICK_SCENE_BASE_BYTES);
 
-/// Names an instance of one scene, and goes stale when that is removed. It is never zero. Its low
-/// 32 bits are below the scene's capacity and unique in the scene, to index your own tables with.
+/// Names an instance of one scene, and goes stale when that is removed or the scene is initialised
+/// again. Other scenes refuse it too, but for a chance of about one in 2^31. It is never zero.
+/// Its low 32 bits are below the scene's capacity and unique in the scene, to index your own tables
+/// with.
 pub type RaypickInstance = u64;
 
 /// Instances of models, to pick among. After any change, the next query is right.

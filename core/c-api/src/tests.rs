@@ -45,6 +45,8 @@ struct Twins {
     rust: FixedScene<'static, INSTANCES>,
     camera: Camera,
     first: RaypickInstance,
+    /// C's id for each index. The two scenes' ids differ in all else.
+    ids: Vec<RaypickInstance>,
 }
 
 impl Twins {
@@ -70,10 +72,11 @@ impl Twins {
         let memory = leak(size).as_mut_ptr().cast();
         let c = get(|out| unsafe { raypick_scene_init(memory, size, INSTANCES as u32, out) });
         let (c, c_camera) = (unsafe { &mut *c.unwrap() }, c_camera.unwrap());
-        let mut twins = Self { c, c_camera, rust: FixedScene::new(), camera, first: 0 };
+        let mut twins =
+            Self { c, c_camera, rust: FixedScene::new(), camera, first: 0, ids: vec![] };
         let mut random = Random(1);
         (0..INSTANCES).for_each(|_| twins.add(&limb, model, &c_model.unwrap(), &mut random));
-        twins.first = twins.rust.instances().next().unwrap().id().to_bits();
+        twins.first = twins.ids[0];
         twins
     }
 
@@ -94,16 +97,25 @@ impl Twins {
         let c = &mut *self.c;
         let c_id =
             get(|out| raypick_scene_insert(Some(c), Some(c_model), Some(&floats(place)), out));
-        assert_eq!(c_id, Ok(id.to_bits()));
+        let c_id = c_id.unwrap();
+        assert_eq!(c_id as u32 as usize, id.index());
+        self.ids.push(c_id);
         let buffer = leak(len).as_mut_ptr().cast();
-        assert_eq!(unsafe { raypick_scene_set_pose_buffer(Some(c), id.to_bits(), buffer, len) }, 0);
+        assert_eq!(unsafe { raypick_scene_set_pose_buffer(Some(c), c_id, buffer, len) }, 0);
         let (bones, tip): (Vec<_>, _) = (bones.into_iter().flat_map(floats).collect(), floats(tip));
         let changes = [
             change(RAYPICK_POSE_LOCAL, 0, &bones),
             change(RAYPICK_POSE_IN_MODEL, 2, &tip),
             change(RAYPICK_POSE_MORPH_WEIGHTS, SKINNED.0, &weight),
         ];
-        assert_eq!(unsafe { raypick_scene_pose(Some(c), id.to_bits(), changes.as_ptr(), 3) }, 0);
+        assert_eq!(unsafe { raypick_scene_pose(Some(c), c_id, changes.as_ptr(), 3) }, 0);
+    }
+
+    /// What C should give for a hit in the Rust scene.
+    fn c_hit(&self, hit: &Hit) -> RaypickHit {
+        let mut converted = RaypickHit::new(hit);
+        converted.instance = self.ids[hit.instance.index()];
+        converted
     }
 
     fn ray(&self, [x, y]: [f32; 2]) -> RaypickRay {
@@ -124,7 +136,7 @@ fn agree(
         let (twins, mut random, mut hits) = (Twins::new(layout), Random(2), 0);
         for _ in 0..200 {
             let cursor = [random.between(12.0, 52.0), random.between(4.0, 44.0)];
-            let expected = rust(&twins, cursor).as_ref().map(RaypickHit::new);
+            let expected = rust(&twins, cursor).map(|hit| twins.c_hit(&hit));
             assert_eq!(c(&twins, cursor), expected.ok_or(RAYPICK_NOTHING));
             hits += usize::from(expected.is_some());
         }
@@ -212,7 +224,7 @@ fn lists_of_hits_are_converted_in_place() {
             raypick_pick_all(Some(twins.c), Some(&ray), None, first, capacity, Some(&mut count))
         };
         let listed = &hits[..unsafe { count.assume_init() }];
-        assert_eq!(listed, expected.iter().map(RaypickHit::new).collect::<Vec<_>>());
+        assert_eq!(listed, expected.iter().map(|hit| twins.c_hit(hit)).collect::<Vec<_>>());
         assert_eq!((status == RAYPICK_MORE, hits[capacity]), (expected.overflowed(), guard));
         statuses.push(status);
     }

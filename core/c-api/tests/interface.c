@@ -180,6 +180,20 @@ static void regions(void) {
     CHECK(count == 1 && parts[0].node == FOREARM);
 }
 
+static void foreign_ids(void) {
+    static uint8_t memory[RAYPICK_SCENE_BYTES(1)];
+    RaypickScene *other;
+    RaypickInstance old, new;
+    OK(raypick_scene_init(memory, sizeof memory, 1, &other));
+    OK(raypick_scene_insert(other, &model, identity, &old));
+    CHECK(raypick_scene_remove(other, arm) == RAYPICK_ERROR_STALE);
+    CHECK(raypick_scene_remove(scene, old) == RAYPICK_ERROR_STALE);
+    OK(raypick_scene_init(memory, sizeof memory, 1, &other));
+    OK(raypick_scene_insert(other, &model, identity, &new));
+    CHECK(raypick_scene_remove(other, old) == RAYPICK_ERROR_STALE);
+    OK(raypick_scene_remove(other, new));
+}
+
 static void ids(void) {
     static uint8_t memory[RAYPICK_ID_BUFFER_BYTES(4, 2)];
     const RaypickWindow window = {213, 150, 4, 2};
@@ -208,7 +222,7 @@ static void ids(void) {
 
 int main(void) {
     // Each leaves things for those after it.
-    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, ids};
+    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, foreign_ids, ids};
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
     return failures != 0;

@@ -12,6 +12,11 @@ use crate::model::format::node_state;
 use crate::model::{Model, NodeId, Part, PartId, Posed};
 
 /// Names an instance of one scene. It goes stale when the instance is removed.
+///
+/// Every other scene refuses it as stale too, but for a chance of about one in 2³¹. A clone of a
+/// scene accepts the ids that the original had at the time. What cannot be told is an id from
+/// another run of the program or another copy of this library; nor, on a processor with no atomic
+/// addition, such as the Cortex-M0, one from a scene whose first insertion overlapped this one's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceId {
     pub(crate) index: u32,

@@ -2,6 +2,7 @@
 
 mod edit;
 mod fixed;
+mod generation;
 mod instance;
 mod placing;
 pub mod storage;
@@ -17,6 +18,7 @@ pub use instance::{Instance, InstanceId};
 pub(crate) use world::Instances;
 pub(crate) use world::World;
 
+use self::generation::GenerationStep;
 use self::instance::Occupant;
 use self::storage::{Slot, Storage};
 use self::tree::SceneTree;
@@ -34,6 +36,7 @@ pub struct Scene<S> {
     storage: S,
     tree: SceneTree,
     first_vacant: Option<u32>,
+    step: GenerationStep,
 }
 
 impl<S: Storage> Scene<S> {
@@ -45,7 +48,7 @@ impl<S: Storage> Scene<S> {
     /// An empty scene, in a storage that has no slots yet.
     #[doc(hidden)]
     pub const fn with_storage(storage: S) -> Self {
-        Self { storage, tree: SceneTree::EMPTY, first_vacant: None }
+        Self { storage, tree: SceneTree::EMPTY, first_vacant: None, step: GenerationStep::UNSET }
     }
 
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.

@@ -14,7 +14,7 @@ pub const SCRATCH_WORDS: usize = Workspace::WORDS_PER_ITEM;
 #[derive(Clone)]
 #[allow(missing_debug_implementations, reason = "opaque")]
 pub struct Slot<B, P> {
-    /// Counts the instances that have left, so that their ids go stale.
+    /// Changes with each instance that arrives, so that earlier ones' ids stay stale.
     pub(super) generation: u32,
     /// While it is vacant, the slot to use after this one.
     pub(super) next_vacant: Option<u32>,
@@ -23,7 +23,7 @@ pub struct Slot<B, P> {
 
 impl<B, P> Slot<B, P> {
     /// A slot that has never been used.
-    pub const NEW: Self = Self { generation: 1, next_vacant: None, occupant: None };
+    pub const NEW: Self = Self { generation: 0, next_vacant: None, occupant: None };
 
     #[inline(always)]
     pub(super) fn occupant_mut(slots: &mut [Self], id: InstanceId) -> Result<&mut Occupant<B, P>> {

@@ -211,6 +211,28 @@ fn a_reused_slot_keeps_nothing_of_its_last_instance() {
 }
 
 #[test]
+fn an_id_from_another_scene_is_stale() {
+    let model = model_of(&square(), Layout::Fast);
+    // Each is made in the same place, and has used its slot a different number of times.
+    let made = (0..200).map(|nth| {
+        let mut scene = const { FixedScene::<1>::new() };
+        for _ in 0..nth % 5 {
+            scene.insert(model, Affine3::IDENTITY).and_then(|id| scene.remove(id)).unwrap();
+        }
+        (scene.insert(model, Affine3::IDENTITY).unwrap(), scene)
+    });
+    let (ids, scenes): (Vec<_>, Vec<_>) = made.unzip();
+    for (own, mut scene) in scenes.into_iter().enumerate() {
+        for id in ids.iter().enumerate().filter(|(nth, _)| *nth != own).map(|(_, id)| *id) {
+            assert_refused(scene.instance(id), "stale");
+            assert_refused(scene.set_transform(id, Affine3::IDENTITY), "stale");
+            assert_refused(scene.remove(id), "stale");
+        }
+        scene.remove(ids[own]).unwrap();
+    }
+}
+
+#[test]
 fn a_pose_keeps_what_it_does_not_set_until_it_is_reset() {
     let mut rig = Rig::of(square());
     rig.bones.push(rig.bones[0].clone());

@@ -32,6 +32,25 @@ fn it_can_be_cloned_sent_and_shared_and_a_clone_has_its_own_pose() {
 }
 
 #[test]
+fn a_clone_shares_only_the_ids_from_before_it_was_made() {
+    let model = model_of(&Mesh::cube());
+    let add = |scene: &mut Scene| scene.insert(model.clone(), Affine3::IDENTITY).unwrap();
+    let mut original = Scene::new();
+    let [kept, replaced] = [add(&mut original), add(&mut original)];
+    let mut scenes = [original.clone(), original];
+    let later = scenes.each_mut().map(|scene| {
+        scene.remove(replaced).unwrap();
+        [add(scene), add(scene)]
+    });
+    let foreign = add(&mut Scene::new());
+    for (scene, [own, other]) in scenes.iter().zip([later, [later[1], later[0]]]) {
+        let has = |id| scene.instance(id).is_ok();
+        assert_eq!([kept, own[0], own[1]].map(has), [true; 3]);
+        assert_eq!([replaced, other[0], other[1], foreign].map(has), [false; 4]);
+    }
+}
+
+#[test]
 fn thousands_that_come_wander_and_go_are_picked_as_each_alone_would_be() {
     let (model, mut scene, mut random) = (model_of(&Mesh::cube()), Scene::new(), Random(1));
     let (mut places, mut hits) = (Vec::<(InstanceId, Affine3)>::new(), 0);
