@@ -54,7 +54,8 @@ impl RaypickCamera {
     }
 
     pub(crate) fn get(&self) -> Result<Camera> {
-        Camera::load(&self.opaque)
+        // SAFETY: only `new` and C make these words, and C copies them or sets them to zero.
+        unsafe { Camera::load(&self.opaque) }
     }
 
     fn set_input(&mut self, input: InputTransform) -> Result {

@@ -79,7 +79,7 @@ pub(crate) unsafe fn list_hits(
 
     // SAFETY: as many of the core's hits fit in the same memory.
     let list = query(fill(unsafe { room(hits.cast(), capacity) }?, Hit::default));
-    let (len, overflowed) = (list.len(), list.overflowed());
+    let (len, overflowed) = (list.len().min(capacity), list.overflowed());
     for index in (0..len).rev() {
         // SAFETY: both places are in the array. Going from the last, each write covers only hits
         // that have been read.

@@ -86,8 +86,9 @@ pub unsafe extern "C" fn raypick_draw_ids(
         let buffer = arena.one()?.write(RaypickIdBuffer { tag: 0, scene, revision, drawn });
         let raster = Raster::new(arena.one()?.write(camera)).window(x, y, width, height);
         let pixels = arena.filled(pixels, IdPixel::default)?;
-        let drawn =
-            Rules::new(options)?.ask(raster, |it| Ok(scene.get()?.draw_ids(it, pixels)?))?;
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        let drawn = rules.ask(raster, |it| Ok(scene.get()?.draw_ids(it, pixels)?))?;
         buffer.drawn.write(drawn);
         buffer.tag = RaypickIdBuffer::TAG;
         Ok(buffer)

@@ -4,7 +4,8 @@
 //! of the modules is its order. The rules that every caller must keep are at its top.
 //!
 //! A pointer to one value is taken as an `Option` of a reference, which makes null a case to handle
-//! and needs no `unsafe`. What remains is in [`memory`], and where its functions are called.
+//! and needs no `unsafe`. What remains is in [`memory`], and where its functions are called. A
+//! function that follows a pointer inside such a value, as with options, is `unsafe` itself.
 #![no_std]
 #![allow(unsafe_code, reason = "exported names, and memory that C describes by pointer and length")]
 #![allow(clippy::missing_safety_doc, reason = "the contract is at the top of the header")]

@@ -60,7 +60,7 @@ impl<'a> Arena<'a> {
 /// A value that C keeps in an array of words, and may copy. A tag in the first word tells it from
 /// one that is all zeros.
 pub(crate) trait Opaque: Copy {
-    /// Different for each type.
+    /// Different for each type, and not zero.
     const TAG: u32;
 
     fn store<W: Copy, const N: usize>(self) -> [MaybeUninit<W>; N] {
@@ -75,11 +75,13 @@ pub(crate) trait Opaque: Copy {
         words
     }
 
-    /// `words` must have come from C, where they are zeros or were made by [`Opaque::store`].
-    fn load<W, const N: usize>(words: &[MaybeUninit<W>; N]) -> Result<Self> {
+    /// # Safety
+    /// The first four bytes are initialised. If they hold this type's tag, the words are a copy of
+    /// what [`Opaque::store`] made of a value of this type, and whatever that borrows is still there.
+    unsafe fn load<W, const N: usize>(words: &[MaybeUninit<W>; N]) -> Result<Self> {
         const { assert!(size_of::<u32>() + size_of::<Self>() <= N * size_of::<W>()) };
         let tag = words.as_ptr().cast::<u32>();
-        // SAFETY: the words have room for both, and only `store` writes the tag.
+        // SAFETY: the words have room for both, and the caller promises the rest.
         unsafe {
             ensure(tag.read_unaligned() == Self::TAG, RAYPICK_ERROR_UNINITIALIZED)?;
             Ok(tag.add(1).cast::<Self>().read_unaligned())

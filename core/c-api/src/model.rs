@@ -74,7 +74,9 @@ impl Opaque for Model {
 
 impl RaypickModel {
     pub(crate) fn get(&self) -> Result<Model> {
-        Model::load(&self.opaque)
+        // SAFETY: only `raypick_model_open` and C make these words, and C copies them or sets them
+        // to zero. Whoever opened the model has promised to keep its bytes.
+        unsafe { Model::load(&self.opaque) }
     }
 }
 

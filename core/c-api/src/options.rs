@@ -23,7 +23,7 @@ pub const RAYPICK_CROSSING: u32 = 16;
 const ALL_FLAGS: u32 = 2 * RAYPICK_CROSSING - 1;
 
 /// Says whether a candidate counts. It sees them in no particular order, and may see some that do
-/// not win. It must return, and must not change the scene.
+/// not win. It must return, and must not change the scene or touch the query's other arguments.
 pub type RaypickFilter =
     Option<unsafe extern "C" fn(candidate: *const RaypickHit, context: *mut c_void) -> bool>;
 
@@ -59,12 +59,15 @@ impl RaypickOptions {
     };
 }
 
-/// Options that have come from C, and so keep its promises about their pointers.
+/// Options whose pointers have been vouched for.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'a>(&'a RaypickOptions);
 
 impl<'a> Rules<'a> {
-    pub(crate) fn new(options: Option<&'a RaypickOptions>) -> Result<Self> {
+    /// # Safety
+    /// During `'a`, the options point to as many planes as they say, and their filter can be called
+    /// with their context.
+    pub(crate) unsafe fn new(options: Option<&'a RaypickOptions>) -> Result<Self> {
         let options = options.unwrap_or(&RaypickOptions::DEFAULT);
         let known = options.flags & !ALL_FLAGS == 0 && options.reserved.iter().all(|it| *it == 0);
         ensure(known, RAYPICK_ERROR_ARGUMENT).map(|()| Self(options))
@@ -92,9 +95,9 @@ impl<'a> Rules<'a> {
     ) -> Result<T> {
         let RaypickOptions { skip_layers, clip_planes, clip_plane_count, filter, context, .. } =
             *self.0;
-        // SAFETY: the options say how many planes there are.
+        // SAFETY: the promise made to `new`.
         let planes = RaypickPlane::for_clipping(unsafe { array(clip_planes, clip_plane_count) }?)?;
-        // SAFETY: the filter is given the context that came with it.
+        // SAFETY: the same.
         let filter =
             filter.map(|it| move |hit: &Hit| unsafe { it(&RaypickHit::new(hit), context) });
 

@@ -14,7 +14,7 @@ use crate::status::*;
 
 /// The closest hit along a ray, or `RAYPICK_NOTHING`.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_pick(
+pub unsafe extern "C" fn raypick_pick(
     scene: Option<&RaypickScene>,
     ray: Option<&RaypickRay>,
     options: Option<&RaypickOptions>,
@@ -22,21 +22,24 @@ pub extern "C" fn raypick_pick(
 ) -> RaypickStatus {
     answer(hit, || {
         let (scene, ray) = (given(scene)?.get()?, given(ray)?.get()?);
-        Rules::new(options)?
-            .cast(ray, |query| found(scene.pick(query).as_ref()).map(RaypickHit::new))
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.cast(ray, |query| found(scene.pick(query).as_ref()).map(RaypickHit::new))
     })
 }
 
 /// `RAYPICK_OK` if a ray hits anything, or `RAYPICK_NOTHING`. It stops at the first hit it finds.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_pick_any(
+pub unsafe extern "C" fn raypick_pick_any(
     scene: Option<&RaypickScene>,
     ray: Option<&RaypickRay>,
     options: Option<&RaypickOptions>,
 ) -> RaypickStatus {
     run(|| {
         let (scene, ray) = (given(scene)?.get()?, given(ray)?.get()?);
-        Rules::new(options)?.cast(ray, |query| ensure(scene.pick_any(query), RAYPICK_NOTHING))
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.cast(ray, |query| ensure(scene.pick_any(query), RAYPICK_NOTHING))
     })
 }
 
@@ -53,7 +56,9 @@ pub unsafe extern "C" fn raypick_pick_all(
 ) -> RaypickStatus {
     run(|| {
         let (scene, ray) = (given(scene)?.get()?, given(ray)?.get()?);
-        Rules::new(options)?.cast(ray, |query| {
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.cast(ray, |query| {
             // SAFETY: `capacity` is the length of `hits`.
             unsafe { list_hits(hits, capacity, count, |buffer| scene.pick_all(query, buffer)) }
         })
@@ -62,7 +67,7 @@ pub unsafe extern "C" fn raypick_pick_all(
 
 /// As `raypick_pick`, for one model at rest, with no scene.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_pick_model(
+pub unsafe extern "C" fn raypick_pick_model(
     model: Option<&RaypickModel>,
     transform: Option<&[f32; 16]>,
     ray: Option<&RaypickRay>,
@@ -71,7 +76,9 @@ pub extern "C" fn raypick_pick_model(
 ) -> RaypickStatus {
     answer(hit, || {
         let (model, transform) = (given(model)?.get()?, given(transform)?);
-        Rules::new(options)?.cast(given(ray)?.get()?, |query| {
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.cast(given(ray)?.get()?, |query| {
             found(model.pick_at(*transform, query)?.as_ref()).map(RaypickHit::new)
         })
     })
@@ -80,7 +87,7 @@ pub extern "C" fn raypick_pick_model(
 /// What a finger of `radius` screen pixels touches: the hit under its centre, or else the visible
 /// point that is nearest to that on the screen, or `RAYPICK_NOTHING`.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_touch(
+pub unsafe extern "C" fn raypick_touch(
     scene: Option<&RaypickScene>,
     camera: Option<&RaypickCamera>,
     x: f32,
@@ -91,7 +98,9 @@ pub extern "C" fn raypick_touch(
 ) -> RaypickStatus {
     answer(hit, || {
         let (scene, camera) = (given(scene)?.get()?, given(camera)?.get()?);
-        let (finger, rules) = (Fingertip::new(&camera, [x, y], radius)?, Rules::new(options)?);
+        let finger = Fingertip::new(&camera, [x, y], radius)?;
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
         let finger = rules.snap().map_or(finger, |snap| finger.snap(snap));
         rules.ask(finger, |query| found(scene.touch(query).as_ref()).map(RaypickHit::new))
     })
@@ -113,7 +122,9 @@ pub unsafe extern "C" fn raypick_touch_all(
 ) -> RaypickStatus {
     run(|| {
         let (scene, camera) = (given(scene)?.get()?, given(camera)?.get()?);
-        Rules::new(options)?.ask(Fingertip::new(&camera, [x, y], radius)?, |query| {
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.ask(Fingertip::new(&camera, [x, y], radius)?, |query| {
             // SAFETY: `capacity` is the length of `hits`.
             unsafe { list_hits(hits, capacity, count, |buffer| scene.touch_all(query, buffer)) }
         })

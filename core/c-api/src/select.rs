@@ -28,11 +28,11 @@ pub struct RaypickSelected {
 fn select(
     scene: Option<&RaypickScene>,
     region: Region<'_>,
-    options: Option<&RaypickOptions>,
+    rules: Rules<'_>,
     parts: &mut [MaybeUninit<RaypickSelected>],
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Result {
-    let (scene, rules, count) = (given(scene)?.get()?, Rules::new(options)?, given(count)?);
+    let (scene, count) = (given(scene)?.get()?, given(count)?);
     let region = if rules.has(RAYPICK_CROSSING) { region.crossing() } else { region };
     rules.ask(region, |query| {
         let mut total = 0_usize;
@@ -71,7 +71,9 @@ pub unsafe extern "C" fn raypick_select_rectangle(
         // SAFETY: `capacity` is the length of `parts`.
         let parts = unsafe { room(parts, capacity) }?;
         let region = Region::rectangle(&camera, *given(from)?, *given(to)?)?;
-        select(scene, region, options, parts, count)
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        select(scene, region, rules, parts, count)
     })
 }
 
@@ -93,6 +95,8 @@ pub unsafe extern "C" fn raypick_select_lasso(
         // SAFETY: each array comes with its length.
         let (points, parts) =
             unsafe { (array(points.cast(), point_count)?, room(parts, capacity)?) };
-        select(scene, Region::lasso(&camera, points)?, options, parts, count)
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        select(scene, Region::lasso(&camera, points)?, rules, parts, count)
     })
 }

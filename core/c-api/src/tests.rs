@@ -147,7 +147,7 @@ fn agree(
 #[test]
 fn a_pick_has_the_cores_bits() {
     agree(
-        |it, at| get(|out| raypick_pick(Some(it.c), Some(&it.ray(at)), None, out)),
+        |it, at| get(|out| unsafe { raypick_pick(Some(it.c), Some(&it.ray(at)), None, out) }),
         |it, at| it.rust.pick(it.camera.ray(at)),
     );
 }
@@ -160,7 +160,9 @@ fn clip_planes_need_no_unit_normals() {
     let options = RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT };
     agree(
         |it, [x, y]| {
-            get(|out| raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, Some(&options), out))
+            get(|out| unsafe {
+                raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, Some(&options), out)
+            })
         },
         |it, at| {
             let finger = Fingertip::new(&it.camera, at, 2.0).unwrap();
@@ -178,7 +180,9 @@ fn each_way_of_snapping_has_the_cores_bits() {
         let options = Some(&RaypickOptions { flags, ..RaypickOptions::DEFAULT });
         agree(
             |it, [x, y]| {
-                get(|out| raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 1.0, options, out))
+                get(|out| unsafe {
+                    raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 1.0, options, out)
+                })
             },
             |it, at| it.rust.touch(Fingertip::new(&it.camera, at, 1.0).unwrap().snap(snap)),
         );
@@ -288,7 +292,7 @@ fn a_reset_goes_back_to_rest() {
 fn bad_queries_are_errors_and_not_misses() {
     let twins = Twins::new(Layout::Fast);
     let (scene, camera, ray) = (Some(&*twins.c), Some(&twins.c_camera), twins.ray([32.0, 24.0]));
-    let any = |ray, options| raypick_pick_any(scene, Some(&ray), Some(&options));
+    let any = |ray, options| unsafe { raypick_pick_any(scene, Some(&ray), Some(&options)) };
     let plain = RaypickOptions::DEFAULT;
     let flat = [RaypickPlane { normal: [0.0; 3], point: [0.0; 3] }];
     let lasso = |points: &[f32]| {
@@ -305,7 +309,7 @@ fn bad_queries_are_errors_and_not_misses() {
         any(ray, RaypickOptions { reserved: [0, 0, 0, 0, 0, 1], ..plain }),
         any(ray, RaypickOptions { clip_planes: flat.as_ptr(), clip_plane_count: 1, ..plain }),
         get(|out| raypick_camera_ray(camera, f32::NAN, 0.0, out)).unwrap_err(),
-        get(|out| raypick_touch(scene, camera, 1.0, 1.0, -1.0, None, out)).unwrap_err(),
+        get(|out| unsafe { raypick_touch(scene, camera, 1.0, 1.0, -1.0, None, out) }).unwrap_err(),
         lasso(&[0.0, 0.0, 9.0, 9.0]).unwrap_err(),
         raypick_camera_set_panel(Some(&mut twins.c_camera.clone()), 9.0, 9.0, 45, false),
     ];
@@ -315,9 +319,9 @@ fn bad_queries_are_errors_and_not_misses() {
         raypick_pick_all(scene, Some(&ray), None, null_mut(), 1, out)
     };
     let nulls = [
-        raypick_pick_any(None, Some(&ray), None),
-        raypick_pick_any(scene, None, None),
-        raypick_pick(scene, Some(&ray), None, None),
+        unsafe { raypick_pick_any(None, Some(&ray), None) },
+        unsafe { raypick_pick_any(scene, None, None) },
+        unsafe { raypick_pick(scene, Some(&ray), None, None) },
         any(ray, RaypickOptions { clip_plane_count: 1, ..plain }),
         get(all).unwrap_err(),
     ];
