@@ -37,7 +37,7 @@ pub struct RaypickOptions {
     pub skip_layers: u32,
     /// What is behind any of these is ignored, as in a section view.
     pub clip_planes: *const RaypickPlane,
-    /// How many there are.
+    /// How many there are, up to 4,096. A query takes up to 96 bytes of stack for each.
     pub clip_plane_count: usize,
     /// For alpha cut-outs, or to skip parts. May be null.
     pub filter: RaypickFilter,
@@ -86,9 +86,9 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Calls `ask` with a query of any shape, under these rules.
+    /// Calls `ask` once, with a query of any shape under these rules.
     #[inline(always)]
-    pub(crate) fn ask<Shape, T>(
+    pub(crate) fn ask<Shape: Copy, T>(
         self,
         shape: Shape,
         ask: impl FnOnce(Query<'_, Shape>) -> Result<T>,
@@ -96,19 +96,24 @@ impl<'a> Rules<'a> {
         let RaypickOptions { skip_layers, clip_planes, clip_plane_count, filter, context, .. } =
             *self.0;
         // SAFETY: the promise made to `new`.
-        let planes = RaypickPlane::for_clipping(unsafe { array(clip_planes, clip_plane_count) }?)?;
+        let planes = unsafe { array(clip_planes, clip_plane_count) }?;
         // SAFETY: the same.
         let filter =
             filter.map(|it| move |hit: &Hit| unsafe { it(&RaypickHit::new(hit), context) });
 
-        let mut query = Query::new(shape).layers(!skip_layers).clip_planes(planes);
+        let mut query = Query::new(shape).layers(!skip_layers);
         if self.has(RAYPICK_CULL_BACK) {
             query = query.cull_back();
         }
         if let Some(filter) = &filter {
             query = query.filter(filter);
         }
-        ask(query)
+        let (mut ask, mut answer) = (Some(ask), None);
+        RaypickPlane::with_normalized(planes, &mut |planes| {
+            answer = ask.take().map(|ask| ask(query.clip_planes(planes))).transpose()?;
+            Ok(())
+        })?;
+        found(answer)
     }
 
     /// The same for a ray, which may stop at spheres.

@@ -46,11 +46,32 @@ impl RaypickPlane {
         Ok(Plane::new(self.point, self.normal)?)
     }
 
-    /// The planes, in place. Clipping does not need normals of unit length.
-    pub(crate) fn for_clipping(planes: &[Self]) -> Result<&[Plane]> {
-        const { assert!(size_of::<Self>() == size_of::<Plane>() && align_of::<Plane>() == 4) };
-        planes.iter().try_for_each(|plane| plane.get().map(drop))?;
-        // SAFETY: `Plane` is `repr(C)`, with the same six floats.
-        Ok(unsafe { core::slice::from_raw_parts(planes.as_ptr().cast(), planes.len()) })
+    /// Calls `then` with the core's form of these planes, whose normals have unit length.
+    ///
+    /// C's array cannot be changed and there is no heap, so the copies are on the stack, which
+    /// gives at most four times the room that they need.
+    pub(crate) fn with_normalized(planes: &[Self], then: WithPlanes<'_>) -> Result {
+        match planes.len() {
+            0 => then(&[]),
+            1..=4 => on_stack::<4>(planes, then),
+            5..=16 => on_stack::<16>(planes, then),
+            17..=64 => on_stack::<64>(planes, then),
+            65..=256 => on_stack::<256>(planes, then),
+            257..=1024 => on_stack::<1024>(planes, then),
+            1025..=4096 => on_stack::<4096>(planes, then),
+            _ => Err(Stop(RAYPICK_ERROR_SIZE)),
+        }
     }
+}
+
+type WithPlanes<'a> = &'a mut dyn FnMut(&[Plane]) -> Result;
+
+/// Inlined, the largest array would be part of every query's stack.
+#[inline(never)]
+fn on_stack<const N: usize>(planes: &[RaypickPlane], then: WithPlanes<'_>) -> Result {
+    let mut copies = heapless::Vec::<Plane, N>::new();
+    for plane in planes {
+        copies.push(plane.get()?).map_err(|_| Stop(RAYPICK_ERROR_SIZE))?;
+    }
+    then(&copies)
 }

@@ -153,22 +153,43 @@ fn a_pick_has_the_cores_bits() {
 }
 
 #[test]
-fn clip_planes_need_no_unit_normals() {
-    let c_planes = [RaypickPlane { normal: [0.0, 0.0, -8.0], point: [1.0, 2.0, 0.5] }];
-    let planes = [Plane::new([1.0, 2.0, 0.5], Vec3::NEG_Z).unwrap()];
-    let (clip_planes, clip_plane_count) = (c_planes.as_ptr(), 1);
-    let options = RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT };
-    agree(
-        |it, [x, y]| {
-            get(|out| unsafe {
-                raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, Some(&options), out)
-            })
-        },
-        |it, at| {
-            let finger = Fingertip::new(&it.camera, at, 2.0).unwrap();
-            it.rust.touch(Query::new(finger).clip_planes(&planes))
-        },
-    );
+fn clip_planes_of_any_number_and_any_length_of_normal_have_the_cores_bits() {
+    let lengths = [7.0, 1e-44, 3e38, 1e-3];
+    for (count, length) in [1, 4, 5, 16, 17, 65, 257, 1025].into_iter().zip(lengths.repeat(2)) {
+        // Only the last one cuts anything.
+        let mut c_planes =
+            vec![RaypickPlane { normal: [length, 0.0, 0.0], point: [-99.0; 3] }; count];
+        c_planes[count - 1] =
+            RaypickPlane { normal: [0.0, length, -length], point: [1.0, 0.0, 0.5] };
+        let planes: Vec<_> =
+            c_planes.iter().map(|it| Plane::new(it.point, it.normal).unwrap()).collect();
+        let (clip_planes, clip_plane_count) = (c_planes.as_ptr(), count);
+        let options =
+            Some(&RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT });
+        agree(
+            |it, [x, y]| {
+                get(|out| unsafe {
+                    raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, options, out)
+                })
+            },
+            |it, at| {
+                let finger = Fingertip::new(&it.camera, at, 2.0).unwrap();
+                it.rust.touch(Query::new(finger).clip_planes(&planes))
+            },
+        );
+    }
+}
+
+#[test]
+fn clip_planes_past_the_limit_are_refused() {
+    let twins = Twins::new(Layout::Fast);
+    let planes = vec![RaypickPlane { normal: [1.0; 3], point: [99.0; 3] }; 4097];
+    let statuses = [4096, 4097].map(|clip_plane_count| {
+        let clip_planes = planes.as_ptr();
+        let options = RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT };
+        unsafe { raypick_pick_any(Some(twins.c), Some(&twins.ray([32.0, 24.0])), Some(&options)) }
+    });
+    assert_eq!(statuses, [RAYPICK_NOTHING, RAYPICK_ERROR_SIZE]);
 }
 
 #[test]
