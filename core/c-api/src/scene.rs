@@ -28,9 +28,16 @@ pub type RaypickInstance = u64;
 /// Instances of models, to pick among. After any change, the next query is right.
 pub struct RaypickScene {
     tag: u32,
-    /// Counts the changes, so that an ID buffer can tell that it is stale.
-    revision: u64,
+    revision: Revision,
     scene: Scene<Lent>,
+}
+
+/// One state of one scene, so that an ID buffer can tell that it is stale.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Revision {
+    /// New each time that a scene is initialised.
+    identity: u32,
+    changes: u64,
 }
 
 impl RaypickScene {
@@ -42,11 +49,11 @@ impl RaypickScene {
 
     pub(crate) fn change(&mut self) -> Result<&mut Scene<Lent>> {
         self.get()?;
-        self.revision = self.revision.wrapping_add(1);
+        self.revision.changes = self.revision.changes.wrapping_add(1);
         Ok(&mut self.scene)
     }
 
-    pub(crate) fn revision(&self) -> u64 {
+    pub(crate) fn revision(&self) -> Revision {
         self.revision
     }
 }
@@ -67,8 +74,9 @@ pub unsafe extern "C" fn raypick_scene_init(
         let memory = memory.get_mut(..needed.saturating_add(RAYPICK_SCENE_BASE_BYTES));
         let mut arena = Arena(memory.ok_or(Stop(RAYPICK_ERROR_SIZE))?);
         let place = arena.one()?;
-        let scene = Scene::with_storage(Lent::new(arena, capacity as usize)?);
-        Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision: 0, scene }))
+        let mut scene = Scene::with_storage(Lent::new(arena, capacity as usize)?);
+        let revision = Revision { identity: scene.identity(), changes: 0 };
+        Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision, scene }))
     })
 }
 

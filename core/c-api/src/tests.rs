@@ -8,8 +8,8 @@ use std::vec;
 use std::vec::Vec;
 
 use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::{Baker, MeshData, Raster, Snap, Viewport, look_at};
 use raypick_core::{Camera, Fingertip, FixedScene, Hit, Layout, Matrix, NodeId, Plane, Query};
-use raypick_core::{Raster, Snap, Viewport, look_at};
 use raypick_testkit::{Limb, Random, bake};
 
 use crate::{camera::*, hit::*, id_buffer::*, model::*, options::*, pick::*};
@@ -218,7 +218,7 @@ fn an_id_buffer_fits_its_stated_size_at_any_alignment() {
             let window = RaypickWindow { x: x as u32, y: y as u32, width: 1, height: 1 };
             let mut memory = [0_u8; SIZE + 64];
             let memory = memory[x as usize..].as_mut_ptr().cast();
-            let (scene, camera) = (unsafe { from_ref(it.c).as_ref() }, Some(&it.c_camera));
+            let (scene, camera) = (from_ref(&*it.c), Some(&it.c_camera));
             let draw = |size| {
                 get(|out| unsafe {
                     raypick_draw_ids(scene, camera, Some(&window), None, memory, size, out)
@@ -226,13 +226,52 @@ fn an_id_buffer_fits_its_stated_size_at_any_alignment() {
             };
             assert_eq!(draw(SIZE - 1), Err(RAYPICK_ERROR_SIZE));
             let buffer = unsafe { draw(SIZE)?.as_ref() };
-            get(|out| raypick_id_buffer_pick(buffer, x, y, out))
+            get(|out| unsafe { raypick_id_buffer_pick(buffer, x, y, out) })
         },
         |it, [x, y]| {
             let raster = Raster::new(&it.camera).window(x as u32, y as u32, 1, 1);
             it.rust.draw_ids(raster, &mut [Default::default()]).unwrap().pick([x, y])
         },
     );
+}
+
+#[test]
+fn an_id_buffer_is_stale_once_its_scene_changes_or_starts_again() {
+    const SCENE: usize = RAYPICK_SCENE_BASE_BYTES + RAYPICK_INSTANCE_BYTES;
+    const IDS: usize = RAYPICK_ID_BUFFER_BASE_BYTES + RAYPICK_ID_PIXEL_BYTES;
+    let meshes = [MeshData::new(&[[-9.0, -9.0, -2.0], [9.0, -9.0, -2.0], [0.0, 9.0, -2.0]])];
+    let baked = bake(Baker::new(&meshes)).unwrap();
+    let (bytes, identity) = (baked.as_bytes(), Some(&floats(Affine3::IDENTITY)));
+    let model = get(|out| unsafe { raypick_model_open(bytes.as_ptr().cast(), bytes.len(), out) });
+    let viewport = Some(&RaypickViewport { x: 0.0, y: 0.0, width: 1.0, height: 1.0 });
+    let camera = get(|out| raypick_camera_perspective(viewport, identity, 1.0, 1.0, 9.0, out));
+    let (model, camera) = (Some(&model.unwrap()), Some(&camera.unwrap()));
+    let window = Some(&RaypickWindow { x: 0, y: 0, width: 1, height: 1 });
+    let mut memory = ([0_u8; SCENE], [0_u8; IDS]);
+    let (for_scene, for_ids) = (memory.0.as_mut_ptr().cast(), memory.1.as_mut_ptr().cast());
+
+    let start = || {
+        let scene = get(|out| unsafe { raypick_scene_init(for_scene, SCENE, 1, out) }).unwrap();
+        let id = get(|out| raypick_scene_insert(unsafe { scene.as_mut() }, model, identity, out));
+        (scene, id.unwrap())
+    };
+    let draw = |scene| {
+        get(|out| unsafe { raypick_draw_ids(scene, camera, window, None, for_ids, IDS, out) })
+    };
+    let seen = |buffer: *const RaypickIdBuffer| {
+        let hit = get(|out| unsafe { raypick_id_buffer_pick(buffer.as_ref(), 0.5, 0.5, out) });
+        hit.map(|hit| hit.instance)
+    };
+    let (scene, id) = start();
+    let buffer = draw(scene).unwrap();
+    assert_eq!(seen(buffer), Ok(id));
+    assert_eq!(raypick_scene_set_visible(unsafe { scene.as_mut() }, id, true), RAYPICK_OK);
+    assert_eq!(seen(buffer), Err(RAYPICK_ERROR_STALE));
+
+    // The new scene has had as many changes as the old one.
+    let buffer = draw(start().0).unwrap();
+    start();
+    assert_eq!(seen(buffer), Err(RAYPICK_ERROR_STALE));
 }
 
 #[test]

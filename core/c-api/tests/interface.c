@@ -201,6 +201,8 @@ static void ids(void) {
     RaypickInstance instance;
     uint32_t id;
     OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, sizeof memory, &buffer));
+    const RaypickOptions bad = {.clip_planes = &(RaypickPlane){{0}, {0}}, .clip_plane_count = 1};
+    CHECK(raypick_draw_ids(scene, &camera, &window, &bad, memory, sizeof memory, &buffer) == RAYPICK_ERROR_ARGUMENT);
     OK(raypick_id_buffer_pick(buffer, 214.9f, 151, &hit));
     CHECK(hit.node == FOREARM && is_near(hit.point[0], 0.145f));
     OK(raypick_id_buffer_ids(buffer, 214, 150, &instance, &id));

@@ -51,6 +51,12 @@ impl<S: Storage> Scene<S> {
         Self { storage, tree: SceneTree::EMPTY, first_vacant: None, step: GenerationStep::UNSET }
     }
 
+    /// A number that differs from one scene to the next, as its ids do.
+    #[doc(hidden)]
+    pub fn identity(&mut self) -> u32 {
+        self.step.get()
+    }
+
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.
     pub fn edit<T>(&mut self, changes: impl FnOnce(&mut Edit<'_, S>) -> T) -> T {
         changes(&mut Edit { scene: self })

@@ -12,7 +12,8 @@ use crate::camera::{Camera, InputTransform, ScreenBounds};
 use crate::error::{Error, Result, ensure};
 use crate::model::PartId;
 use crate::query::{Hit, Query};
-use crate::scene::{InstanceId, World};
+use crate::scene::storage::Storage;
+use crate::scene::{InstanceId, Scene, World};
 
 /// One pixel of an [`IdBuffer`]: 20 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +62,17 @@ impl<'a> IdBuffer<'a> {
         View::new(camera, rules, &InputTransform::IDENTITY)
             .show(&world, &mut Drawing { window, pixels });
         Ok(Self { world, camera, window, pixels })
+    }
+
+    /// The buffer that was drawn into `pixels` earlier, from the same scene and raster. C cannot
+    /// keep the borrows.
+    #[doc(hidden)]
+    pub fn from_pixels(
+        scene: &'a Scene<impl Storage>,
+        raster: &Raster<'a>,
+        pixels: &'a [IdPixel],
+    ) -> Self {
+        Self { world: scene.world(), camera: raster.camera, window: raster.window, pixels }
     }
 
     /// The instance and the part that are seen in a column and row of the screen.
