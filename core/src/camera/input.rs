@@ -4,7 +4,8 @@ use glam::{Affine2, Vec2};
 
 use crate::error::{Result, require};
 
-/// How far the picture is turned on its panel, clockwise.
+/// How far the picture is turned on its panel, clockwise. LVGL counts the other way: its 90° is
+/// [`Rotation::Deg270`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rotation {
     /// The picture's top is at the panel's top.
@@ -38,7 +39,7 @@ impl InputTransform {
     }
 
     /// For a panel that reports touches from (0, 0) to (`width`, `height`) in its own
-    /// orientation, and shows a turned picture.
+    /// orientation, and shows a turned picture. Add 0.5 to a touch that is in whole pixels.
     pub const fn panel(width: f32, height: f32, rotation: Rotation) -> Self {
         match rotation {
             Rotation::Deg0 => Self::IDENTITY,

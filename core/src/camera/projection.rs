@@ -19,7 +19,7 @@ impl ClipSpace {
     pub const OPENGL: Self = Self::new(-1.0, 1.0);
     /// Depth from 0 to 1, y up: Direct3D, XNA, Metal and WebGPU.
     pub const DIRECT3D: Self = Self::new(0.0, 1.0);
-    /// Depth from 0 to 1, y down.
+    /// Depth from 0 to 1, y down. A viewport of negative height makes Vulkan [`Self::DIRECT3D`].
     pub const VULKAN: Self = Self { y_down: true, ..Self::DIRECT3D };
 
     /// Any depths for the near and the far plane, such as the −1 and 0 of some consoles; y up.

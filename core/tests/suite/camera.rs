@@ -1,5 +1,6 @@
 //! From a cursor to a ray, in every convention, and dragging.
 
+mod conventions;
 mod oblique;
 mod transposed;
 
