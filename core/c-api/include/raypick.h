@@ -1,7 +1,8 @@
 /* raypick: what is under this cursor or finger? Generated from core/c-api/src; do not edit.
  *
  * - Functions return a RaypickStatus, which is negative for an error. Results are written only
- *   when there are some. No function allocates, aborts, or keeps state of its own.
+ *   when there are some. No function allocates or aborts. The library's only state of its own is
+ *   one word, which tells scenes apart.
  * - No pointer may be null, except `options` and an array of length zero. Results may not overlap
  *   arguments.
  * - A matrix is 16 floats with the translation in elements 12, 13 and 14, as in OpenGL, glTF,
@@ -179,8 +180,10 @@ typedef struct RaypickPlane {
   float point[3];
 } RaypickPlane;
 
-// Names an instance of one scene, and goes stale when that is removed. It is never zero. Its low
-// 32 bits are below the scene's capacity and unique in the scene, to index your own tables with.
+// Names an instance of one scene, and goes stale when that is removed or the scene is initialised
+// again. Other scenes refuse it too, but for a chance of about one in 2^31. It is never zero.
+// Its low 32 bits are below the scene's capacity and unique in the scene, to index your own tables
+// with.
 typedef uint64_t RaypickInstance;
 
 // One change to a pose.
@@ -223,7 +226,7 @@ typedef struct RaypickHit {
 } RaypickHit;
 
 // Says whether a candidate counts. It sees them in no particular order, and may see some that do
-// not win. It must return, and must not change the scene.
+// not win. It must return, and must not change the scene or touch the query's other arguments.
 typedef bool (*RaypickFilter)(const struct RaypickHit *candidate, void *context);
 
 // Rules for any query. Start from `{0}`: that, like a null pointer, counts everything.
@@ -234,7 +237,7 @@ typedef struct RaypickOptions {
   uint32_t skip_layers;
   // What is behind any of these is ignored, as in a section view.
   const struct RaypickPlane *clip_planes;
-  // How many there are.
+  // How many there are, up to 4,096. A query takes up to 96 bytes of stack for each.
   size_t clip_plane_count;
   // For alpha cut-outs, or to skip parts. May be null.
   RaypickFilter filter;
@@ -560,8 +563,9 @@ RaypickStatus raypick_select_lasso(const struct RaypickScene *scene,
                                    size_t *count);
 
 // Draws a window into at least `RAYPICK_ID_BUFFER_BYTES(width, height)` bytes, of any alignment.
-// They must not be moved or touched while the buffer is in use, and the scene must outlive it.
-// Once the scene changes, reading the buffer gives `RAYPICK_ERROR_STALE`.
+// They must not be moved or touched while the buffer is in use, and the scene's memory must outlive
+// it. Once the scene changes or is initialised again, reading the buffer gives
+// `RAYPICK_ERROR_STALE`. After an error, an earlier buffer in the same memory is as it was.
 RaypickStatus raypick_draw_ids(const struct RaypickScene *scene,
                                const struct RaypickCamera *camera,
                                const struct RaypickWindow *window,
