@@ -18,6 +18,18 @@ _Static_assert(sizeof(RaypickHit) == 96, "");
 _Static_assert(sizeof(RaypickSelected) == 32, "");
 _Static_assert(RAYPICK_SCENE_BYTES(10) == 4352 && RAYPICK_ID_BUFFER_BYTES(2, 5) == 712, "");
 
+#if __STDC_HOSTED__
+// On the heap, Valgrind sees where memory ends and what has not been written. With SHORTFALL it
+// must complain.
+#include <stdlib.h>
+#ifndef SHORTFALL
+#define SHORTFALL 0
+#endif
+#define MEMORY(name, size) uint8_t *const name = malloc((size) - SHORTFALL)
+#else
+#define MEMORY(name, size) static uint8_t name[size]
+#endif
+
 #define CHECK(condition) check(condition, __LINE__)
 #define OK(call) CHECK((call) == RAYPICK_OK)
 
@@ -96,11 +108,12 @@ static void cameras(void) {
 
 static void scenes(void) {
     // More than eight instances need a tree. The memory is off its alignment on purpose.
-    static uint8_t memory[1 + RAYPICK_SCENE_BYTES(10)];
+    enum { SIZE = 1 + RAYPICK_SCENE_BYTES(10) };
+    MEMORY(memory, SIZE);
     RaypickInstance other;
     float moved[16] = RAYPICK_IDENTITY;
-    CHECK(raypick_scene_init(memory + 1, sizeof memory - 2, 10, &scene) == RAYPICK_ERROR_SIZE);
-    OK(raypick_scene_init(memory + 1, sizeof memory - 1, 10, &scene));
+    CHECK(raypick_scene_init(memory + 1, SIZE - 2, 10, &scene) == RAYPICK_ERROR_SIZE);
+    OK(raypick_scene_init(memory + 1, SIZE - 1, 10, &scene));
     OK(raypick_scene_insert(scene, &model, identity, &arm));
     for (moved[12] = 10; moved[12] < 19; moved[12]++) OK(raypick_scene_insert(scene, &model, moved, &other));
     CHECK(raypick_scene_insert(scene, &model, moved, &other) == RAYPICK_ERROR_FULL);
@@ -120,13 +133,14 @@ static void scenes(void) {
 }
 
 static void poses(void) {
-    static uint8_t memory[2560];
+    enum { SIZE = 2560 };
+    MEMORY(memory, SIZE);
     float aside[16] = RAYPICK_IDENTITY, hand[16];
     aside[12] = 1;
     const RaypickPoseChange change = {RAYPICK_POSE_IN_MODEL, FOREARM, aside, 16};
     CHECK(raypick_scene_pose(scene, arm, &change, 1) == RAYPICK_ERROR_NO_POSE_BUFFER);
     CHECK(raypick_scene_set_pose_buffer(scene, arm, memory, 100) == RAYPICK_ERROR_SIZE);
-    OK(raypick_scene_set_pose_buffer(scene, arm, memory, sizeof memory));
+    OK(raypick_scene_set_pose_buffer(scene, arm, memory, SIZE));
     OK(raypick_scene_pose(scene, arm, &change, 1));
     OK(raypick_scene_node_transform(scene, arm, HAND, hand));
     CHECK(hand[12] == 1 && hand[13] == 1.2f);
@@ -181,28 +195,30 @@ static void regions(void) {
 }
 
 static void foreign_ids(void) {
-    static uint8_t memory[RAYPICK_SCENE_BYTES(1)];
+    enum { SIZE = RAYPICK_SCENE_BYTES(1) };
+    MEMORY(memory, SIZE);
     RaypickScene *other;
     RaypickInstance old, new;
-    OK(raypick_scene_init(memory, sizeof memory, 1, &other));
+    OK(raypick_scene_init(memory, SIZE, 1, &other));
     OK(raypick_scene_insert(other, &model, identity, &old));
     CHECK(raypick_scene_remove(other, arm) == RAYPICK_ERROR_STALE);
     CHECK(raypick_scene_remove(scene, old) == RAYPICK_ERROR_STALE);
-    OK(raypick_scene_init(memory, sizeof memory, 1, &other));
+    OK(raypick_scene_init(memory, SIZE, 1, &other));
     OK(raypick_scene_insert(other, &model, identity, &new));
     CHECK(raypick_scene_remove(other, old) == RAYPICK_ERROR_STALE);
     OK(raypick_scene_remove(other, new));
 }
 
 static void ids(void) {
-    static uint8_t memory[RAYPICK_ID_BUFFER_BYTES(4, 2)];
+    enum { SIZE = RAYPICK_ID_BUFFER_BYTES(4, 2) };
+    MEMORY(memory, SIZE);
     const RaypickWindow window = {213, 150, 4, 2};
     const RaypickIdBuffer *buffer;
     RaypickInstance instance;
     uint32_t id;
-    OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, sizeof memory, &buffer));
+    OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, SIZE, &buffer));
     const RaypickOptions bad = {.clip_planes = &(RaypickPlane){{0}, {0}}, .clip_plane_count = 1};
-    CHECK(raypick_draw_ids(scene, &camera, &window, &bad, memory, sizeof memory, &buffer) == RAYPICK_ERROR_ARGUMENT);
+    CHECK(raypick_draw_ids(scene, &camera, &window, &bad, memory, SIZE, &buffer) == RAYPICK_ERROR_ARGUMENT);
     OK(raypick_id_buffer_pick(buffer, 214.9f, 151, &hit));
     CHECK(hit.node == FOREARM && is_near(hit.point[0], 0.145f));
     OK(raypick_id_buffer_ids(buffer, 214, 150, &instance, &id));
