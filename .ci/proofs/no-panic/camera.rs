@@ -37,6 +37,7 @@ pub fn prove() {
         Camera::ray(_, Vec2);
         Camera::try_ray(_, Vec2);
         Camera::project(_, Vec3);
+        Camera::cursor_at(_, Vec3);
         Camera::point_on_plane(_, Vec2, _);
         Camera::point_on_axis(_, Vec2, _);
     }

@@ -3,7 +3,7 @@
 use raypick_core::glam::Mat4;
 use raypick_core::storage::Storage;
 use raypick_core::{
-    Edit, Fingertip, Fixed, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
+    Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
 
 use crate::step;
@@ -35,6 +35,7 @@ fn scene<S: Storage>() {
     prove! {
         Scene::new() => core::convert::identity::<Scene<S>>;
         Scene::with_storage(S);
+        Scene::identity(&mut Scene<S>);
         Scene::edit(_, fn(&mut Edit<'_, S>));
         Scene::insert(&mut Scene<S>, _, Mat4);
         Scene::remove(&mut Scene<S>, _);
@@ -62,5 +63,6 @@ fn scene<S: Storage>() {
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
         Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));
         Scene::draw_ids(&Scene<S>, Query<Raster>, _);
+        IdBuffer::from_pixels(&Scene<S>, _, _);
     }
 }

@@ -12,7 +12,7 @@ use crate::random::Random;
 type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 
 /// A name, a number of rounds, and the query.
-pub const ALL: [(&str, u32, Ask); 11] = [
+pub const ALL: [(&str, u32, Ask); 13] = [
     ("closest", 1200, closest),
     ("vertices", 150, vertices),
     ("all", 200, all),
@@ -24,6 +24,8 @@ pub const ALL: [(&str, u32, Ask); 11] = [
     ("select", 40, select),
     ("id-buffer", 40, id_buffer),
     ("geometry", 50, geometry),
+    ("oblique", 100, oblique),
+    ("clip", 100, clip),
 ];
 
 pub struct Round<'a> {
@@ -154,5 +156,33 @@ fn geometry(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) 
     let sphere = Sphere::new(*way, 2.0).transform(shear)?;
     digest.floats(sphere.center.extend(sphere.radius).to_array());
     digest.floats(sphere.intersect(&camera.ray(*cursor)));
+    Ok(())
+}
+
+/// A near plane that faces any way, and the way back from a hit to its cursor.
+fn oblique(
+    Round { scene, kernel, cursor, way, .. }: &Round<'_>,
+    digest: &mut Digest,
+) -> Result<()> {
+    let near = (*way - Vec3::Z * 0.3) * 0.9;
+    let columns = [
+        [2.0, 0.0, near.x, 0.0],
+        [0.0, 2.0, near.y, 0.0],
+        [0.0, 0.0, near.z, -1.0],
+        [0.0, 0.0, -1.0, 0.0],
+    ];
+    let projection = Projection::from_matrix(columns, ClipSpace::DIRECT3D)?;
+    let view = look_at([1.0, 2.0, 8.0], Vec3::ZERO, Vec3::Y)?;
+    let camera = Camera::new(Viewport::new(360.0, 480.0), view, projection)?
+        .with_input(InputTransform::dpi_scale(1.5))?;
+    let hit = scene.pick(Query::new(camera.ray(*cursor)).kernel(*kernel));
+    digest.hits(hit);
+    digest
+        .floats(camera.cursor_at(hit.map_or(*way, |hit| hit.point)).unwrap_or_default().to_array());
+    Ok(())
+}
+
+fn clip(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    crate::clip::sample(&mut Random(round.way.x.to_bits().into()), digest);
     Ok(())
 }
