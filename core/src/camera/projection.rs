@@ -153,9 +153,12 @@ impl Projection {
         require(aspect > 0.0 && aspect.is_finite(), "the aspect ratio must be above zero")?;
         require(ordered && near.offset.is_finite(), "the far plane must be beyond the near one")?;
         let (x, y) = (Row::new(zoom / aspect, 0.0, 0.0, 0.0), Row::new(0.0, zoom, 0.0, 0.0));
-        let projection = Self { x, y, w, near, far, reversed: false };
-        ensure(projection.sight(Vec2::ZERO).is_some(), Error::SingularCamera("projection"))?;
-        Ok(projection)
+        // What `sight` needs of the middle line, in far less of firmware's flash than a call takes.
+        let area = x.slope.x * zoom;
+        let scale = 1.0 / area;
+        let room = far.slope.z * (area * near.offset * scale) + far.offset;
+        ensure(room > 0.0 && scale.is_finite(), Error::SingularCamera("projection"))?;
+        Ok(Self { x, y, w, near, far, reversed: false })
     }
 
     fn checked(self) -> Result<Self> {

@@ -290,6 +290,10 @@ fn a_camera_that_cannot_see_is_refused() {
     ] {
         assert_refused(Camera::perspective(VIEWPORT, view, fov, near, far), cause);
     }
+    for height in [1e-30, 1e30] {
+        assert_refused(Camera::orthographic(VIEWPORT, view, height, -1.0, 9.0), "singular");
+    }
+    assert_refused(Camera::perspective(VIEWPORT, view, 1e-30, 1.0, f32::INFINITY), "singular");
     assert_refused(Camera::orthographic(VIEWPORT, view, 0.0, 1.0, 9.0), "height");
     assert_refused(Camera::orthographic(VIEWPORT, view, 1.0, 1.0, f32::INFINITY), "finite");
     assert_refused(straight_ahead(VIEWPORT).with_input(InputTransform::dpi_scale(0.0)), "singular");
