@@ -5,7 +5,7 @@ use raypick::glam::{Affine3, Mat3, Vec3};
 use raypick::{Aabb, Plane, Projection, Ray, Sphere, Triangle};
 use raypick_testkit::Random;
 
-use crate::{INPUTS, camera_on, cycle, random_rays};
+use crate::inputs::{INPUTS, camera_on, cycle, random_rays};
 
 pub(crate) fn run(criterion: &mut Criterion) {
     let (mut random, cube) = (Random(2), Aabb::new([-1.0; 3], [1.0; 3]));

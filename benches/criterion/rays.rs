@@ -5,7 +5,7 @@ use raypick::glam::Affine3;
 use raypick::{Baker, Hit, Kernel, Layout, Query, Scene};
 use raypick_testkit::Mesh;
 
-use crate::{blob, cycle, random_rays};
+use crate::inputs::{blob, cycle, random_rays};
 
 pub(crate) fn run(criterion: &mut Criterion) {
     by_size(criterion);

@@ -4,7 +4,7 @@ use criterion::{BenchmarkId, Criterion};
 use raypick::{Layout, Scene};
 use raypick_testkit::{Crowd, Random};
 
-use crate::{blob, cycle, random_rays};
+use crate::inputs::{blob, cycle, random_rays};
 
 pub(crate) fn run(criterion: &mut Criterion) {
     let model = blob(6_000, Layout::Fast);

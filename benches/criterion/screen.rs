@@ -9,7 +9,7 @@ use raypick::{
 };
 use raypick_testkit::{Mesh, Random};
 
-use crate::{blob, camera_on, cycle};
+use crate::inputs::{blob, camera_on, cycle};
 
 pub(crate) fn run(criterion: &mut Criterion) {
     let own = std::env::var_os("RAYPICK_MODEL").map(|file| raypick::load(file).unwrap());

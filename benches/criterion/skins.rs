@@ -5,7 +5,7 @@ use raypick::glam::{Affine3, Vec3};
 use raypick::{Aabb, NodeId, Ray, Scene};
 use raypick_testkit::{Limb, Random};
 
-use crate::cycle;
+use crate::inputs::cycle;
 
 pub(crate) fn run(criterion: &mut Criterion) {
     let (limb, mut random) = (Limb::new(19, 73, 32), Random(4));

@@ -2,8 +2,7 @@
 
 use raypick_core::{Baker, Index, MeshData, Position, Result};
 
-use crate::Model;
-use crate::bytes::Aligned;
+use crate::bytes::{Aligned, Model};
 
 /// Bakes a model from your own arrays, on the threads of the current rayon pool.
 ///

@@ -9,7 +9,10 @@ use raypick_core::{Error, Result};
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
-/// The bytes of a [`Model`](crate::Model): on a cache line, and shared between its clones.
+/// A model that owns its bytes, unless told otherwise. Cloning it shares them.
+pub type Model<B = Bytes> = raypick_core::Model<B>;
+
+/// The bytes of a [`Model`]: on a cache line, and shared between its clones.
 #[derive(Clone)]
 pub struct Bytes(::bytes::Bytes);
 

@@ -53,11 +53,11 @@ impl FileError {
     }
 }
 
-impl From<crate::Error> for FileError {
-    fn from(error: crate::Error) -> Self {
+impl From<raypick_core::Error> for FileError {
+    fn from(error: raypick_core::Error) -> Self {
         let kind = match error {
-            crate::Error::TooLarge(_) => FileErrorKind::TooLarge,
-            crate::Error::Unsupported(_) | crate::Error::UnsupportedVersion(_) => {
+            raypick_core::Error::TooLarge(_) => FileErrorKind::TooLarge,
+            raypick_core::Error::Unsupported(_) | raypick_core::Error::UnsupportedVersion(_) => {
                 FileErrorKind::Unsupported
             }
             _ => FileErrorKind::Malformed,

@@ -32,15 +32,12 @@ mod save;
 pub use animation::Clip;
 pub use bake::{bake, from_triangles};
 pub use batch::{pick_all, pick_many};
-pub use bytes::Bytes;
+pub use bytes::{Bytes, Model};
 pub use error::{FileError, FileErrorKind};
 pub use growable::Growable;
 pub use load::{Asset, Loader, Stage, load};
 pub use raypick_core::*;
 pub use save::save;
-
-/// A model that owns its bytes, unless told otherwise. Cloning it shares them.
-pub type Model<B = Bytes> = raypick_core::Model<B>;
 
 /// A scene that grows as needed. It is `Send + Sync + 'static`.
 pub type Scene = raypick_core::Scene<Growable>;

@@ -109,8 +109,9 @@ impl<'a> Loader<'a> {
         }
         let imported =
             import::read_bytes(bytes, origin, &|done| (self.progress)(Stage::Reading, done));
-        let imported = imported
-            .map_err(|error| if named_rpk { crate::Error::NotBaked.into() } else { error })?;
+        let imported = imported.map_err(|error| {
+            if named_rpk { raypick_core::Error::NotBaked.into() } else { error }
+        })?;
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
         Ok(Asset {

@@ -5,7 +5,7 @@ use core::fmt::Display;
 use raypick_core::glam::Mat4;
 use raypick_core::{Error, Node, Part, Pose, Query};
 
-use crate::step;
+use crate::opaque::step;
 
 type Model<'a> = raypick_core::Model<&'a [u8]>;
 

@@ -6,7 +6,7 @@ use raypick_core::glam::Vec2;
 use raypick_core::id_color::{from_rgb565, from_rgb888, rgb565_channels, to_rgb565, to_rgb888};
 use raypick_core::{Fingertip, Fragment, Hits, IdBuffer, Kernel, Query, Raster, Ray, Region};
 
-use crate::step;
+use crate::opaque::step;
 
 pub fn prove() {
     prove! {

@@ -6,7 +6,7 @@ use raypick_core::{
     Edit, Fingertip, Fixed, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
 
-use crate::step;
+use crate::opaque::step;
 
 type Instance<'a> = raypick_core::Instance<'a, &'a [u8]>;
 type Posing = fn(&mut Pose<'_>) -> Result<()>;

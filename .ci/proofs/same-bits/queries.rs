@@ -3,11 +3,13 @@
 use raypick_core::glam::{Affine3, Vec2, Vec3};
 use raypick_core::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 use raypick_core::{Fingertip, Hit, IdPixel, Kernel, Plane, Query, Raster, Ray, Region, Snap};
-use raypick_core::{Result, Sphere};
+use raypick_core::{FixedScene, Result, Sphere};
 
-use crate::Scene;
 use crate::digest::Digest;
 use crate::random::Random;
+
+/// More than one node holds, so that the scene's tree has two levels.
+pub type Scene<'a> = FixedScene<'a, 10>;
 
 type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 

@@ -1,5 +1,6 @@
 //! The contenders, behind one trait.
 
+mod caster;
 mod embree;
 mod obvhs;
 pub(crate) mod parry;
@@ -7,19 +8,10 @@ pub(crate) mod parry;
 use std::hint::black_box;
 
 use anyhow::Result;
+pub(crate) use caster::Caster;
 pub(crate) use embree::{Embree, Mode};
 use raypick::{Model, Ray, Scene};
 use raypick_testkit::Mesh;
-
-pub(crate) trait Caster {
-    /// Finds the closest hit, with all that the library says of it, and returns its distance.
-    fn cast(&self, ray: &Ray) -> Option<f32>;
-
-    /// Keeps the virtual call out of the timed loop.
-    fn cast_all(&self, rays: &[Ray], distances: &mut [Option<f32>]) {
-        rays.iter().zip(distances).for_each(|(ray, distance)| *distance = self.cast(ray));
-    }
-}
 
 pub(crate) struct Contender<'a> {
     pub(crate) name: &'static str,

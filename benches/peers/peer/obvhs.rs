@@ -11,7 +11,7 @@ use obvhs::triangle::Triangle;
 use raypick::Ray;
 use raypick_testkit::Mesh;
 
-use super::Caster;
+use super::caster::Caster;
 
 pub(crate) struct Tree {
     nodes: CwBvh,

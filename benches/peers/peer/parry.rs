@@ -12,7 +12,7 @@ use raypick::Ray;
 use raypick::glam::{Affine3, Vec3};
 use raypick_testkit::Mesh;
 
-use super::Caster;
+use super::caster::Caster;
 
 #[inline]
 pub(crate) fn vector(v: Vec3) -> Vector {

@@ -5,10 +5,10 @@ use std::f32::consts::FRAC_PI_2;
 use raypick::glam::{Affine3, Vec3};
 use raypick::{NodeId, Pose};
 
-use super::Object;
 use super::kit::Kit;
+use super::object::Object;
+use super::palette::{CORAL, IVORY, SLATE, STEEL};
 use super::shapes::Shape;
-use super::showcase::{CORAL, IVORY, SLATE, STEEL};
 use crate::report::Result;
 
 /// A node, and where it is joined to its parent.

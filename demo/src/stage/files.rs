@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use raypick::glam::{Affine3, Vec3};
 use raypick::{Aabb, Asset, Clip, Loader};
 
-use super::{Motion, Object, Stage, points_of};
+use super::object::{Motion, Object};
+use super::{Stage, points_of};
 use crate::report::{Result, printable, tell};
 
 /// How the models are placed.

@@ -1,10 +1,10 @@
 //! Putting a model together from shapes.
 
 use raypick::glam::{Affine3, Vec3};
-use raypick::{Baker, MeshData, Model, NodeData, NodeId, Pose};
+use raypick::{Baker, MeshData, Model, NodeData, NodeId};
 
+use super::object::Object;
 use super::shapes::Shape;
-use super::{Motion, Object};
 use crate::report::Result;
 
 /// A model in the making. Each piece is a node with one mesh.
@@ -55,16 +55,5 @@ impl Kit {
             });
         }
         Ok(raypick::bake(Baker::new(&meshes).nodes(&nodes).spheres(spheres))?)
-    }
-}
-
-impl Object {
-    pub(crate) fn with_motion(
-        mut self,
-        name: &str,
-        play: fn(f32, &mut Pose<'_>) -> raypick::Result<()>,
-    ) -> Self {
-        self.motions.push(Motion { name: name.to_owned(), play: Box::new(play) });
-        self
     }
 }

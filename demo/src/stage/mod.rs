@@ -3,46 +3,26 @@
 mod arm;
 mod files;
 mod kit;
+mod object;
+mod palette;
 pub(crate) mod shapes;
 mod showcase;
 
 use std::collections::BTreeSet;
 
 use raypick::glam::{Affine3, Vec3};
-use raypick::{Aabb, Hit, InstanceId, Model, NodeId, Part, PartId, Pose, Scene};
+use raypick::{Aabb, Hit, InstanceId, NodeId, Part, PartId, Scene};
 
 pub(crate) use files::{Arrangement, open};
 #[cfg(test)]
 pub(crate) use kit::Kit;
 pub(crate) use showcase::showcase;
 
+use self::object::Object;
 use crate::report::{Result, printable};
 
 /// The most spheres that a mesh's sphere set has.
 const SPHERES_IN_A_SET: usize = 16;
-
-/// Bakes a model with at most so many spheres to a mesh.
-type Recipe = Box<dyn Fn(usize) -> Result<Model> + Send>;
-
-/// Sets a pose for a time, in seconds.
-type Play = Box<dyn Fn(f32, &mut Pose<'_>) -> raypick::Result<()> + Send>;
-
-/// An animation that loops.
-struct Motion {
-    name: String,
-    play: Play,
-}
-
-/// A model, and how it behaves.
-pub(crate) struct Object {
-    /// For its parts that have no name of their own.
-    name: String,
-    model: Model,
-    recipe: Recipe,
-    motions: Vec<Motion>,
-    /// Whether dragging a part moves that part's node, and leaves the rest of the model.
-    comes_apart: bool,
-}
 
 /// Names a part of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -224,12 +204,6 @@ impl Stage {
             change(scene, &self.objects)?;
         }
         Ok(())
-    }
-}
-
-impl Object {
-    fn motion(&self, nth: usize) -> Option<&Motion> {
-        self.motions.get(nth.checked_rem(self.motions.len())?)
     }
 }
 

@@ -7,17 +7,9 @@ use raypick::glam::{Affine3, Vec3};
 use super::Stage;
 use super::arm::arm;
 use super::kit::Kit;
+use super::palette::{AZURE, GOLD, IVORY, JADE, SLATE, STEEL, VIOLET};
 use super::shapes::Shape;
 use crate::report::Result;
-
-pub(super) const CORAL: u32 = 0xf2_6b_4a;
-pub(super) const IVORY: u32 = 0xe9_e6_df;
-pub(super) const SLATE: u32 = 0x55_5e_72;
-pub(super) const STEEL: u32 = 0xb4_bd_cc;
-const GOLD: u32 = 0xf2_b8_44;
-const JADE: u32 = 0x35_c9_9a;
-const VIOLET: u32 = 0x94_7c_f2;
-const AZURE: u32 = 0x45_96_ec;
 
 pub(crate) fn showcase() -> Result<Stage> {
     let place = |x: f32, z: f32, turn: f32| {

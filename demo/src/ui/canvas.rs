@@ -4,6 +4,9 @@ use raypick::glam::Vec2;
 
 use crate::render::{Grid, blend};
 
+pub(super) const WHITE: u32 = 0xff_ff_ff;
+pub(super) const NIGHT: u32 = 0x0b_0e_15;
+
 /// A colour as `0xRRGGBB`, and its opacity.
 pub(super) type Ink = (u32, f32);
 

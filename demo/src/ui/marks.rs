@@ -3,8 +3,7 @@
 use raypick::Camera;
 use raypick::glam::Vec2;
 
-use super::canvas::Canvas;
-use super::{NIGHT, WHITE};
+use super::canvas::{Canvas, NIGHT, WHITE};
 use crate::render::{HOVER, SELECTED};
 use crate::stage::PartKey;
 use crate::viewer::{FINGER_RADIUS, ID_WINDOW, Method, Viewer};

@@ -12,9 +12,6 @@ use crate::render::{Grid, Renderer};
 use crate::report::Result;
 use crate::viewer::Viewer;
 
-const WHITE: u32 = 0xff_ff_ff;
-const NIGHT: u32 = 0x0b_0e_15;
-
 /// Pixels as `0xRRGGBB`.
 pub(crate) type Frame = Grid<u32>;
 

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use raypick::glam::Vec2;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, NIGHT, WHITE};
 use super::text::{Type, Typesetter};
-use super::{NIGHT, WHITE};
 use crate::render::{HOVER, SELECTED};
 use crate::viewer::menu::{self, Entry, PANEL};
 use crate::viewer::{Command, Method, Switch, Viewer};

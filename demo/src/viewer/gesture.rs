@@ -4,34 +4,16 @@ use raypick::Region;
 use raypick::glam::Vec2;
 
 use super::grip::Grip;
-use super::{Button, Switch, Viewer, menu};
+use super::state::{Gesture, Viewer};
+use super::{Button, Switch, menu};
 use crate::report::Result;
-use crate::stage::{Handle, PartKey, Selection};
+use crate::stage::{PartKey, Selection};
 
 /// How far, in pixels, a hand may slip and still be in the same place.
 const SLIP: f32 = 4.0;
 
 /// How far one drag may take a thing, in scene radii. Near the horizon a pixel is miles.
 const LONGEST_MOVE: f32 = 4.0;
-
-pub(super) enum Gesture {
-    /// A click, unless the cursor moves away.
-    Undecided {
-        from: Vec2,
-        shift: bool,
-    },
-    /// The selection is `kept`, and whatever is in the region.
-    Enclose {
-        path: Vec<[f32; 2]>,
-        kept: Selection,
-    },
-    Move {
-        grip: Grip,
-        handles: Vec<Handle>,
-    },
-    Orbit,
-    Pan,
-}
 
 impl Viewer {
     /// The rectangle or lasso that is being drawn, as a polygon.

@@ -3,7 +3,8 @@
 use raypick::glam::{Affine3, Vec2, Vec3};
 use raypick::{NodeId, Pose};
 
-use super::{Button, Command, Event, Method, PATIENCE, Switch, Viewer, menu};
+use super::state::PATIENCE;
+use super::{Button, Command, Event, Method, Switch, Viewer, menu};
 use crate::stage::shapes::Shape;
 use crate::stage::{Kit, Stage};
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use minifb::{InputCallback, Key};
 use raypick::glam::Vec2;
 
-use super::Input;
+use super::input::Input;
 use crate::viewer::{Command, Event, Switch, menu};
 
 /// An arrow key orbits as a drag of so many pixels does.

@@ -1,6 +1,7 @@
 //! The window. This thread only gathers input and shows frames, so a slow frame cannot make it miss
 //! a click; the viewer runs on another.
 
+mod input;
 mod keyboard;
 mod polled;
 mod session;
@@ -13,20 +14,12 @@ use std::time::Duration;
 
 use minifb::{Key, ScaleMode, Window, WindowOptions};
 
+use self::input::Input;
 use self::keyboard::Keyboard;
 use self::polled::PolledMouse;
 use crate::report::Result;
 use crate::ui::Frame;
 use crate::viewer::{Event, Viewer};
-
-/// What the viewer's thread is told.
-enum Input {
-    Event(Event),
-    /// The window has been uncovered, and needs its picture again.
-    #[cfg(target_os = "linux")]
-    Exposed,
-    Quit,
-}
 
 pub(crate) fn open([width, height]: [usize; 2]) -> minifb::Result<Window> {
     let scale_mode = ScaleMode::UpperLeft;

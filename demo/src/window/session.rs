@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Input;
+use super::input::Input;
 use crate::report::{Result, say};
 use crate::ui::{Frame, Painter};
 use crate::viewer::Viewer;

@@ -12,7 +12,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{self, ButtonPressEvent, ConnectionExt as _, Device, XIEventMask};
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, ModMask};
 
-use super::Input;
+use super::input::Input;
 use crate::report::Result;
 use crate::viewer::{Button, Event};
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::data::Data;
-use super::{lookup, nodes, schema};
+use super::nodes;
+use super::schema::{self, lookup};
 use crate::animation::{Clip, Interpolation, Morph, Motion, Track};
 use crate::error::{Result, at, error, refuse};
 use crate::import::document::Node;

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::accessor::{Accessor, Component, Layout};
-use super::schema::{self, Root};
-use super::{lookup, meshopt, uri};
+use super::schema::{self, Root, lookup};
+use super::{meshopt, uri};
 use crate::error::{Result, at, error, refuse};
 use crate::import::file::{Folder, read_start};
 use crate::import::limits::Budget;

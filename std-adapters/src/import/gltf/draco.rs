@@ -8,7 +8,8 @@ use draco_core::{
 
 use super::accessor::{Accessor, Component, Layout};
 use super::data::Data;
-use super::{run_decoder, schema};
+use super::decoder::run_decoder;
+use super::schema;
 use crate::error::{Result, error, refuse};
 use crate::import::limits::Budget;
 

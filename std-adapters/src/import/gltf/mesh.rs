@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::schema::{self, Primitive};
-use super::{draco, lookup, skin};
+use super::schema::{self, Primitive, lookup};
+use super::{draco, skin};
 use crate::error::{Result, at, refuse};
 use crate::import::color;
 use crate::import::document::Mesh;

@@ -3,7 +3,7 @@
 use meshopt_rs::index::{buffer::decode_index_buffer, sequence::decode_index_sequence};
 use meshopt_rs::vertex::buffer::decode_vertex_buffer;
 
-use super::run_decoder;
+use super::decoder::run_decoder;
 use super::schema::Meshopt;
 use crate::error::{FileError, Result, error, refuse};
 use crate::import::limits::Budget;

@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod container;
 mod data;
+mod decoder;
 mod draco;
 mod mesh;
 mod meshopt;
@@ -15,15 +16,13 @@ mod skin;
 mod tests;
 mod uri;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use super::document::Document;
 use super::file::Folder;
 use super::limits::Budget;
 use super::report::Report;
 use super::text::quote;
 use crate::animation::Clip;
-use crate::error::{Result, at, error, refuse};
+use crate::error::{Result, at, refuse};
 use data::Data;
 
 const SUPPORTED_EXTENSIONS: &[&str] = &[
@@ -75,17 +74,4 @@ fn check_extensions(required: &[String]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Follows a reference into the top-level array called `name`.
-fn lookup<'a, T>(items: &'a [T], name: &str, index: usize) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| {
-        error!(Malformed, "{name}[{index}] does not exist: there are {}", items.len())
-    })
-}
-
-/// Runs another crate's decoder, and takes a panic in it for a sign of damaged input.
-fn run_decoder<T>(codec: &str, decode: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| refuse!(Malformed, "the {codec} data is damaged"))
 }

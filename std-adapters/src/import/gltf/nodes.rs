@@ -4,8 +4,7 @@ use std::mem;
 
 use raypick_core::glam::{Affine3, Mat3, Vec3};
 
-use super::lookup;
-use super::schema::{self, Root};
+use super::schema::{self, Root, lookup};
 use crate::animation::{Trs, unit_rotation};
 use crate::error::{Result, at, refuse};
 use crate::import::document::Node;

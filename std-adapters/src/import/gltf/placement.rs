@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::data::Data;
 use super::mesh::{MeshReader, target_count};
-use super::{lookup, nodes, schema};
+use super::nodes;
+use super::schema::{self, lookup};
 use crate::error::{Result, at, refuse};
 use crate::import::document::{Document, Node};
 use crate::import::limits;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::error::{Result, error};
+
 /// Accessors by the name of the attribute that they hold.
 pub(super) type Attributes = BTreeMap<String, usize>;
 
@@ -201,4 +203,11 @@ pub(super) struct Meshopt {
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,
     pub(super) byte_length: usize,
+}
+
+/// Follows a reference into the top-level array called `name`.
+pub(super) fn lookup<'a, T>(items: &'a [T], name: &str, index: usize) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| {
+        error!(Malformed, "{name}[{index}] does not exist: there are {}", items.len())
+    })
 }

@@ -4,7 +4,8 @@ use raypick_core::glam::Affine3;
 
 use super::accessor::Accessor;
 use super::data::Data;
-use super::{lookup, nodes, schema};
+use super::nodes;
+use super::schema::{self, lookup};
 use crate::error::{Result, at, refuse};
 use crate::import::document::Joint;
 use crate::import::limits::Budget;

@@ -5,6 +5,7 @@ mod sweep;
 use earcut::Earcut;
 use glam::{DVec2, DVec3, Vec3};
 
+use self::sweep::turn;
 use super::report::Report;
 use crate::error::{Result, refuse};
 
@@ -80,11 +81,6 @@ fn flatten(face: &[u32], positions: &[[f32; 3]], outline: &mut Vec<DVec2>) {
     let (x, y) = if normal[axis] < 0.0 { (last, next) } else { (next, last) };
     outline.clear();
     outline.extend(face.iter().map(|&corner| offset(corner)).map(|p| DVec2::new(p[x], p[y])));
-}
-
-/// Twice a triangle's area: positive if it runs anticlockwise.
-fn turn([a, b, c]: [DVec2; 3]) -> f64 {
-    (b - a).perp_dot(c - a)
 }
 
 /// Cuts an anticlockwise outline by the cheapest method that suits it.

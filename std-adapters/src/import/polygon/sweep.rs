@@ -10,7 +10,10 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::turn;
+/// Twice a triangle's area: positive if it runs anticlockwise.
+pub(super) fn turn([a, b, c]: [DVec2; 3]) -> f64 {
+    (b - a).perp_dot(c - a)
+}
 
 /// The triangles of an anticlockwise outline, or `None` if its edges cross.
 pub(super) fn triangulate(outline: &[DVec2]) -> Option<Vec<[usize; 3]>> {
