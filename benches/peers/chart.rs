@@ -7,10 +7,11 @@ pub(crate) struct Bars {
     pub(crate) groups: Vec<(String, Vec<f64>)>,
 }
 
-const COLORS: [&str; 5] = ["#e8590c", "#1971c2", "#74b3e8", "#868e96", "#c3c9cf"];
+const COLORS: [&str; 7] =
+    ["#e8590c", "#1971c2", "#74b3e8", "#b6d7f5", "#495057", "#868e96", "#c3c9cf"];
 const WIDTH: f64 = 760.0;
 const LEFT: f64 = 130.0;
-const TOP: f64 = 64.0;
+const TOP: f64 = 82.0;
 const BAR: f64 = 11.0;
 
 pub(crate) fn draw(Bars { contenders, groups }: &Bars) -> String {
@@ -25,8 +26,8 @@ pub(crate) fn draw(Bars { contenders, groups }: &Bars) -> String {
         text(LEFT, 22.0, 15, "start", "Nanoseconds for the closest hit (shorter is better)"),
     ];
     for (nth, (name, color)) in contenders.iter().zip(COLORS).enumerate() {
-        let x = LEFT + 120.0 * nth as f64;
-        parts.extend([bar(x, 36.0, BAR, color), text(x + 16.0, 45.0, 12, "start", name)]);
+        let (x, y) = (LEFT + 140.0 * (nth % 4) as f64, 36.0 + 18.0 * (nth / 4) as f64);
+        parts.extend([bar(x, y, BAR, color), text(x + 16.0, y + 9.0, 12, "start", name)]);
     }
     for (row, (model, times)) in groups.iter().enumerate() {
         let top = TOP + step * row as f64;

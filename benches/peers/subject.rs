@@ -13,8 +13,8 @@ pub(crate) struct Subject {
     pub(crate) name: String,
     /// All its triangles, as one mesh.
     pub(crate) mesh: Mesh,
-    /// As its file has it, if that is in several parts.
-    pub(crate) in_parts: Option<Model>,
+    /// As its file has it, in however many parts.
+    pub(crate) loaded: Model,
 }
 
 pub(crate) struct Subjects {
@@ -44,12 +44,13 @@ impl Subjects {
     }
 
     fn generated() -> Result<Self> {
-        let blob = |thousands: usize| Subject {
-            name: format!("blob {thousands}k"),
-            mesh: Mesh::blob(1000 * thousands),
-            in_parts: None,
+        let blob = |thousands: usize| {
+            let mesh = Mesh::blob(1000 * thousands);
+            let loaded = raypick::from_triangles(&mesh.positions, &mesh.indices)?;
+            Ok(Subject { name: format!("blob {thousands}k"), mesh, loaded })
         };
-        Ok(Self { rigid: [1, 6, 70, 870].map(blob).into(), skinned: vec![Skin::limb()?] })
+        let rigid = [1, 6, 70, 870].into_iter().map(blob).collect::<Result<_>>()?;
+        Ok(Self { rigid, skinned: vec![Skin::limb()?] })
     }
 
     pub(crate) fn nearest_to(&self, triangles: usize) -> &Subject {
@@ -67,7 +68,7 @@ impl Subject {
         Self {
             name: file.file_stem().unwrap_or_default().to_string_lossy().into(),
             mesh: weld(model.parts().flat_map(in_source_order)),
-            in_parts: (model.parts().count() > 1).then(|| model.clone()),
+            loaded: model.clone(),
         }
     }
 }

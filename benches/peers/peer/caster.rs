@@ -3,7 +3,8 @@
 use raypick::Ray;
 
 pub(crate) trait Caster {
-    /// Finds the closest hit, with all that the library says of it, and returns its distance.
+    /// Finds the closest hit and its triangle, and returns its distance. A query that asks only
+    /// whether there is a hit returns zero for one.
     fn cast(&self, ray: &Ray) -> Option<f32>;
 
     /// Keeps the virtual call out of the timed loop.

@@ -6,8 +6,7 @@ use anyhow::Result;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
-use parry3d::query::RayCast;
-use parry3d::shape::TriMesh;
+use parry3d::shape::{CompositeShapeRef, TriMesh};
 use raypick::Ray;
 use raypick::glam::{Affine3, Vec3};
 use raypick_testkit::Mesh;
@@ -27,8 +26,9 @@ impl Caster for TriMesh {
     #[inline]
     fn cast(&self, ray: &Ray) -> Option<f32> {
         let ray = parry3d::query::Ray::new(vector(ray.origin()), vector(ray.direction()));
-        let hit = self.cast_local_ray_and_get_normal(&ray, f32::MAX, false);
-        black_box(&hit).as_ref().map(|hit| hit.time_of_impact)
+        // This names the triangle too, in half the time of `cast_local_ray_and_get_normal`.
+        let hit = CompositeShapeRef(self).cast_local_ray(&ray, f32::MAX, false);
+        black_box(&hit).map(|(_, distance)| distance)
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use raypick::{InstanceId, Model, Scene};
 use raypick_testkit::{Crowd, Random};
 
-use super::{cast, mean_ratio, table};
+use super::heat::{cast, mean_ratio, table};
 use crate::clock;
 use crate::peer::parry::{Instances, Refit};
 use crate::peer::{Contender, Embree, Mode};
@@ -29,9 +29,9 @@ pub(crate) fn run(subject: &Subject, embree: Option<&Embree>, report: &mut Repor
         ];
         let heats = cast(&contenders, &crowd.bounds)?;
         let mut table = table("10,000 instances", &contenders);
-        heats.iter().for_each(|heat| heat.add_to(&mut table, name));
+        heats.iter().for_each(|heat| heat.add_to(&mut table, name, &contenders));
         table.print();
-        report.ratio("instances_vs_embree", mean_ratio(&heats, 1));
+        report.ratio("instances_vs_embree", mean_ratio(&heats, "raypick", "Embree"));
     }
 
     let mut table = Table::new("Moving instances: µs a frame", ["Moved", "raypick", "parry3d"]);

@@ -3,12 +3,15 @@
 use anyhow::Result;
 use raypick::{Part, Triangle};
 
-use super::{cast, table};
-use crate::peer::{Contender, Embree, Mode};
+use super::heat::{cast, table};
+use crate::peer::{Contender, Embree, Mode, ours};
 use crate::subject::{Subject, in_source_order, weld};
 
 pub(crate) fn run(subject: &Subject, embree: &Embree) -> Result<()> {
-    let Some(model) = &subject.in_parts else { return Ok(()) };
+    let model = &subject.loaded;
+    if model.parts().count() < 2 {
+        return Ok(());
+    }
     let (mut shapes, mut copies) = (Vec::<Vec<Triangle>>::new(), Vec::new());
     for part in model.parts().filter(|part| part.triangles().next().is_some()) {
         let shape = in_own_space(part);
@@ -22,7 +25,7 @@ pub(crate) fn run(subject: &Subject, embree: &Embree) -> Result<()> {
     let instanced = embree.instances(copies.iter().map(|(shape, at)| (&scenes[*shape], *at)));
 
     let contenders = [
-        Contender::new("raypick", model.clone()),
+        Contender::new("raypick", ours::scene_of(model.clone())?),
         Contender::new("Embree instanced", instanced.commit()),
         Contender::new("Embree flattened", embree.mesh(&subject.mesh, Mode::Default).commit()),
     ];
@@ -30,7 +33,7 @@ pub(crate) fn run(subject: &Subject, embree: &Embree) -> Result<()> {
         table(&format!("{} parts of {} meshes", copies.len(), scenes.len()), &contenders);
     cast(&contenders, &subject.mesh.bounds())?
         .iter()
-        .for_each(|heat| heat.add_to(&mut table, &subject.name));
+        .for_each(|heat| heat.add_to(&mut table, &subject.name, &contenders));
     table.print();
     Ok(())
 }

@@ -5,9 +5,9 @@ use raypick::glam::Affine3;
 use raypick::{Aabb, NodeId, Ray, Scene};
 use raypick_testkit::Random;
 
-use super::agree;
+use super::heat::agree;
 use crate::clock;
-use crate::peer::{Caster, parry};
+use crate::peer::{Caster, TOLERANCE, parry};
 use crate::report::{Report, Table};
 use crate::skin::Skin;
 
@@ -90,6 +90,6 @@ fn time(skin: &Skin, picks: usize) -> Result<[f64; 2]> {
             }
         })
     });
-    agree("parry3d", &found[0], &found[1], &skin.model.bounds())?;
+    agree("parry3d", &found[0], &found[1], TOLERANCE * skin.model.bounds().size().length())?;
     Ok([0, 1].map(|nth| 1e6 * seconds[nth] / frames.len() as f64))
 }
