@@ -68,7 +68,9 @@ mod tests {
     #[test]
     fn slerp_turns_at_constant_speed_through_any_angle() {
         let mut random = Random(1);
-        for angle in [0.0, 1e-7, 1e-3, 0.03, 0.5, 2.0, 3.1, 3.141].repeat(200) {
+        for angle in
+            [0.0, 1e-7, 1e-3, 0.03, 0.5, 2.0, 3.1, core::f64::consts::PI - 1e-3].repeat(200)
+        {
             let (axis, t) = (random.direction().as_dvec3().normalize(), random.between(0.0, 1.0));
             let start = unit_rotation(random.in_cube(1.0).extend(0.3).to_array()).as_dquat();
             let at =
