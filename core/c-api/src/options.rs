@@ -23,7 +23,7 @@ pub const RAYPICK_CROSSING: u32 = 16;
 const ALL_FLAGS: u32 = 2 * RAYPICK_CROSSING - 1;
 
 /// Says whether a candidate counts. It sees them in no particular order, and may see some that do
-/// not win. It must return, and must not change the scene.
+/// not win. It must return, and must not change the scene or touch the query's other arguments.
 pub type RaypickFilter =
     Option<unsafe extern "C" fn(candidate: *const RaypickHit, context: *mut c_void) -> bool>;
 
@@ -37,7 +37,7 @@ pub struct RaypickOptions {
     pub skip_layers: u32,
     /// What is behind any of these is ignored, as in a section view.
     pub clip_planes: *const RaypickPlane,
-    /// How many there are.
+    /// How many there are, up to 4,096. A query takes up to 96 bytes of stack for each.
     pub clip_plane_count: usize,
     /// For alpha cut-outs, or to skip parts. May be null.
     pub filter: RaypickFilter,
@@ -59,12 +59,15 @@ impl RaypickOptions {
     };
 }
 
-/// Options that have come from C, and so keep its promises about their pointers.
+/// Options whose pointers have been vouched for.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'a>(&'a RaypickOptions);
 
 impl<'a> Rules<'a> {
-    pub(crate) fn new(options: Option<&'a RaypickOptions>) -> Result<Self> {
+    /// # Safety
+    /// During `'a`, the options point to as many planes as they say, and their filter can be called
+    /// with their context.
+    pub(crate) unsafe fn new(options: Option<&'a RaypickOptions>) -> Result<Self> {
         let options = options.unwrap_or(&RaypickOptions::DEFAULT);
         let known = options.flags & !ALL_FLAGS == 0 && options.reserved.iter().all(|it| *it == 0);
         ensure(known, RAYPICK_ERROR_ARGUMENT).map(|()| Self(options))
@@ -83,29 +86,34 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Calls `ask` with a query of any shape, under these rules.
+    /// Calls `ask` once, with a query of any shape under these rules.
     #[inline(always)]
-    pub(crate) fn ask<Shape, T>(
+    pub(crate) fn ask<Shape: Copy, T>(
         self,
         shape: Shape,
         ask: impl FnOnce(Query<'_, Shape>) -> Result<T>,
     ) -> Result<T> {
         let RaypickOptions { skip_layers, clip_planes, clip_plane_count, filter, context, .. } =
             *self.0;
-        // SAFETY: the options say how many planes there are.
-        let planes = RaypickPlane::for_clipping(unsafe { array(clip_planes, clip_plane_count) }?)?;
-        // SAFETY: the filter is given the context that came with it.
+        // SAFETY: the promise made to `new`.
+        let planes = unsafe { array(clip_planes, clip_plane_count) }?;
+        // SAFETY: the same.
         let filter =
             filter.map(|it| move |hit: &Hit| unsafe { it(&RaypickHit::new(hit), context) });
 
-        let mut query = Query::new(shape).layers(!skip_layers).clip_planes(planes);
+        let mut query = Query::new(shape).layers(!skip_layers);
         if self.has(RAYPICK_CULL_BACK) {
             query = query.cull_back();
         }
         if let Some(filter) = &filter {
             query = query.filter(filter);
         }
-        ask(query)
+        let (mut ask, mut answer) = (Some(ask), None);
+        RaypickPlane::with_normalized(planes, &mut |planes| {
+            answer = ask.take().map(|ask| ask(query.clip_planes(planes))).transpose()?;
+            Ok(())
+        })?;
+        found(answer)
     }
 
     /// The same for a ray, which may stop at spheres.

@@ -8,8 +8,8 @@ use std::vec;
 use std::vec::Vec;
 
 use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::{Baker, MeshData, Raster, Snap, Viewport, look_at};
 use raypick_core::{Camera, Fingertip, FixedScene, Hit, Layout, Matrix, NodeId, Plane, Query};
-use raypick_core::{Raster, Snap, Viewport, look_at};
 use raypick_testkit::{Limb, Random, bake};
 
 use crate::{camera::*, hit::*, id_buffer::*, model::*, options::*, pick::*};
@@ -45,6 +45,8 @@ struct Twins {
     rust: FixedScene<'static, INSTANCES>,
     camera: Camera,
     first: RaypickInstance,
+    /// C's id for each index. The two scenes' ids differ in all else.
+    ids: Vec<RaypickInstance>,
 }
 
 impl Twins {
@@ -70,10 +72,11 @@ impl Twins {
         let memory = leak(size).as_mut_ptr().cast();
         let c = get(|out| unsafe { raypick_scene_init(memory, size, INSTANCES as u32, out) });
         let (c, c_camera) = (unsafe { &mut *c.unwrap() }, c_camera.unwrap());
-        let mut twins = Self { c, c_camera, rust: FixedScene::new(), camera, first: 0 };
+        let mut twins =
+            Self { c, c_camera, rust: FixedScene::new(), camera, first: 0, ids: vec![] };
         let mut random = Random(1);
         (0..INSTANCES).for_each(|_| twins.add(&limb, model, &c_model.unwrap(), &mut random));
-        twins.first = twins.rust.instances().next().unwrap().id().to_bits();
+        twins.first = twins.ids[0];
         twins
     }
 
@@ -94,16 +97,25 @@ impl Twins {
         let c = &mut *self.c;
         let c_id =
             get(|out| raypick_scene_insert(Some(c), Some(c_model), Some(&floats(place)), out));
-        assert_eq!(c_id, Ok(id.to_bits()));
+        let c_id = c_id.unwrap();
+        assert_eq!(c_id as u32 as usize, id.index());
+        self.ids.push(c_id);
         let buffer = leak(len).as_mut_ptr().cast();
-        assert_eq!(unsafe { raypick_scene_set_pose_buffer(Some(c), id.to_bits(), buffer, len) }, 0);
+        assert_eq!(unsafe { raypick_scene_set_pose_buffer(Some(c), c_id, buffer, len) }, 0);
         let (bones, tip): (Vec<_>, _) = (bones.into_iter().flat_map(floats).collect(), floats(tip));
         let changes = [
             change(RAYPICK_POSE_LOCAL, 0, &bones),
             change(RAYPICK_POSE_IN_MODEL, 2, &tip),
             change(RAYPICK_POSE_MORPH_WEIGHTS, SKINNED.0, &weight),
         ];
-        assert_eq!(unsafe { raypick_scene_pose(Some(c), id.to_bits(), changes.as_ptr(), 3) }, 0);
+        assert_eq!(unsafe { raypick_scene_pose(Some(c), c_id, changes.as_ptr(), 3) }, 0);
+    }
+
+    /// What C should give for a hit in the Rust scene.
+    fn c_hit(&self, hit: &Hit) -> RaypickHit {
+        let mut converted = RaypickHit::new(hit);
+        converted.instance = self.ids[hit.instance.index()];
+        converted
     }
 
     fn ray(&self, [x, y]: [f32; 2]) -> RaypickRay {
@@ -124,7 +136,7 @@ fn agree(
         let (twins, mut random, mut hits) = (Twins::new(layout), Random(2), 0);
         for _ in 0..200 {
             let cursor = [random.between(12.0, 52.0), random.between(4.0, 44.0)];
-            let expected = rust(&twins, cursor).as_ref().map(RaypickHit::new);
+            let expected = rust(&twins, cursor).map(|hit| twins.c_hit(&hit));
             assert_eq!(c(&twins, cursor), expected.ok_or(RAYPICK_NOTHING));
             hits += usize::from(expected.is_some());
         }
@@ -135,26 +147,49 @@ fn agree(
 #[test]
 fn a_pick_has_the_cores_bits() {
     agree(
-        |it, at| get(|out| raypick_pick(Some(it.c), Some(&it.ray(at)), None, out)),
+        |it, at| get(|out| unsafe { raypick_pick(Some(it.c), Some(&it.ray(at)), None, out) }),
         |it, at| it.rust.pick(it.camera.ray(at)),
     );
 }
 
 #[test]
-fn clip_planes_need_no_unit_normals() {
-    let c_planes = [RaypickPlane { normal: [0.0, 0.0, -8.0], point: [1.0, 2.0, 0.5] }];
-    let planes = [Plane::new([1.0, 2.0, 0.5], Vec3::NEG_Z).unwrap()];
-    let (clip_planes, clip_plane_count) = (c_planes.as_ptr(), 1);
-    let options = RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT };
-    agree(
-        |it, [x, y]| {
-            get(|out| raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, Some(&options), out))
-        },
-        |it, at| {
-            let finger = Fingertip::new(&it.camera, at, 2.0).unwrap();
-            it.rust.touch(Query::new(finger).clip_planes(&planes))
-        },
-    );
+fn clip_planes_of_any_number_and_any_length_of_normal_have_the_cores_bits() {
+    let lengths = [7.0, 1e-44, 3e38, 1e-3];
+    for (count, length) in [1, 4, 5, 16, 17, 65, 257, 1025].into_iter().zip(lengths.repeat(2)) {
+        // Only the last one cuts anything.
+        let mut c_planes =
+            vec![RaypickPlane { normal: [length, 0.0, 0.0], point: [-99.0; 3] }; count];
+        c_planes[count - 1] =
+            RaypickPlane { normal: [0.0, length, -length], point: [1.0, 0.0, 0.5] };
+        let planes: Vec<_> =
+            c_planes.iter().map(|it| Plane::new(it.point, it.normal).unwrap()).collect();
+        let (clip_planes, clip_plane_count) = (c_planes.as_ptr(), count);
+        let options =
+            Some(&RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT });
+        agree(
+            |it, [x, y]| {
+                get(|out| unsafe {
+                    raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 2.0, options, out)
+                })
+            },
+            |it, at| {
+                let finger = Fingertip::new(&it.camera, at, 2.0).unwrap();
+                it.rust.touch(Query::new(finger).clip_planes(&planes))
+            },
+        );
+    }
+}
+
+#[test]
+fn clip_planes_past_the_limit_are_refused() {
+    let twins = Twins::new(Layout::Fast);
+    let planes = vec![RaypickPlane { normal: [1.0; 3], point: [99.0; 3] }; 4097];
+    let statuses = [4096, 4097].map(|clip_plane_count| {
+        let clip_planes = planes.as_ptr();
+        let options = RaypickOptions { clip_planes, clip_plane_count, ..RaypickOptions::DEFAULT };
+        unsafe { raypick_pick_any(Some(twins.c), Some(&twins.ray([32.0, 24.0])), Some(&options)) }
+    });
+    assert_eq!(statuses, [RAYPICK_NOTHING, RAYPICK_ERROR_SIZE]);
 }
 
 #[test]
@@ -166,7 +201,9 @@ fn each_way_of_snapping_has_the_cores_bits() {
         let options = Some(&RaypickOptions { flags, ..RaypickOptions::DEFAULT });
         agree(
             |it, [x, y]| {
-                get(|out| raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 1.0, options, out))
+                get(|out| unsafe {
+                    raypick_touch(Some(it.c), Some(&it.c_camera), x, y, 1.0, options, out)
+                })
             },
             |it, at| it.rust.touch(Fingertip::new(&it.camera, at, 1.0).unwrap().snap(snap)),
         );
@@ -181,7 +218,7 @@ fn an_id_buffer_fits_its_stated_size_at_any_alignment() {
             let window = RaypickWindow { x: x as u32, y: y as u32, width: 1, height: 1 };
             let mut memory = [0_u8; SIZE + 64];
             let memory = memory[x as usize..].as_mut_ptr().cast();
-            let (scene, camera) = (unsafe { from_ref(it.c).as_ref() }, Some(&it.c_camera));
+            let (scene, camera) = (from_ref(&*it.c), Some(&it.c_camera));
             let draw = |size| {
                 get(|out| unsafe {
                     raypick_draw_ids(scene, camera, Some(&window), None, memory, size, out)
@@ -189,13 +226,52 @@ fn an_id_buffer_fits_its_stated_size_at_any_alignment() {
             };
             assert_eq!(draw(SIZE - 1), Err(RAYPICK_ERROR_SIZE));
             let buffer = unsafe { draw(SIZE)?.as_ref() };
-            get(|out| raypick_id_buffer_pick(buffer, x, y, out))
+            get(|out| unsafe { raypick_id_buffer_pick(buffer, x, y, out) })
         },
         |it, [x, y]| {
             let raster = Raster::new(&it.camera).window(x as u32, y as u32, 1, 1);
             it.rust.draw_ids(raster, &mut [Default::default()]).unwrap().pick([x, y])
         },
     );
+}
+
+#[test]
+fn an_id_buffer_is_stale_once_its_scene_changes_or_starts_again() {
+    const SCENE: usize = RAYPICK_SCENE_BASE_BYTES + RAYPICK_INSTANCE_BYTES;
+    const IDS: usize = RAYPICK_ID_BUFFER_BASE_BYTES + RAYPICK_ID_PIXEL_BYTES;
+    let meshes = [MeshData::new(&[[-9.0, -9.0, -2.0], [9.0, -9.0, -2.0], [0.0, 9.0, -2.0]])];
+    let baked = bake(Baker::new(&meshes)).unwrap();
+    let (bytes, identity) = (baked.as_bytes(), Some(&floats(Affine3::IDENTITY)));
+    let model = get(|out| unsafe { raypick_model_open(bytes.as_ptr().cast(), bytes.len(), out) });
+    let viewport = Some(&RaypickViewport { x: 0.0, y: 0.0, width: 1.0, height: 1.0 });
+    let camera = get(|out| raypick_camera_perspective(viewport, identity, 1.0, 1.0, 9.0, out));
+    let (model, camera) = (Some(&model.unwrap()), Some(&camera.unwrap()));
+    let window = Some(&RaypickWindow { x: 0, y: 0, width: 1, height: 1 });
+    let mut memory = ([0_u8; SCENE], [0_u8; IDS]);
+    let (for_scene, for_ids) = (memory.0.as_mut_ptr().cast(), memory.1.as_mut_ptr().cast());
+
+    let start = || {
+        let scene = get(|out| unsafe { raypick_scene_init(for_scene, SCENE, 1, out) }).unwrap();
+        let id = get(|out| raypick_scene_insert(unsafe { scene.as_mut() }, model, identity, out));
+        (scene, id.unwrap())
+    };
+    let draw = |scene| {
+        get(|out| unsafe { raypick_draw_ids(scene, camera, window, None, for_ids, IDS, out) })
+    };
+    let seen = |buffer: *const RaypickIdBuffer| {
+        let hit = get(|out| unsafe { raypick_id_buffer_pick(buffer.as_ref(), 0.5, 0.5, out) });
+        hit.map(|hit| hit.instance)
+    };
+    let (scene, id) = start();
+    let buffer = draw(scene).unwrap();
+    assert_eq!(seen(buffer), Ok(id));
+    assert_eq!(raypick_scene_set_visible(unsafe { scene.as_mut() }, id, true), RAYPICK_OK);
+    assert_eq!(seen(buffer), Err(RAYPICK_ERROR_STALE));
+
+    // The new scene has had as many changes as the old one.
+    let buffer = draw(start().0).unwrap();
+    start();
+    assert_eq!(seen(buffer), Err(RAYPICK_ERROR_STALE));
 }
 
 #[test]
@@ -212,7 +288,7 @@ fn lists_of_hits_are_converted_in_place() {
             raypick_pick_all(Some(twins.c), Some(&ray), None, first, capacity, Some(&mut count))
         };
         let listed = &hits[..unsafe { count.assume_init() }];
-        assert_eq!(listed, expected.iter().map(RaypickHit::new).collect::<Vec<_>>());
+        assert_eq!(listed, expected.iter().map(|hit| twins.c_hit(hit)).collect::<Vec<_>>());
         assert_eq!((status == RAYPICK_MORE, hits[capacity]), (expected.overflowed(), guard));
         statuses.push(status);
     }
@@ -276,7 +352,7 @@ fn a_reset_goes_back_to_rest() {
 fn bad_queries_are_errors_and_not_misses() {
     let twins = Twins::new(Layout::Fast);
     let (scene, camera, ray) = (Some(&*twins.c), Some(&twins.c_camera), twins.ray([32.0, 24.0]));
-    let any = |ray, options| raypick_pick_any(scene, Some(&ray), Some(&options));
+    let any = |ray, options| unsafe { raypick_pick_any(scene, Some(&ray), Some(&options)) };
     let plain = RaypickOptions::DEFAULT;
     let flat = [RaypickPlane { normal: [0.0; 3], point: [0.0; 3] }];
     let lasso = |points: &[f32]| {
@@ -293,7 +369,7 @@ fn bad_queries_are_errors_and_not_misses() {
         any(ray, RaypickOptions { reserved: [0, 0, 0, 0, 0, 1], ..plain }),
         any(ray, RaypickOptions { clip_planes: flat.as_ptr(), clip_plane_count: 1, ..plain }),
         get(|out| raypick_camera_ray(camera, f32::NAN, 0.0, out)).unwrap_err(),
-        get(|out| raypick_touch(scene, camera, 1.0, 1.0, -1.0, None, out)).unwrap_err(),
+        get(|out| unsafe { raypick_touch(scene, camera, 1.0, 1.0, -1.0, None, out) }).unwrap_err(),
         lasso(&[0.0, 0.0, 9.0, 9.0]).unwrap_err(),
         raypick_camera_set_panel(Some(&mut twins.c_camera.clone()), 9.0, 9.0, 45, false),
     ];
@@ -303,9 +379,9 @@ fn bad_queries_are_errors_and_not_misses() {
         raypick_pick_all(scene, Some(&ray), None, null_mut(), 1, out)
     };
     let nulls = [
-        raypick_pick_any(None, Some(&ray), None),
-        raypick_pick_any(scene, None, None),
-        raypick_pick(scene, Some(&ray), None, None),
+        unsafe { raypick_pick_any(None, Some(&ray), None) },
+        unsafe { raypick_pick_any(scene, None, None) },
+        unsafe { raypick_pick(scene, Some(&ray), None, None) },
         any(ray, RaypickOptions { clip_plane_count: 1, ..plain }),
         get(all).unwrap_err(),
     ];

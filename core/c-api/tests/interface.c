@@ -18,6 +18,18 @@ _Static_assert(sizeof(RaypickHit) == 96, "");
 _Static_assert(sizeof(RaypickSelected) == 32, "");
 _Static_assert(RAYPICK_SCENE_BYTES(10) == 4352 && RAYPICK_ID_BUFFER_BYTES(2, 5) == 712, "");
 
+#if __STDC_HOSTED__
+// On the heap, Valgrind sees where memory ends and what has not been written. With SHORTFALL it
+// must complain.
+#include <stdlib.h>
+#ifndef SHORTFALL
+#define SHORTFALL 0
+#endif
+#define MEMORY(name, size) uint8_t *const name = malloc((size) - SHORTFALL)
+#else
+#define MEMORY(name, size) static uint8_t name[size]
+#endif
+
 #define CHECK(condition) check(condition, __LINE__)
 #define OK(call) CHECK((call) == RAYPICK_OK)
 
@@ -84,6 +96,8 @@ static void cameras(void) {
     OK(raypick_camera_set_panel(&camera, 400, 400, 180, true));
     OK(raypick_camera_ray(&camera, 300, 300, &ray));
     CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3));
+    OK(raypick_camera_cursor_at(&camera, at, pixel));
+    CHECK(is_near(pixel[0], 300) && is_near(pixel[1], 300));
 
     OK(raypick_camera_orthographic(&viewport, view, 4, 0, 10, &camera));
     OK(raypick_camera_point_on_plane(&camera, 300, 100, &(RaypickPlane){{0, 0, 3}, {0, 0, -1}}, point));
@@ -94,11 +108,12 @@ static void cameras(void) {
 
 static void scenes(void) {
     // More than eight instances need a tree. The memory is off its alignment on purpose.
-    static uint8_t memory[1 + RAYPICK_SCENE_BYTES(10)];
+    enum { SIZE = 1 + RAYPICK_SCENE_BYTES(10) };
+    MEMORY(memory, SIZE);
     RaypickInstance other;
     float moved[16] = RAYPICK_IDENTITY;
-    CHECK(raypick_scene_init(memory + 1, sizeof memory - 2, 10, &scene) == RAYPICK_ERROR_SIZE);
-    OK(raypick_scene_init(memory + 1, sizeof memory - 1, 10, &scene));
+    CHECK(raypick_scene_init(memory + 1, SIZE - 2, 10, &scene) == RAYPICK_ERROR_SIZE);
+    OK(raypick_scene_init(memory + 1, SIZE - 1, 10, &scene));
     OK(raypick_scene_insert(scene, &model, identity, &arm));
     for (moved[12] = 10; moved[12] < 19; moved[12]++) OK(raypick_scene_insert(scene, &model, moved, &other));
     CHECK(raypick_scene_insert(scene, &model, moved, &other) == RAYPICK_ERROR_FULL);
@@ -118,13 +133,14 @@ static void scenes(void) {
 }
 
 static void poses(void) {
-    static uint8_t memory[2560];
+    enum { SIZE = 2560 };
+    MEMORY(memory, SIZE);
     float aside[16] = RAYPICK_IDENTITY, hand[16];
     aside[12] = 1;
     const RaypickPoseChange change = {RAYPICK_POSE_IN_MODEL, FOREARM, aside, 16};
     CHECK(raypick_scene_pose(scene, arm, &change, 1) == RAYPICK_ERROR_NO_POSE_BUFFER);
     CHECK(raypick_scene_set_pose_buffer(scene, arm, memory, 100) == RAYPICK_ERROR_SIZE);
-    OK(raypick_scene_set_pose_buffer(scene, arm, memory, sizeof memory));
+    OK(raypick_scene_set_pose_buffer(scene, arm, memory, SIZE));
     OK(raypick_scene_pose(scene, arm, &change, 1));
     OK(raypick_scene_node_transform(scene, arm, HAND, hand));
     CHECK(hand[12] == 1 && hand[13] == 1.2f);
@@ -178,13 +194,31 @@ static void regions(void) {
     CHECK(count == 1 && parts[0].node == FOREARM);
 }
 
+static void foreign_ids(void) {
+    enum { SIZE = RAYPICK_SCENE_BYTES(1) };
+    MEMORY(memory, SIZE);
+    RaypickScene *other;
+    RaypickInstance old, new;
+    OK(raypick_scene_init(memory, SIZE, 1, &other));
+    OK(raypick_scene_insert(other, &model, identity, &old));
+    CHECK(raypick_scene_remove(other, arm) == RAYPICK_ERROR_STALE);
+    CHECK(raypick_scene_remove(scene, old) == RAYPICK_ERROR_STALE);
+    OK(raypick_scene_init(memory, SIZE, 1, &other));
+    OK(raypick_scene_insert(other, &model, identity, &new));
+    CHECK(raypick_scene_remove(other, old) == RAYPICK_ERROR_STALE);
+    OK(raypick_scene_remove(other, new));
+}
+
 static void ids(void) {
-    static uint8_t memory[RAYPICK_ID_BUFFER_BYTES(4, 2)];
+    enum { SIZE = RAYPICK_ID_BUFFER_BYTES(4, 2) };
+    MEMORY(memory, SIZE);
     const RaypickWindow window = {213, 150, 4, 2};
     const RaypickIdBuffer *buffer;
     RaypickInstance instance;
     uint32_t id;
-    OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, sizeof memory, &buffer));
+    OK(raypick_draw_ids(scene, &camera, &window, NULL, memory, SIZE, &buffer));
+    const RaypickOptions bad = {.clip_planes = &(RaypickPlane){{0}, {0}}, .clip_plane_count = 1};
+    CHECK(raypick_draw_ids(scene, &camera, &window, &bad, memory, SIZE, &buffer) == RAYPICK_ERROR_ARGUMENT);
     OK(raypick_id_buffer_pick(buffer, 214.9f, 151, &hit));
     CHECK(hit.node == FOREARM && is_near(hit.point[0], 0.145f));
     OK(raypick_id_buffer_ids(buffer, 214, 150, &instance, &id));
@@ -206,7 +240,7 @@ static void ids(void) {
 
 int main(void) {
     // Each leaves things for those after it.
-    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, ids};
+    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, foreign_ids, ids};
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
     return failures != 0;

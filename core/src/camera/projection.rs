@@ -1,6 +1,6 @@
 //! Projections, in one form whatever convention they came in.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::error::{Error, Result, ensure, require};
 use crate::geometry::float::{length, magnitude};
@@ -19,7 +19,7 @@ impl ClipSpace {
     pub const OPENGL: Self = Self::new(-1.0, 1.0);
     /// Depth from 0 to 1, y up: Direct3D, XNA, Metal and WebGPU.
     pub const DIRECT3D: Self = Self::new(0.0, 1.0);
-    /// Depth from 0 to 1, y down.
+    /// Depth from 0 to 1, y down. A viewport of negative height makes Vulkan [`Self::DIRECT3D`].
     pub const VULKAN: Self = Self { y_down: true, ..Self::DIRECT3D };
 
     /// Any depths for the near and the far plane, such as the −1 and 0 of some consoles; y up.
@@ -90,13 +90,24 @@ pub struct Projection {
 impl Projection {
     /// The projection that a matrix from any library stands for.
     ///
+    /// Its near plane may be oblique, as for a reflection or a portal. Nothing is seen along a line
+    /// of sight that does not cross that plane.
+    ///
     /// # Errors
-    /// If the matrix is singular or not finite, or does not fit `clip_space`.
+    /// If the matrix is singular, not finite or transposed, or does not fit `clip_space`. An eye on
+    /// the visible side of an oblique near plane turns the depths round, and so does not fit.
+    ///
+    /// A matrix counts as transposed if its last column is what a bottom row usually is, such as
+    /// (0, 0, ±1, 0) or (0, 0, 0, 1), and its bottom row is not. If yours is meant so, double all
+    /// of it, which gives the same projection. Where both look right, nothing can be told.
     pub fn from_matrix(matrix: impl Matrix, clip_space: ClipSpace) -> Result<Self> {
         let matrix = matrix.into_mat4();
         let span = clip_space.far - clip_space.near;
         require(matrix.is_finite(), "the projection matrix holds a NaN or an infinity")?;
         require(span.is_normal(), "the near and far clip depths are equal or not finite")?;
+        let transposed =
+            "the projection matrix is transposed: its translation belongs in elements 12 to 14";
+        require(!is_transposed(&matrix), transposed)?;
         let rows = matrix.transpose().to_cols_array_2d();
         let [x, y, z, w] = rows.map(|[x, y, z, offset]| Row::new(x, y, z, offset));
         Self {
@@ -142,9 +153,12 @@ impl Projection {
         require(aspect > 0.0 && aspect.is_finite(), "the aspect ratio must be above zero")?;
         require(ordered && near.offset.is_finite(), "the far plane must be beyond the near one")?;
         let (x, y) = (Row::new(zoom / aspect, 0.0, 0.0, 0.0), Row::new(0.0, zoom, 0.0, 0.0));
-        let projection = Self { x, y, w, near, far, reversed: false };
-        ensure(projection.sight(Vec2::ZERO).is_some(), Error::SingularCamera("projection"))?;
-        Ok(projection)
+        // What `sight` needs of the middle line, in far less of firmware's flash than a call takes.
+        let area = x.slope.x * zoom;
+        let scale = 1.0 / area;
+        let room = far.slope.z * (area * near.offset * scale) + far.offset;
+        ensure(room > 0.0 && scale.is_finite(), Error::SingularCamera("projection"))?;
+        Ok(Self { x, y, w, near, far, reversed: false })
     }
 
     fn checked(self) -> Result<Self> {
@@ -152,19 +166,30 @@ impl Projection {
         let noise = 1e-6 * magnitude(x) * magnitude(y) * magnitude(near);
         let singular = Error::SingularCamera("projection");
         ensure(x.cross(y).dot(near).abs() > noise || self.w.slope != Vec3::ZERO, singular)?;
-        let swapped = "the projection matrix is singular or does not fit its clip space: \
-                       are its depths reversed?";
-        let (sight, _) = self.sight(Vec2::ZERO).ok_or(if x.cross(y) == Vec3::ZERO {
-            singular
-        } else {
-            Error::InvalidArgument(swapped)
-        })?;
         // A line of sight leads away from the eye, where w is zero.
-        require(self.w.slope.dot(sight.direction) >= 0.0, swapped).map(|()| self)
+        let leads_away = |(sight, _): (LocalRay, f32)| self.w.slope.dot(sight.direction) >= 0.0;
+        // The middle one may miss an oblique near plane, and so may all the others.
+        let fits = self.sight(Vec2::ZERO).is_some_and(leads_away)
+            || self.eye().is_some_and(|eye| self.near.at(eye) < 0.0);
+        ensure(fits || x.cross(y) != Vec3::ZERO, singular)?;
+        let misfit = "the projection matrix is singular or does not fit its clip space: are its \
+                      depths reversed, is it transposed, or is the eye past its oblique near plane?";
+        require(fits, misfit).map(|()| self)
+    }
+
+    /// The point where the lines of sight meet, unless they are parallel.
+    fn eye(&self) -> Option<Vec3> {
+        let Self { x, y, w, .. } = self;
+        // Cramer's rule for x = y = w = 0.
+        let term = |own: &Row, a: &Row, b: &Row| a.slope.cross(b.slope) * own.offset;
+        let determinant = x.slope.cross(y.slope).dot(w.slope);
+        Some((term(x, y, w) + term(y, w, x) + term(w, x, y)) / -determinant)
+            .filter(|eye| eye.is_finite())
     }
 
     /// The line of sight through a point of the square from −1 to 1, starting on the near plane,
-    /// and how many times its direction it takes to reach the far plane.
+    /// and how many times its direction it takes to reach the far plane. There is none where the
+    /// line runs along an oblique near plane, or meets it behind the eye.
     pub(super) fn sight(&self, at: Vec2) -> Option<(LocalRay, f32)> {
         // The line is where two planes meet, and it starts where a third cuts them.
         let (column, row) = (self.x.minus(&self.w, at.x), self.y.minus(&self.w, at.y));
@@ -203,6 +228,19 @@ impl Projection {
     pub(super) fn unit_near(&self) -> Row {
         self.near.times(1.0 / length(self.near.slope))
     }
+}
+
+/// Whether the last column is what a projection has for its bottom row, and the bottom row is not.
+///
+/// The transpose of a projection is usually a projection too, so only its scale gives it away:
+/// every library makes w either one, or the distance in front of the eye.
+fn is_transposed(matrix: &Mat4) -> bool {
+    const NOISE: f32 = 1e-6;
+    let (bottom, last) = (matrix.row(3).truncate(), matrix.w_axis);
+    let measures_distance = |slope: Vec3| (length(slope) - 1.0).abs() <= NOISE;
+    let orthographic = last == Vec4::W && bottom != Vec3::ZERO;
+    let perspective = measures_distance(last.truncate()) && !measures_distance(bottom);
+    orthographic || (perspective && magnitude(bottom) > NOISE)
 }
 
 /// The cotangent of an angle between 0 and π/2, by Lambert's continued fraction. libm's tangent

@@ -69,7 +69,7 @@ impl Editor {
     }
 
     /// Returns how many rays hit.
-    fn check(&mut self, rays: usize) -> usize {
+    fn check(&mut self, rays: usize, grazing: &mut CloseCalls) -> usize {
         let Self { stage, records, random, .. } = self;
         assert_eq!(
             (stage.scene.len(), stage.scene.instances().count()),
@@ -94,21 +94,22 @@ impl Editor {
             assert_eq!(all_hits(&stage.scene, down(0.0, 0.0)), []);
             return 0;
         }
-        stage.check_rays(random, rays)
+        stage.check_rays(random, rays, grazing)
     }
 }
 
 #[test]
 fn every_pick_is_right_after_random_edits() {
-    let (mut editor, mut hitting) = (Editor::new(1), 0);
+    let (mut editor, mut hitting, mut grazing) = (Editor::new(1), 0, CloseCalls::default());
     // Across the size of one node, up to the capacity, and back to nothing.
     for size in [3, 9, 160, 70, 8, 0, 40] {
         for _ in 0..effort(80) {
             editor.edit(size);
-            hitting += editor.check(20);
+            hitting += editor.check(20, &mut grazing);
         }
     }
     assert!(hitting > 50 * effort(80), "{hitting}");
+    grazing.assert_at_most_percent(5);
 }
 
 #[test]
@@ -207,6 +208,28 @@ fn a_reused_slot_keeps_nothing_of_its_last_instance() {
         Some(new)
     );
     assert_eq!((InstanceId::from_bits(new.to_bits()), new == old), (new, false));
+}
+
+#[test]
+fn an_id_from_another_scene_is_stale() {
+    let model = model_of(&square(), Layout::Fast);
+    // Each is made in the same place, and has used its slot a different number of times.
+    let made = (0..200).map(|nth| {
+        let mut scene = const { FixedScene::<1>::new() };
+        for _ in 0..nth % 5 {
+            scene.insert(model, Affine3::IDENTITY).and_then(|id| scene.remove(id)).unwrap();
+        }
+        (scene.insert(model, Affine3::IDENTITY).unwrap(), scene)
+    });
+    let (ids, scenes): (Vec<_>, Vec<_>) = made.unzip();
+    for (own, mut scene) in scenes.into_iter().enumerate() {
+        for id in ids.iter().enumerate().filter(|(nth, _)| *nth != own).map(|(_, id)| *id) {
+            assert_refused(scene.instance(id), "stale");
+            assert_refused(scene.set_transform(id, Affine3::IDENTITY), "stale");
+            assert_refused(scene.remove(id), "stale");
+        }
+        scene.remove(ids[own]).unwrap();
+    }
 }
 
 #[test]

@@ -3,46 +3,26 @@
 mod arm;
 mod files;
 mod kit;
+mod object;
+mod palette;
 pub(crate) mod shapes;
 mod showcase;
 
 use std::collections::BTreeSet;
 
 use raypick::glam::{Affine3, Vec3};
-use raypick::{Aabb, Hit, InstanceId, Model, NodeId, Part, PartId, Pose, Scene};
+use raypick::{Aabb, Hit, InstanceId, NodeId, Part, PartId, Scene};
 
 pub(crate) use files::{Arrangement, open};
 #[cfg(test)]
 pub(crate) use kit::Kit;
 pub(crate) use showcase::showcase;
 
+use self::object::Object;
 use crate::report::{Result, printable};
 
 /// The most spheres that a mesh's sphere set has.
 const SPHERES_IN_A_SET: usize = 16;
-
-/// Bakes a model with at most so many spheres to a mesh.
-type Recipe = Box<dyn Fn(usize) -> Result<Model> + Send>;
-
-/// Sets a pose for a time, in seconds.
-type Play = Box<dyn Fn(f32, &mut Pose<'_>) -> raypick::Result<()> + Send>;
-
-/// An animation that loops.
-struct Motion {
-    name: String,
-    play: Play,
-}
-
-/// A model, and how it behaves.
-pub(crate) struct Object {
-    /// For its parts that have no name of their own.
-    name: String,
-    model: Model,
-    recipe: Recipe,
-    motions: Vec<Motion>,
-    /// Whether dragging a part moves that part's node, and leaves the rest of the model.
-    comes_apart: bool,
-}
 
 /// Names a part of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +50,7 @@ pub(crate) struct Stage {
     objects: Vec<Object>,
     /// Each mesh has one sphere here.
     scene: Scene,
-    /// The same instances under the same ids, with a set of spheres for each mesh. Fitting them
+    /// The same instances in the same order, with a set of spheres for each mesh. Fitting them
     /// takes a while, so it waits until they are wanted.
     fitted: Option<Scene>,
     /// The nodes that have been dragged away from their models.
@@ -101,6 +81,12 @@ impl Stage {
     /// The scene with sphere sets, once they are [fitted](Self::fit_spheres).
     pub(crate) fn fitted(&self) -> Option<&Scene> {
         self.fitted.as_ref()
+    }
+
+    /// A hit in either scene, with the id that its instance has in the first.
+    pub(crate) fn in_first_scene(&self, mut hit: Hit) -> Hit {
+        hit.instance = id_in(&self.scene, hit.instance);
+        hit
     }
 
     /// A number that changes whenever anything moves.
@@ -148,7 +134,7 @@ impl Stage {
         for &(id, node) in &self.pulled {
             let instance = self.scene.instance(id)?;
             let in_model = instance.transform().inverse() * instance.node_transform(node)?;
-            fitted.pose(id, |pose| pose.set_in_model(node, in_model))?;
+            fitted.pose(id_in(&fitted, id), |pose| pose.set_in_model(node, in_model))?;
         }
         self.fitted = Some(fitted);
         self.advance(0.0)
@@ -203,6 +189,7 @@ impl Stage {
         self.change(|scene, _| {
             for together in handles.chunk_by(|a, b| a.instance == b.instance) {
                 let Handle { instance, node, start } = together[0];
+                let instance = id_in(scene, instance);
                 if node.is_none() {
                     scene.set_transform(instance, shift * start)?;
                     continue;
@@ -227,10 +214,9 @@ impl Stage {
     }
 }
 
-impl Object {
-    fn motion(&self, nth: usize) -> Option<&Motion> {
-        self.motions.get(nth.checked_rem(self.motions.len())?)
-    }
+/// The id that an instance of either scene has in this one. None is ever removed.
+fn id_in(scene: &Scene, id: InstanceId) -> InstanceId {
+    scene.instances().nth(id.index()).map_or(InstanceId::NONE, |instance| instance.id())
 }
 
 /// Every part of a scene, in the order of their keys.

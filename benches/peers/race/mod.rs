@@ -1,0 +1,10 @@
+//! The races.
+
+pub(crate) mod build;
+mod calls;
+mod heat;
+pub(crate) mod instances;
+pub(crate) mod leaks;
+pub(crate) mod meshes;
+pub(crate) mod parts;
+pub(crate) mod skinned;
