@@ -13,7 +13,7 @@ use crate::simd::bits;
 pub(crate) const STOP: f32 = -1.0;
 
 /// A query's judgement of boxes. The *rank* of a box says how soon to visit it, lowest first, and
-/// is never negative: for a ray, the distance at which it enters.
+/// is never negative or NaN: for a ray, the distance at which it enters.
 pub(crate) trait BoxTest {
     /// Ranks the children of a node, those in `slots` at least. Returns a bit for each that is
     /// wanted, and so has a rank of at most `limit`.

@@ -12,6 +12,7 @@ use super::visitor::ScreenQuery;
 use crate::bvh::STOP;
 use crate::camera::Camera;
 use crate::error::{Result, require};
+use crate::geometry::float::min;
 use crate::model::Part;
 use crate::query::options::Query;
 use crate::scene::{InstanceId, World};
@@ -169,7 +170,8 @@ impl ScreenTest for &Trial<'_, '_> {
         // The likeliest to settle it come first: the deepest in, or the farthest out.
         let middle = bounds.min + bounds.max;
         let out = (2.0 * outline.min - middle).max(middle - 2.0 * outline.max).max_element();
-        let rank = (1e6 + if self.region.crossing { out } else { -out }).abs();
+        // The middle of a box that is unbounded is not a number.
+        let rank = min((1e6 + if self.region.crossing { out } else { -out }).abs(), f32::MAX);
         (!tells_nothing & !self.is_settled()).then_some(rank)
     }
 
