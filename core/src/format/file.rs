@@ -100,9 +100,13 @@ impl<'a> File<'a> {
     /// need to search for it.
     #[inline(always)]
     pub(crate) fn span(self, section: Section) -> Span {
-        let header = self.0.first_chunk::<{ File::HEADER_LEN }>();
-        let entry = header.map(|header| Entry::read(header, File::entry_offset(section as usize)));
-        entry.map_or_else(Span::default, |entry| entry.span)
+        self.checked_span(section).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn checked_span(self, section: Section) -> Option<Span> {
+        let header = self.0.first_chunk::<{ File::HEADER_LEN }>()?;
+        Some(Entry::read(header, File::entry_offset(section as usize)).span)
     }
 
     #[inline(always)]
@@ -128,7 +132,7 @@ impl<'a> File<'a> {
         section: Section,
         index: u32,
     ) -> Option<&'a [u8; N]> {
-        let start = self.span(section).range().start;
+        let start = self.checked_span(section)?.range().start;
         chunk(self.0, start.wrapping_add((index as usize).wrapping_mul(N)))
     }
 }

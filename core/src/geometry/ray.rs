@@ -94,12 +94,6 @@ impl Ray {
         self.line.origin + self.line.direction * distance
     }
 
-    /// The end, short of infinity: a distance that overflows is no hit.
-    #[inline(always)]
-    pub(crate) fn finite_end(&self) -> f32 {
-        f32::from_bits((self.end.to_bits() as i32).min(f32::MAX.to_bits() as i32) as u32)
-    }
-
     /// The distance, if it is finite and in range.
     #[inline]
     pub(crate) fn admit(&self, distance: f32) -> Option<f32> {

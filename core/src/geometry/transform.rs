@@ -157,7 +157,7 @@ impl Transform<'_> {
     }
 
     /// A local normal in the outer space, by the inverse transpose: a mirror keeps the front face.
-    #[inline]
+    #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn transform_normal(self, normal: Vec3) -> Vec3 {
         if KIND.get(self.0) != INVERTIBLE {
             return normal;

@@ -16,6 +16,15 @@ pub(crate) trait Intersections {
     fn start(&self) -> f32;
     /// Shrinks as hits are found, and is negative when nothing more is wanted.
     fn end(&self) -> f32;
+
+    /// Whether a distance is in range. One that has overflowed is not.
+    #[inline(always)]
+    fn admits(&self, distance: f32) -> bool {
+        // Distances are never −0.0, so their bits are in order.
+        let end = (self.end().to_bits() as i32).min(f32::MAX.to_bits() as i32);
+        (self.start().to_bits() as i32..=end).contains(&(distance.to_bits() as i32))
+    }
+
     /// Whether nearer triangles should come first, as they may rule out the rest.
     #[inline(always)]
     fn is_ordered(&self) -> bool {

@@ -72,7 +72,7 @@ pub(super) fn intersect_triangle(
 ) {
     let triangle = &leaf.triangle(lane);
     if let Some(intersection) = &shear.intersect(&shear.axis.permute_all(&triangle.corners))
-        && (found.start()..=found.end()).contains(&intersection.distance)
+        && found.admits(intersection.distance)
         && let Some(normal) = leaf.perpendicular(triangle.aligned())
     {
         found.add(leaf.id(lane), intersection, normal);

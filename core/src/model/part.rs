@@ -43,6 +43,18 @@ impl<'a> Posed<'a> {
         Some(Part { model: *self, index, record, state })
     }
 
+    #[inline(always)]
+    pub(crate) fn part_record(&self, index: u32) -> Option<PartRecord> {
+        let record = self.file.known_record::<{ PartRecord::LEN }>(Section::Parts, index);
+        record.map(|record| PartRecord::read(record, 0))
+    }
+
+    /// From a part's surface to model space.
+    #[inline(always)]
+    pub(crate) fn part_transform(&self, index: u32) -> Transform<'a> {
+        self.pose().part(index).map_or(Transform::IDENTITY, PartState::transform_in_model)
+    }
+
     pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
         (0..self.part_count()).filter_map(move |index| self.part(index))
     }

@@ -46,10 +46,14 @@ impl Collector for Closest {
     #[inline(always)]
     fn finish(&self, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
         #[inline(never)]
-        fn hit(best: &Candidate, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
-            best.hit(&scope.model(best.instance)?, ray)
+        fn hit(best: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
+            best.hit(model, ray)
         }
-        hit(self.0.as_ref()?, scope, ray)
+        let best = self.0.as_ref()?;
+        match scope {
+            Scope::World(world) => hit(best, &world.instances.get(best.instance.index, !0)?.1, ray),
+            Scope::Model(_, model) | Scope::Part(_, model, _) => hit(best, model, ray),
+        }
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Hit {
     pub offset: f32,
 }
 
+type Label = (PartId, NodeId, u32);
+
 /// What a query works out of a hit. The rest follows from the part.
 struct Contact {
     triangle: Option<u32>,
@@ -75,10 +77,14 @@ impl Hit {
 
     /// Every hit is built here. `front` says whether its front is seen.
     #[inline(always)]
-    fn new(instance: InstanceId, part: &Part<'_>, contact: Contact, front: bool) -> Self {
+    fn new(
+        instance: InstanceId,
+        (part, node, primitive): Label,
+        contact: Contact,
+        front: bool,
+    ) -> Self {
         let Contact { triangle, distance, point, normal, barycentric } = contact;
-        let (node, primitive) = (part.node(), part.primitive());
-        let (part, side) = (part.id(), if front { Side::Front } else { Side::Back });
+        let side = if front { Side::Front } else { Side::Back };
         Self {
             instance,
             part,
@@ -107,7 +113,12 @@ impl Hit {
         let (point, normal) = (triangle.at(barycentric), normal.unwrap_or(-sight.direction()));
         let distance = max((point - sight.origin()).dot(sight.direction()), 0.0);
         let contact = Contact { triangle: Some(id), distance, point, normal, barycentric };
-        Self::new(instance, part, contact, normal.dot(sight.direction()) <= 0.0)
+        Self::new(
+            instance,
+            (part.id(), part.node(), part.primitive()),
+            contact,
+            normal.dot(sight.direction()) <= 0.0,
+        )
     }
 
     /// What hits are sorted by. Distances are never negative, so their bits are in order.
@@ -188,19 +199,21 @@ impl Candidate {
     #[cfg_attr(not(small_stack), inline(always))]
     #[cfg_attr(small_stack, inline(never))]
     pub(super) fn hit(&self, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
-        let (&Self { instance, distance, front, .. }, part) = (self, &model.known_part(self.part)?);
+        let (&Self { instance, part, distance, front, .. }, record) =
+            (self, model.part_record(self.part)?);
+        let normal = self.space.normal_in_world(model, part, self.normal.to_array().into());
         // Rounding to the compact grid can leave a triangle with no area, and so no normal.
-        let normal =
-            match normalize(self.space.normal_in_world(part, self.normal.to_array().into())) {
-                Some(normal) => normal,
-                None => facing(ray, front),
-            };
+        let normal = match normalize(normal) {
+            Some(normal) => normal,
+            None => facing(ray, front),
+        };
         let triangle = Some(self.triangle).filter(|id| *id != Self::SPHERE);
         let (point, barycentric) = (ray.at(distance), self.weights.to_array().into());
+        let contact = Contact { triangle, distance, point, normal, barycentric };
         Some(Hit::new(
             instance,
-            part,
-            Contact { triangle, distance, point, normal, barycentric },
+            (PartId(part), NodeId(record.node), record.primitive),
+            contact,
             front,
         ))
     }

@@ -12,17 +12,6 @@ pub(super) enum Scope<'w> {
     Part(InstanceId, Posed<'w>, u32),
 }
 
-impl<'w> Scope<'w> {
-    /// The model of an instance that has been found in it.
-    #[inline(always)]
-    pub(super) fn model(&self, instance: InstanceId) -> Option<Posed<'w>> {
-        match self {
-            Self::World(world) => world.instances.get(instance.index, !0).map(|(_, model)| model),
-            Self::Model(_, model) | Self::Part(_, model, _) => Some(*model),
-        }
-    }
-}
-
 /// The part that a visitor has come to.
 #[derive(Clone, Copy)]
 pub(super) struct Target<'m, 'w> {
@@ -75,12 +64,10 @@ impl Space {
 
     /// A normal of this space in the world, at any length.
     #[inline(always)]
-    pub(super) fn normal_in_world(self, part: &Part<'_>, normal: Vec3) -> Vec3 {
-        let normal = if self == Self::Mesh {
-            part.transform_in_model().transform_normal(normal)
-        } else {
-            normal
-        };
-        if self == Self::World { normal } else { part.model.to_world.transform_normal(normal) }
+    pub(super) fn normal_in_world(self, model: &Posed<'_>, part: u32, mut normal: Vec3) -> Vec3 {
+        if self == Self::Mesh {
+            normal = model.part_transform(part).transform_normal(normal);
+        }
+        if self == Self::World { normal } else { model.to_world.transform_normal(normal) }
     }
 }

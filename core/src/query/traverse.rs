@@ -113,7 +113,11 @@ fn visit_model<'w, V: Visitor<'w> + ?Sized>(
         return visit_model_in_world(visitor, instance, model);
     };
     match model.only_mesh() {
-        Some(tree) => visitor.fast(shape, Target::new(instance, model, 0), tree),
+        Some(tree) => visitor.fast(
+            shape,
+            Target { space: Space::Model, ..Target::new(instance, model, 0) },
+            tree,
+        ),
         None if model.has_one_part() => {
             visit_part(visitor, &{ shape }, Target::new(instance, model, 0))
         }

@@ -51,7 +51,7 @@ impl<'a> Cast<'a> {
             let intersection = &mut None;
             self.shear.intersect_into(corners, intersection);
             if let Some(intersection) = intersection
-                && (found.start()..=found.end()).contains(&intersection.distance)
+                && found.admits(intersection.distance)
             {
                 found.add(*id, intersection, (*self.normal_in_place_of(corners)).into());
                 if !self.end_at(found.end()) {

@@ -31,8 +31,8 @@ impl<L: Lanes> RayKernel for L {
             found.end(),
             #[inline(always)]
             |address| {
-                if let Some(leaf) = &tree.leaf(address) {
-                    triangles.intersect(leaf, found);
+                if let Some(leaf) = tree.leaf(address) {
+                    triangles.intersect(&leaf, found);
                 }
                 found.end()
             },

@@ -16,7 +16,7 @@ pub(super) struct TriangleTest<L> {
     lanes: L,
     ray: AlignedRay,
     /// The axes in the order of [`Shear`], which the origin and the slopes have too.
-    axes: &'static [Axis; 3],
+    axes: [Axis; 3],
     origin: Vec3A,
     slopes: Vec3A,
     per_depth: f32,
@@ -41,7 +41,7 @@ struct Planes {
 impl<L: Lanes> TriangleTest<L> {
     #[inline(always)]
     pub(super) fn new(lanes: L, ray: &AlignedRay, reciprocal: Vec3A) -> Self {
-        let (axes, indices) = permuted_axes(ray.direction);
+        let &(axes, ref indices) = permuted_axes(ray.direction);
         let per_depth = lanes.permute(reciprocal, indices).z;
         let slopes = lanes.permute(ray.direction, indices) * per_depth;
         Self {
@@ -71,7 +71,7 @@ impl<L: Lanes> TriangleTest<L> {
     /// Shears the vertices so that the ray runs along z, and finds the edge functions.
     #[inline(always)]
     fn shear(&self, leaf: &impl Leaf, triangles: &Row) -> Sheared<L> {
-        let Self { lanes, axes: &[x, y, z], origin, slopes, .. } = *self;
+        let Self { lanes, axes: [x, y, z], origin, slopes, .. } = *self;
         let depths = leaf.coordinates(lanes, z) - origin.z;
         let x = leaf.coordinates(lanes, x) - origin.x - depths * slopes.x;
         let y = leaf.coordinates(lanes, y) - origin.y - depths * slopes.y;
@@ -104,18 +104,11 @@ impl<L: Lanes> TriangleTest<L> {
                 normal,
             )
         } else {
-            return self.finish_with_care(*leaf, lane, found);
+            return finish_with_care(self.ray.origin, self.ray.direction, *leaf, lane, found);
         };
         if (found.start()..=found.end()).contains(&intersection.distance) {
             found.add(leaf.id(lane), &intersection, normal);
         }
-    }
-
-    /// For a triangle that is met on its rim, is a sliver, or is of an extreme size.
-    #[cold]
-    #[inline(never)]
-    fn finish_with_care(&self, leaf: impl Leaf, lane: usize, found: &mut impl Intersections) {
-        intersect_triangle(&Shear::new(&self.ray.packed()), &leaf, lane, found);
     }
 
     /// Whether the point at a distance is in the box of a triangle, as [`Shear`] would judge it.
@@ -170,4 +163,17 @@ fn permuted_axes(direction: Vec3A) -> &'static ([Axis; 3], [u32; 4]) {
 #[inline(always)]
 fn within(values: Vec4, range: core::ops::Range<f32>) -> u32 {
     (values.cmpgt(Vec4::splat(range.start)) & values.cmplt(Vec4::splat(range.end))).bitmask()
+}
+
+/// For a triangle that is met on its rim, is a sliver, or is of an extreme size.
+#[cold]
+#[inline(never)]
+fn finish_with_care(
+    origin: Vec3A,
+    direction: Vec3A,
+    leaf: impl Leaf,
+    lane: usize,
+    found: &mut impl Intersections,
+) {
+    intersect_triangle(&Shear::new(&AlignedRay { origin, direction }.packed()), &leaf, lane, found);
 }

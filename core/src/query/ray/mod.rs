@@ -74,11 +74,8 @@ impl<'a, C: Collector, F: FnOnce() -> C> Cast<'a, F> {
         visit: impl FnOnce(&mut Search<'a, K, C>, &Scope<'a>),
     ) -> C::Output {
         let Self { scope, query, collector } = self;
-        let search =
-            &mut Search { kernel, query, end: query.shape.finite_end(), collector: collector() };
-        if query.shape.start <= search.end {
-            visit(search, scope);
-        }
+        let search = &mut Search { kernel, query, end: query.shape.end, collector: collector() };
+        visit(search, scope);
         search.collector.finish(scope, &query.shape)
     }
 }

@@ -40,7 +40,8 @@ pub(super) fn visit(search: &mut Search<'_, '_>, scope: &Scope<'_>) {
 
 #[inline(never)]
 fn visit_world(search: &mut Search<'_, '_>, world: &World<'_>) {
-    let (mut steps, mut instances) = (Steps::new(search), Leaves::new(world.tree, world.slots));
+    let (mut instances, mut steps) =
+        (Leaves::new(world.tree, world.slots, search.end), Steps::new(search));
     while let Some(index) = instances.next(&steps.search.ray().line, steps.search) {
         if steps.enter_instance(world, index) {
             steps.finish_model();
@@ -72,8 +73,8 @@ enum Source<'a> {
 
 impl<'a> Leaves<'a> {
     #[inline(always)]
-    fn new(tree: Option<FloatTree<'a>>, count: u32) -> Self {
-        let source = tree.map_or(Source::InTurn(0..count), |tree| Source::Tree(tree, f32::MAX));
+    fn new(tree: Option<FloatTree<'a>>, count: u32, end: f32) -> Self {
+        let source = tree.map_or(Source::InTurn(0..count), |tree| Source::Tree(tree, end));
         Self { trail: Trail::new(), source }
     }
 
@@ -111,7 +112,7 @@ struct Steps<'s, 'a, 'c, 'w> {
 impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
     #[inline(always)]
     fn new(search: &'s mut Search<'a, 'c>) -> Self {
-        Self { search, model: None, ray: None, parts: Leaves::new(None, 0), part: 0 }
+        Self { search, model: None, ray: None, parts: Leaves::new(None, 0, 0.0), part: 0 }
     }
 
     #[inline(never)]
@@ -129,7 +130,7 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
             traverse::visit_model_in_world(*search, *instance, model);
             return false;
         }
-        self.parts = Leaves::new(model.tree(), model.has_one_part().into());
+        self.parts = Leaves::new(model.tree(), model.has_one_part().into(), search.end);
         true
     }
 

@@ -154,7 +154,7 @@ impl<'a, 'w> PartView<'a, 'w> {
         let (ray, in_world) = (self.view.camera.ray_on_screen(screen)?, self.in_world(triangle));
         let Self { instance, part, .. } = self;
         let normal = normalize(if self.is_solid {
-            Space::Mesh.normal_in_world(part, triangle.local.perpendicular())
+            Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {
             in_world.perpendicular() * if part.is_mirrored() { -1.0 } else { 1.0 }
         });
