@@ -41,14 +41,14 @@ pub(crate) trait RayKernel: Copy {
     fn cone_test(self, ray: &AlignedRay, start: f32) -> Self::ConeTest;
 
     /// Finds the triangles that a ray meets, roughly nearest first.
-    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: &mut impl Intersections);
+    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: impl Intersections);
 
     /// The same for a ray in the space of a compact mesh, whose triangles are tested on its grid.
     fn intersect_compact(
         self,
         tree: &compact::Tree<'_>,
         ray: &AlignedRay,
-        found: &mut impl Intersections,
+        found: impl Intersections,
     );
 
     /// Does some work in a function of its own, in which this kernel can run.

@@ -19,14 +19,14 @@ impl RayKernel for Scalar {
     }
 
     #[inline(never)]
-    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: &mut impl Intersections) {
+    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, mut found: impl Intersections) {
         let (ray, start) = (ray.packed(), found.start());
         let slabs = Slabs::new(&ray, ROUNDING * (magnitude(ray.origin) + tree.unpadded_size()));
         let test = |bounds: &Aabb, end| slabs.entry(bounds.min, bounds.max, start, end);
         let shear = Shear::new(&ray);
         traverse(tree, &test, found.end(), |address| {
             if let Some(leaf) = &tree.leaf(address) {
-                intersect_leaf(&shear, leaf, found);
+                intersect_leaf(&shear, leaf, &mut found);
             }
             found.end()
         });
@@ -37,12 +37,12 @@ impl RayKernel for Scalar {
         self,
         tree: &compact::Tree<'_>,
         ray: &AlignedRay,
-        found: &mut impl Intersections,
+        mut found: impl Intersections,
     ) {
         let cast = &mut None;
         Cast::start(cast, tree, &ray.packed(), [found.start(), found.end()]);
         if let Some(cast) = cast {
-            cast.finish(found);
+            cast.finish(&mut found);
         }
     }
 

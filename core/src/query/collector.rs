@@ -45,7 +45,7 @@ impl Collector for Closest {
 
     #[inline(always)]
     fn finish(&self, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
-        #[inline(never)]
+        #[inline(always)]
         fn hit(best: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
             best.hit(model, ray)
         }

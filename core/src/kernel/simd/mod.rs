@@ -20,21 +20,22 @@ impl<L: Lanes> RayKernel for L {
     }
 
     #[inline(always)]
-    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: &mut impl Intersections) {
+    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: impl Intersections) {
         let reciprocal = reciprocal(ray.direction);
         let mut boxes = SlabTest::new(self, ray, reciprocal, tree.unpadded_size(), found.start());
         boxes.is_ordered = found.is_ordered();
-        let triangles = TriangleTest::new(self, ray, reciprocal);
+        let end = found.end();
+        let mut triangles = TriangleTest::new(self, ray, reciprocal, found);
         traverse(
             tree,
             &boxes,
-            found.end(),
+            end,
             #[inline(always)]
             |address| {
                 if let Some(leaf) = tree.leaf(address) {
-                    triangles.intersect(&leaf, found);
+                    triangles.intersect(&leaf);
                 }
-                found.end()
+                triangles.found.end()
             },
         );
     }
@@ -44,7 +45,7 @@ impl<L: Lanes> RayKernel for L {
         self,
         tree: &compact::Tree<'_>,
         ray: &AlignedRay,
-        found: &mut impl Intersections,
+        found: impl Intersections,
     ) {
         self.intersect(tree, &tree.grid().localize_aligned(ray), found);
     }

@@ -12,7 +12,7 @@ use crate::kernel::scalar::intersect_triangle;
 use crate::mesh::Leaf;
 use crate::simd::{F32x8, Lanes, Row, bits};
 
-pub(super) struct TriangleTest<L> {
+pub(super) struct TriangleTest<L, F> {
     lanes: L,
     ray: AlignedRay,
     /// The axes in the order of [`Shear`], which the origin and the slopes have too.
@@ -20,6 +20,7 @@ pub(super) struct TriangleTest<L> {
     origin: Vec3A,
     slopes: Vec3A,
     per_depth: f32,
+    pub(super) found: F,
 }
 
 /// The triangles of a leaf as the ray sees them.
@@ -38,9 +39,9 @@ struct Planes {
     areas: [f32; 8],
 }
 
-impl<L: Lanes> TriangleTest<L> {
+impl<L: Lanes, F: Intersections> TriangleTest<L, F> {
     #[inline(always)]
-    pub(super) fn new(lanes: L, ray: &AlignedRay, reciprocal: Vec3A) -> Self {
+    pub(super) fn new(lanes: L, ray: &AlignedRay, reciprocal: Vec3A, found: F) -> Self {
         let &(axes, ref indices) = permuted_axes(ray.direction);
         let per_depth = lanes.permute(reciprocal, indices).z;
         let slopes = lanes.permute(ray.direction, indices) * per_depth;
@@ -51,11 +52,12 @@ impl<L: Lanes> TriangleTest<L> {
             origin: lanes.permute(ray.origin, indices),
             slopes,
             per_depth,
+            found,
         }
     }
 
     #[inline(always)]
-    pub(super) fn intersect(&self, leaf: &impl Leaf, found: &mut impl Intersections) {
+    pub(super) fn intersect(&mut self, leaf: &impl Leaf) {
         let (triangles, present) = &leaf.triangles(self.lanes);
         let sheared = self.shear(leaf, triangles);
         let candidates = present & !sheared.missed();
@@ -64,7 +66,7 @@ impl<L: Lanes> TriangleTest<L> {
         }
         let planes = sheared.planes(triangles);
         for lane in bits(candidates) {
-            self.finish(&planes, leaf, lane & 7, found);
+            self.finish(&planes, leaf, lane & 7);
         }
     }
 
@@ -81,13 +83,7 @@ impl<L: Lanes> TriangleTest<L> {
 
     /// For a triangle whose edge functions do not disagree.
     #[inline(always)]
-    fn finish(
-        &self,
-        planes: &Planes,
-        leaf: &impl Leaf,
-        lane: usize,
-        found: &mut impl Intersections,
-    ) {
+    fn finish(&mut self, planes: &Planes, leaf: &impl Leaf, lane: usize) {
         let Planes { depths, weights: [u, v, w], areas } = planes;
         let (weights_and_area, depth) =
             (Vec4::new(u[lane], v[lane], w[lane], areas[lane]), depths[lane]);
@@ -97,18 +93,21 @@ impl<L: Lanes> TriangleTest<L> {
         let is_usual = within(weights_and_area.abs(), MODERATE)
             & within(largest(normal.abs()).xyzz(), Triangle::SAFE)
             & self.is_in_box(corners, distance, depth);
-        let (intersection, normal) = if is_usual == 0b1111 && leaf.is_solid() {
+        if is_usual != 0b1111 || !leaf.is_solid() {
+            self.finish_with_care(*leaf, lane);
+        } else if (self.found.start()..=self.found.end()).contains(&distance) {
             let front = areas[lane].is_sign_negative() != self.per_depth.is_sign_negative();
-            (
-                Intersection { distance: distance + 0.0, weights: weights_and_area.xyz(), front },
-                normal,
-            )
-        } else {
-            return finish_with_care(self.ray.origin, self.ray.direction, *leaf, lane, found);
-        };
-        if (found.start()..=found.end()).contains(&intersection.distance) {
-            found.add(leaf.id(lane), &intersection, normal);
+            // Of what is in range, only −0.0 has a sign to lose.
+            let (distance, weights) = (distance.abs(), weights_and_area.xyz());
+            self.found.add(leaf.id(lane), &Intersection { distance, weights, front }, normal);
         }
+    }
+
+    /// For a triangle that is met on its rim, is a sliver, or is of an extreme size.
+    #[cold]
+    #[inline(never)]
+    fn finish_with_care(&mut self, leaf: impl Leaf, lane: usize) {
+        intersect_triangle(&Shear::new(&self.ray.packed()), &leaf, lane, &mut self.found);
     }
 
     /// Whether the point at a distance is in the box of a triangle, as [`Shear`] would judge it.
@@ -163,17 +162,4 @@ fn permuted_axes(direction: Vec3A) -> &'static ([Axis; 3], [u32; 4]) {
 #[inline(always)]
 fn within(values: Vec4, range: core::ops::Range<f32>) -> u32 {
     (values.cmpgt(Vec4::splat(range.start)) & values.cmplt(Vec4::splat(range.end))).bitmask()
-}
-
-/// For a triangle that is met on its rim, is a sliver, or is of an extreme size.
-#[cold]
-#[inline(never)]
-fn finish_with_care(
-    origin: Vec3A,
-    direction: Vec3A,
-    leaf: impl Leaf,
-    lane: usize,
-    found: &mut impl Intersections,
-) {
-    intersect_triangle(&Shear::new(&AlignedRay { origin, direction }.packed()), &leaf, lane, found);
 }
