@@ -81,7 +81,7 @@ fn closest(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
 fn vertices(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
     for model in round.scene.instances().map(|instance| instance.model()).take(1) {
         let mut triangles = model.parts().flat_map(|part| part.triangles());
-        if let Some((_, triangle)) = triangles.nth(round.cursor.x as usize) {
+        if let Some((_, triangle)) = triangles.find(|(id, _)| *id == round.cursor.x as u32) {
             let ray = Ray::new(triangle.corners[0].with_z(5.0), Vec3::NEG_Z)?;
             digest.hits(model.pick(Query::new(ray).kernel(round.kernel)));
         }

@@ -94,7 +94,14 @@ impl Branch<'_> {
             children.clear();
             self.spread(8, |_, slots| slots / 2, &mut children);
         }
-        children
+        // A traversal in no order takes the last first, and the smallest is the quickest to settle.
+        let mut sorted = Vec::<Self, 8>::new();
+        for mut child in children {
+            let place = sorted.iter().take_while(|it| it.items.len() >= child.items.len()).count();
+            sorted.iter_mut().skip(place).for_each(|later| core::mem::swap(later, &mut child));
+            let _ = sorted.push(child);
+        }
+        sorted
     }
 }
 

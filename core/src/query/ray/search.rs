@@ -65,7 +65,6 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
     }
 }
 
-#[cold]
 #[inline(never)]
 fn passes_filter(query: &Query<'_>, candidate: Candidate, model: &Posed<'_>) -> bool {
     let hit = &candidate.hit(model, &query.shape);
