@@ -9,7 +9,7 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use parry3d::bounding_volume::BoundingSphere;
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Ray, RayCast};
-use parry3d::shape::TriMesh;
+use parry3d::shape::{CompositeShapeRef, TriMesh};
 use raypick_boards::Meter;
 use raypick_boards::workload::*;
 
@@ -28,15 +28,21 @@ fn main() {
 
     let sphere = checked_mesh(&SPHERE_ARRAYS, &SPHERE);
     board::println!("heap {}", LIVE.load(Relaxed));
-    // The cheaper query gives the distance alone. Raypick's also has the triangle and its normal.
     for (name, mesh) in
         [("mesh-pick", &sphere), ("lumpy-pick", &checked_mesh(&LUMPY_ARRAYS, &LUMPY))]
     {
-        meter.measure(name, rays(), |ray| mesh.cast_local_ray(ray, f32::MAX, true));
+        meter.measure(name, rays(), |ray| cast(mesh, ray));
     }
+    // Raypick's hit has a normal too. `cast_local_ray_and_get_normal` would cost far more than this.
     meter.measure("mesh-pick-normal", rays(), |ray| {
-        sphere.cast_local_ray_and_get_normal(ray, f32::MAX, true)
+        cast(&sphere, ray).map(|hit| (hit, sphere.triangle(hit.0).normal()))
     });
+}
+
+/// Parry's cheapest call that gives the triangle and the distance.
+#[inline(always)]
+fn cast(mesh: &TriMesh, ray: &Ray) -> Option<(u32, f32)> {
+    CompositeShapeRef(mesh).cast_local_ray(ray, f32::MAX, true)
 }
 
 /// Parry's mesh, once it has given raypick's answers.
@@ -44,7 +50,7 @@ fn checked_mesh(arrays: &Arrays, target: &Target) -> TriMesh {
     let vertices = arrays.vertices.iter().copied().map(Vector::from).collect();
     let mesh = TriMesh::new(vertices, arrays.indices.to_vec()).expect("it has triangles");
     for (ray, raypick) in rays().zip(target.distances) {
-        let parry = mesh.cast_local_ray(&ray, f32::MAX, true);
+        let parry = cast(&mesh, &ray).map(|(_, distance)| distance);
         let agree = match (parry, raypick) {
             (Some(parry), Some(raypick)) => (parry - raypick).abs() <= TOLERANCE,
             _ => parry == *raypick,

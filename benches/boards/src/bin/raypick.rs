@@ -18,7 +18,13 @@ board::entry!(main);
 
 fn main() {
     let meter = Meter::calibrated();
-    for group in [shapes, mesh, scene, fingertip, skin] {
+    // With every feature, all the groups together would overflow the Cortex-M0's flash.
+    let groups: &[fn(&Meter) -> Result<()>] = if cfg!(feature = "everything") {
+        &[mesh, scene, skin]
+    } else {
+        &[shapes, mesh, mesh_in_scene, scene, fingertip]
+    };
+    for group in groups {
         group(&meter).expect("the workload is valid");
     }
 }
@@ -69,6 +75,15 @@ fn mesh(meter: &Meter) -> Result<()> {
     Ok(())
 }
 
+/// The sphere and the rays of `mesh-pick`, through the call that the manual teaches.
+#[inline(never)]
+fn mesh_in_scene(meter: &Meter) -> Result<()> {
+    let mut scene = FixedScene::<1>::new();
+    scene.insert(Model::from_bytes(black_box(SPHERE.baked))?, Affine3::IDENTITY)?;
+    meter.measure("mesh-in-scene", rays(), |ray| scene.pick(*ray).map(read));
+    Ok(())
+}
+
 /// All three levels of tree: four instances, of three parts, of up to 1,024 triangles.
 #[inline(never)]
 fn scene(meter: &Meter) -> Result<()> {
@@ -89,13 +104,15 @@ fn scene(meter: &Meter) -> Result<()> {
     Ok(())
 }
 
-/// The dear case: fingers that miss the sphere with their centre, and touch it with their rim.
+/// Fingers on the sphere, and the dear case: those that touch it only with their rim.
 #[inline(never)]
 fn fingertip(meter: &Meter) -> Result<()> {
     let (mut scene, camera) = (FixedScene::<1>::new(), camera(Vec3::ZERO, 3.0)?);
     scene.insert(Model::from_bytes(black_box(SPHERE.baked))?, Affine3::IDENTITY)?;
     let touch =
         |cursor: &[f32; 2]| scene.touch(Fingertip::new(&camera, *cursor, FINGER_RADIUS).ok()?);
+    let direct = CURSORS.iter().filter(|at| touch(at).is_some_and(|hit| hit.offset == 0.0));
+    meter.measure("fingertip-direct", direct.copied(), touch);
     let near_misses = CURSORS.iter().filter(|at| touch(at).is_some_and(|hit| hit.offset > 0.0));
     meter.measure("fingertip", near_misses.copied(), touch);
     Ok(())
@@ -103,9 +120,6 @@ fn fingertip(meter: &Meter) -> Result<()> {
 
 #[inline(never)]
 fn skin(meter: &Meter) -> Result<()> {
-    if !cfg!(feature = "everything") {
-        return Ok(());
-    }
     let mut pose = [0; LIMB_POSE_LEN];
     let mut scene = FixedScene::<1>::new();
     let limb = scene.insert(Model::from_bytes(black_box(LIMB))?, Affine3::IDENTITY)?;
