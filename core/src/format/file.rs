@@ -109,7 +109,8 @@ impl<'a> File<'a> {
         Some(Entry::read(header, File::entry_offset(section as usize)).span)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(small_stack), inline(always))]
+    #[cfg_attr(small_stack, inline(never))]
     pub(crate) fn section(self, section: Section) -> &'a [u8] {
         self.span(section).of(self.0)
     }

@@ -27,6 +27,7 @@ pub struct Part<'a> {
     index: u32,
     record: &'a [u8; PartRecord::LEN],
     state: PartState<'a>,
+    mesh: &'a [u8; MeshRecord::LEN],
 }
 
 impl<'a> Posed<'a> {
@@ -35,12 +36,12 @@ impl<'a> Posed<'a> {
     }
 
     /// For an index that came from its tree.
-    #[cfg_attr(not(small_stack), inline(always))]
-    #[cfg_attr(small_stack, inline(never))]
+    #[inline(always)]
     pub(crate) fn known_part(&self, index: u32) -> Option<Part<'a>> {
         let (state, record) =
             (self.pose().part(index)?, self.file.known_record(Section::Parts, index)?);
-        Some(Part { model: *self, index, record, state })
+        let mesh = self.file.known_record(Section::Meshes, PartRecord::read(record, 0).mesh)?;
+        Some(Part { model: *self, index, record, state, mesh })
     }
 
     #[inline(always)]
@@ -155,9 +156,7 @@ impl<'a> Part<'a> {
 
     #[inline(always)]
     pub(crate) fn mesh(&self) -> Mesh<'a> {
-        let Posed { file, .. } = self.model;
-        let bytes = file.known_record(Section::Meshes, self.record().mesh);
-        Mesh { file, bytes: bytes.unwrap_or(&[0; MeshRecord::LEN]) }
+        Mesh { file: self.model.file, bytes: self.mesh }
     }
 
     /// From its surface's space to model space.

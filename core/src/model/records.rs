@@ -38,7 +38,12 @@ impl NodeRecord {
 
     #[inline(always)]
     pub(super) fn get(file: File<'_>, index: u32) -> Option<Self> {
-        record::<{ Self::LEN }>(file.section(Section::Nodes), index).map(|it| Self::read(it, 0))
+        Self::bytes(file, index).map(|it| Self::read(it, 0))
+    }
+
+    #[inline]
+    fn bytes(file: File<'_>, index: u32) -> Option<&[u8; Self::LEN]> {
+        record(file.section(Section::Nodes), index)
     }
 
     #[inline(always)]
@@ -115,11 +120,11 @@ pub(crate) struct Counts {
 }
 
 pub(super) fn validate(file: File<'_>) -> Result<Counts> {
-    let is_whole = |section, len: usize| file.section(section).len().is_multiple_of(len);
-    let tables_are_whole = is_whole(Section::Nodes, NodeRecord::LEN)
-        && is_whole(Section::Parts, PartRecord::LEN)
-        && is_whole(Section::Meshes, MeshRecord::LEN)
-        && is_whole(Section::Joints, JointRecord::LEN);
+    let tables = [NodeRecord::LEN, PartRecord::LEN, MeshRecord::LEN, JointRecord::LEN];
+    let is_whole = |(section, len): (Section, usize)| {
+        file.span(section).len.checked_rem(len as u32 / 4) == Some(0)
+    };
+    let tables_are_whole = Section::STANDARD.into_iter().zip(tables).all(is_whole);
     ensure(tables_are_whole, Error::Damaged("the table of sections is wrong"))?;
 
     let weights = count_weights(file).ok_or(Error::Damaged("a node is wrong"))? as usize;

@@ -1,6 +1,7 @@
 //! The three ways of keeping what a ray meets.
 
-use super::hit::{Candidate, Hit};
+use super::candidate::Candidate;
+use super::hit::Hit;
 use super::hits::Hits;
 use super::scope::Scope;
 use crate::bvh::STOP;
@@ -26,7 +27,6 @@ pub(super) trait Collector {
     }
 }
 
-/// Only the winner becomes a hit, which is then written once, where the caller wants it.
 #[derive(Default)]
 pub(super) struct Closest(Option<Candidate>);
 
@@ -35,25 +35,17 @@ impl Collector for Closest {
 
     /// Others at the same distance are still wanted, as they may win the tie.
     #[inline(always)]
-    fn add(&mut self, candidate: &Candidate, _: &Posed<'_>, _: &Ray) -> Option<f32> {
-        if self.0.as_ref().is_some_and(|best| best.is_before(candidate)) {
+    fn add(&mut self, &candidate: &Candidate, _: &Posed<'_>, _: &Ray) -> Option<f32> {
+        if self.0.as_ref().is_some_and(|best| best.order() < candidate.order()) {
             return None;
         }
-        self.0 = Some(*candidate);
-        Some(candidate.distance)
+        self.0 = Some(candidate);
+        Some(candidate.distance())
     }
 
     #[inline(always)]
     fn finish(&self, scope: &Scope<'_>, ray: &Ray) -> Option<Hit> {
-        #[inline(always)]
-        fn hit(best: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
-            best.hit(model, ray)
-        }
-        let best = self.0.as_ref()?;
-        match scope {
-            Scope::World(world) => hit(best, &world.instances.get(best.instance.index, !0)?.1, ray),
-            Scope::Model(_, model) | Scope::Part(_, model, _) => hit(best, model, ray),
-        }
+        self.0?.into_hit(scope, ray)
     }
 }
 
@@ -86,9 +78,9 @@ pub(super) struct All<'a, 'b>(pub(super) &'a mut Hits<'b>);
 impl Collector for All<'_, '_> {
     type Output = ();
 
-    #[inline(never)]
+    #[inline]
     fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
-        self.0.insert_intersection(&candidate.hit(model, ray)?);
+        candidate.with_hit(model, ray, |hit| self.0.insert_intersection(hit));
         self.0.overflowed().then(|| self.0.last().map_or(STOP, |last| last.distance))
     }
 

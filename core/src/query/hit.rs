@@ -1,13 +1,11 @@
 //! What a query finds.
 
-use core::cmp::Ordering;
+use glam::Vec3;
 
-use glam::{Vec3, Vec3A};
-
-use super::scope::{Space, Target};
-use crate::geometry::float::{max, normalize};
-use crate::geometry::{Intersection, Ray, Triangle};
-use crate::model::{NodeId, Part, PartId, Posed};
+use super::scope::Target;
+use crate::geometry::float::max;
+use crate::geometry::{Ray, Triangle};
+use crate::model::{NodeId, Part, PartId};
 use crate::scene::InstanceId;
 
 /// Which side of a surface is seen.
@@ -48,15 +46,15 @@ pub struct Hit {
     pub offset: f32,
 }
 
-type Label = (PartId, NodeId, u32);
-
 /// What a query works out of a hit. The rest follows from the part.
-struct Contact {
-    triangle: Option<u32>,
-    distance: f32,
-    point: Vec3,
-    normal: Vec3,
-    barycentric: Vec3,
+pub(super) struct Contact {
+    pub(super) triangle: Option<u32>,
+    pub(super) distance: f32,
+    pub(super) point: Vec3,
+    pub(super) normal: Vec3,
+    pub(super) barycentric: Vec3,
+    /// Whether the front is seen.
+    pub(super) front: bool,
 }
 
 impl Hit {
@@ -75,16 +73,17 @@ impl Hit {
         offset: 0.0,
     };
 
-    /// Every hit is built here. `front` says whether its front is seen.
+    /// Every hit is built here.
     #[inline(always)]
-    fn new(
-        instance: InstanceId,
-        (part, node, primitive): Label,
+    pub(super) fn new(
+        &Target { instance, model, index, .. }: &Target<'_, '_>,
         contact: Contact,
-        front: bool,
     ) -> Self {
-        let Contact { triangle, distance, point, normal, barycentric } = contact;
-        let side = if front { Side::Front } else { Side::Back };
+        let Contact { triangle, distance, point, normal, barycentric, front } = contact;
+        let (node, primitive) =
+            model.part_record(index).map_or((0, 0), |it| (it.node, it.primitive));
+        let (part, node, side) =
+            (PartId(index), NodeId(node), if front { Side::Front } else { Side::Back });
         Self {
             instance,
             part,
@@ -112,13 +111,9 @@ impl Hit {
     ) -> Self {
         let (point, normal) = (triangle.at(barycentric), normal.unwrap_or(-sight.direction()));
         let distance = max((point - sight.origin()).dot(sight.direction()), 0.0);
-        let contact = Contact { triangle: Some(id), distance, point, normal, barycentric };
-        Self::new(
-            instance,
-            (part.id(), part.node(), part.primitive()),
-            contact,
-            normal.dot(sight.direction()) <= 0.0,
-        )
+        let front = normal.dot(sight.direction()) <= 0.0;
+        let contact = Contact { triangle: Some(id), distance, point, normal, barycentric, front };
+        Self::new(&Target::new(instance, &part.model, part.id().0), contact)
     }
 
     /// What hits are sorted by. Distances are never negative, so their bits are in order.
@@ -135,94 +130,6 @@ impl Hit {
             && on_rim(self)
             && on_rim(other)
     }
-}
-
-/// Where a ray meets a part: all that its hit is made from.
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub(super) instance: InstanceId,
-    part: u32,
-    /// [`Candidate::SPHERE`] if there is none.
-    triangle: u32,
-    pub(super) distance: f32,
-    pub(super) front: bool,
-    /// That of the normal.
-    space: Space,
-    weights: Vector,
-    /// At any length.
-    normal: Vector,
-}
-
-/// Stored whole, it can be loaded again at once.
-#[cfg(not(small_stack))]
-type Vector = Vec3A;
-#[cfg(small_stack)]
-type Vector = Vec3;
-
-impl Candidate {
-    pub(super) const SPHERE: u32 = u32::MAX;
-
-    #[inline(always)]
-    #[allow(clippy::useless_conversion, reason = "the type of a vector depends on the target")]
-    pub(super) fn new(
-        target: &Target<'_, '_>,
-        triangle: u32,
-        intersection: &Intersection,
-        normal: Vec3A,
-    ) -> Self {
-        let (
-            &Target { instance, index: part, space, .. },
-            &Intersection { distance, weights, front },
-        ) = (target, intersection);
-        Self {
-            instance,
-            part,
-            triangle,
-            distance,
-            front,
-            space,
-            weights: weights.into(),
-            normal: normal.into(),
-        }
-    }
-
-    /// In the order of [`Hit::order`].
-    #[inline(always)]
-    pub(super) fn is_before(&self, other: &Self) -> bool {
-        let order = |it: &Self| (it.instance.index, it.part, it.triangle);
-        match self.distance.to_bits().cmp(&other.distance.to_bits()) {
-            Ordering::Equal => order(self) < order(other),
-            unequal => unequal.is_lt(),
-        }
-    }
-
-    #[cfg_attr(not(small_stack), inline(always))]
-    #[cfg_attr(small_stack, inline(never))]
-    pub(super) fn hit(&self, model: &Posed<'_>, ray: &Ray) -> Option<Hit> {
-        let (&Self { instance, part, distance, front, .. }, record) =
-            (self, model.part_record(self.part)?);
-        let normal = self.space.normal_in_world(model, part, self.normal.to_array().into());
-        // Rounding to the compact grid can leave a triangle with no area, and so no normal.
-        let normal = match normalize(normal) {
-            Some(normal) => normal,
-            None => facing(ray, front),
-        };
-        let triangle = Some(self.triangle).filter(|id| *id != Self::SPHERE);
-        let (point, barycentric) = (ray.at(distance), self.weights.to_array().into());
-        let contact = Contact { triangle, distance, point, normal, barycentric };
-        Some(Hit::new(
-            instance,
-            (PartId(part), NodeId(record.node), record.primitive),
-            contact,
-            front,
-        ))
-    }
-}
-
-#[cold]
-#[inline]
-fn facing(ray: &Ray, front: bool) -> Vec3 {
-    if front { -ray.direction() } else { ray.direction() }
 }
 
 impl Default for Hit {

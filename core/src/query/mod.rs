@@ -3,6 +3,7 @@
 //! This file is the list of them. Each is a visitor that [`traverse`] takes down to the parts:
 //! [`ray`] has the ray's, and [`screen`] those that work on the picture.
 
+mod candidate;
 mod collector;
 mod enlarged;
 mod hit;

@@ -6,9 +6,8 @@ use crate::geometry::float::{ROUNDING, magnitude};
 use crate::geometry::{AlignedRay, Intersection, Ray, Sphere, Transform};
 use crate::kernel::{Intersections, RayKernel};
 use crate::mesh::{Surface, compact, fast};
-use crate::model::Posed;
+use crate::query::candidate::{Candidate, Normal, SPHERE};
 use crate::query::collector::Collector;
-use crate::query::hit::Candidate;
 use crate::query::options::Query;
 use crate::query::scope::{Space, Target};
 use crate::query::traverse::Visitor;
@@ -30,11 +29,18 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
 
     /// Where every candidate ends: with the rules, and then with the collector.
     #[inline(always)]
-    pub(super) fn add(&mut self, candidate: &Candidate, model: &Posed<'_>) {
+    pub(super) fn add(
+        &mut self,
+        target: &Target<'_, '_>,
+        id: u32,
+        intersection: &Intersection,
+        normal: &Normal,
+    ) {
         let Query { shape: ray, rules } = self.query;
-        if (candidate.front || !rules.cull_back)
-            && (rules.filter.is_none() || passes_filter(self.query, *candidate, model))
-            && let Some(end) = self.collector.add(candidate, model, ray)
+        let candidate = Candidate::new(target, ray, id, intersection, normal);
+        if (intersection.front || !rules.cull_back)
+            && rules.filter.is_none_or(|filter| candidate.with_hit(target.model, ray, filter))
+            && let Some(end) = self.collector.add(&candidate, target.model, ray)
         {
             self.end = end;
         }
@@ -57,18 +63,9 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
             let intersection = Intersection { distance, weights: Vec3A::ZERO.into(), front: true };
             let (target, normal) =
                 (Target { space: Space::World, ..target }, ray.at(distance) - center);
-            self.add(
-                &Candidate::new(&target, Candidate::SPHERE, &intersection, normal.into()),
-                target.model,
-            );
+            self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
         }
     }
-}
-
-#[inline(never)]
-fn passes_filter(query: &Query<'_>, candidate: Candidate, model: &Posed<'_>) -> bool {
-    let hit = &candidate.hit(model, &query.shape);
-    hit.as_ref().zip(query.rules.filter).is_some_and(|(hit, filter)| filter(hit))
 }
 
 impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
@@ -170,7 +167,6 @@ impl<K, C: Collector + ?Sized, M: Fn() -> bool> Intersections for OnPart<'_, '_,
         let intersection =
             Intersection { front: intersection.front != (self.mirrored)(), ..*intersection };
         let normal = if (self.mirrored)() { -normal } else { normal };
-        self.search
-            .add(&Candidate::new(&self.target, id, &intersection, normal), self.target.model);
+        self.search.add(&self.target, id, &intersection, &Normal::new(&self.target, normal));
     }
 }

@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::search;
 use crate::bvh::{FloatTree, Trail, next_leaf};
@@ -14,10 +14,10 @@ use crate::geometry::float::FLOATS_ARE_CHEAP;
 use crate::geometry::{AlignedRay, Intersection, LocalRay};
 use crate::kernel::quantized::Cast;
 use crate::kernel::{Intersections, Scalar, cone_test};
-use crate::mesh::Geometry;
+use crate::mesh::{Geometry, compact};
 use crate::model::Posed;
+use crate::query::candidate::Normal;
 use crate::query::collector::Collector;
-use crate::query::hit::Candidate;
 use crate::query::scope::{Scope, Target};
 use crate::query::traverse::{self, Visitor};
 use crate::scene::{InstanceId, World};
@@ -99,6 +99,13 @@ impl<'a> Leaves<'a> {
     }
 }
 
+/// What to do with a part.
+enum Next<'w> {
+    Cast(compact::Tree<'w>),
+    HandOver,
+    Skip,
+}
+
 /// Where a search is: in which model, and in which of its parts.
 struct Steps<'s, 'a, 'c, 'w> {
     search: &'s mut Search<'a, 'c>,
@@ -151,37 +158,52 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
     #[inline(never)]
     fn finish_part(&mut self) {
         let cast = &mut None;
-        if !self.enter_part(cast)
-            && cfg!(any(feature = "fast", feature = "deform", feature = "spheres"))
         {
-            self.hand_over();
+            let ray = &mut None;
+            match &self.enter_part(ray) {
+                Next::Cast(tree) => self.start_cast(tree, ray.as_ref(), cast),
+                Next::HandOver
+                    if cfg!(any(feature = "fast", feature = "deform", feature = "spheres")) =>
+                {
+                    self.hand_over()
+                }
+                Next::HandOver | Next::Skip => {}
+            }
         }
         if let Some(cast) = cast {
             cast.finish(self);
         }
     }
 
-    /// Returns whether it is a rigid compact mesh, and then starts a cast if the ray may meet it.
+    /// Puts the ray in the part's space in `local`, if that differs.
     #[inline(never)]
-    fn enter_part(&self, cast: &mut Option<Cast<'w>>) -> bool {
+    fn enter_part(&self, local: &mut Option<LocalRay>) -> Next<'w> {
         let Some(part) = self.model.as_ref().and_then(|(_, model)| model.known_part(self.part))
         else {
-            return false;
+            return Next::Skip;
         };
-        let (ray, local) = (self.ray.as_ref().unwrap_or(&self.search.ray().line), &mut None);
-        let (Geometry::Compact(tree), Some(ray)) =
-            (&part.mesh().geometry(), part.transform_in_model().localize(ray, local))
-        else {
-            return false;
-        };
-        if part.is_ill_conditioned() {
-            return false;
+        let ray = self.ray.as_ref().unwrap_or(&self.search.ray().line);
+        let ray =
+            part.transform_in_model().localize(ray, local).filter(|_| !part.is_ill_conditioned());
+        match (part.mesh().geometry(), ray) {
+            // Without an FPU, the sphere would cost more than it saves.
+            (Geometry::Compact(_), Some(ray)) if FLOATS_ARE_CHEAP && !part.mesh().is_near(ray) => {
+                Next::Skip
+            }
+            (Geometry::Compact(tree), Some(_)) => Next::Cast(tree),
+            _ => Next::HandOver,
         }
-        // Without an FPU, the sphere would cost more than it saves.
-        if !FLOATS_ARE_CHEAP || part.mesh().is_near(ray) {
-            Cast::start(cast, tree, ray, [self.start(), self.end()]);
-        }
-        true
+    }
+
+    #[inline(never)]
+    fn start_cast(
+        &self,
+        tree: &compact::Tree<'w>,
+        ray: Option<&LocalRay>,
+        cast: &mut Option<Cast<'w>>,
+    ) {
+        let ray = ray.or(self.ray.as_ref()).unwrap_or(&self.search.ray().line);
+        Cast::start(cast, tree, ray, [self.start(), self.end()]);
     }
 
     #[inline(never)]
@@ -204,11 +226,26 @@ impl Intersections for Steps<'_, '_, '_, '_> {
         self.search.end
     }
 
-    #[inline(never)]
+    /// One step after the other, so that the stack never holds both.
+    #[inline(always)]
     fn add(&mut self, id: u32, intersection: &Intersection, normal: Vec3A) {
+        if let Some(normal) = &self.normal(&normal.into()) {
+            self.add_candidate(id, intersection, normal);
+        }
+    }
+}
+
+impl Steps<'_, '_, '_, '_> {
+    #[inline(never)]
+    fn normal(&self, &normal: &Vec3) -> Option<Normal> {
+        let (instance, model) = self.model.as_ref()?;
+        Some(Normal::new(&Target::new(*instance, model, self.part), normal.into()))
+    }
+
+    #[inline(never)]
+    fn add_candidate(&mut self, id: u32, intersection: &Intersection, normal: &Normal) {
         if let Self { search, model: Some((instance, model)), part, .. } = self {
-            let target = Target::new(*instance, model, *part);
-            search.add(&Candidate::new(&target, id, intersection, normal), model);
+            search.add(&Target::new(*instance, model, *part), id, intersection, normal);
         }
     }
 }
