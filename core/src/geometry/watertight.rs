@@ -81,12 +81,16 @@ struct Blend {
     corners: [u8; 3],
 }
 
-/// The edge functions are too near zero, or too far from it, to be trusted.
+/// The edge functions are too near zero, too far from it, or too thin a difference to be trusted.
 struct Inexact;
 
 impl Shear {
     /// 4*u*: how far a intersection may be outside its triangle's box, as a share of its depth.
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
+
+    /// Edge functions are worked out exactly if their rounding could move a hit by more than this
+    /// many times what the rounding of its coordinates does. A power of two.
+    pub(crate) const MAX_CANCELLATION: f32 = 64.0;
 
     #[inline(always)]
     pub(crate) fn new(ray: &LocalRay) -> Self {
@@ -137,13 +141,17 @@ impl Shear {
     ) -> Result<(), Inexact> {
         let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
         let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-        let area = edges.element_sum();
+        let size = |it: Vec2| it.x.abs().to_bits().max(it.y.abs().to_bits());
+        let (area, reach) = (edges.element_sum(), size(a).max(size(b)).max(size(c)));
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
         if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
             return Err(Inexact);
         }
         if ((u ^ v) | (u ^ w)) >> 31 == 0 {
+            if cancels(reach, area, corners[0].z - self.origin.z) {
+                return Err(Inexact);
+            }
             let weights = edges * (1.0 / area);
             blend.weights = weights;
             *intersection = Some(Intersection {
@@ -229,6 +237,17 @@ impl Shear {
         *intersection =
             Some(Intersection { distance: 0.0, weights, front: self.faces(area < 0.0) });
     }
+}
+
+/// Whether a triangle is so long and thin that its edge functions lose too much to cancellation.
+///
+/// With corners up to `reach` from the ray, each weight errs by about *u* reach² / area, which moves
+/// the hit `reach` times as far. The bits of a float stand in for its logarithm.
+#[inline(always)]
+fn cancels(reach_bits: u32, area: f32, depth: f32) -> bool {
+    let log = |bits: u32| bits >> 2;
+    let (area, size) = (area.abs().to_bits(), depth.abs().to_bits().max(reach_bits));
+    3 * log(reach_bits) > log(area) + log(size) + log(Shear::MAX_CANCELLATION.to_bits())
 }
 
 /// The nearest distance at which a ray is among three offsets along one axis, unless it is within

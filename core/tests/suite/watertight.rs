@@ -1,7 +1,7 @@
 //! No ray slips between two triangles, or past the box of one that it hits.
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Baker, FixedScene, Layout, NodeData, Ray, Side};
+use raypick_core::{Baker, FixedScene, Kernel, Layout, MeshData, NodeData, Query, Ray, Side};
 use raypick_testkit::{Limb, Mesh, Random};
 
 use crate::support::rig::solid_transform;
@@ -147,4 +147,32 @@ fn a_tree_loses_no_hit_of_the_bare_triangle_test() {
         }
     }
     assert!(found > effort(1200));
+}
+
+/// The edge functions of such a triangle are tiny differences of huge products.
+#[test]
+fn a_long_thin_triangle_on_a_diagonal_is_hit_as_accurately_as_its_corners_are_known() {
+    let mut random = Random(12);
+    for _ in 0..effort(200) {
+        let (along, start) = (random.direction(), random.in_cube(5.0));
+        let across = along.cross(random.direction()).normalize() * 0.01;
+        let corners = [start - along * 25.0, start + along * 25.0, start + along * 25.0 + across];
+        let model = baked(Baker::new(&[MeshData::new(&corners)]));
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+        let normal = (b - a).cross(c - a);
+
+        let target = corners[0].lerp(corners[1].midpoint(corners[2]), random.between(0.3, 0.9));
+        let eye = target + normal.normalize().as_vec3() * 2.0 + random.in_cube(1.0);
+        let ray = Ray::new(eye, target - eye).unwrap();
+        let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+        let distance = (a - origin).dot(normal) / direction.dot(normal);
+        for kernel in Kernel::available() {
+            let hit = model.pick(Query::new(ray).kernel(kernel)).expect("it is aimed at");
+            let weights = hit.barycentric.as_dvec3();
+            let weighted = a * weights.x + b * weights.y + c * weights.z;
+            // Corners that are 30 from the origin are 2e-6 apart.
+            assert!((f64::from(hit.distance) - distance).abs() < 3e-5, "{hit:?}, not {distance}");
+            assert!(weighted.distance(origin + direction * distance) < 3e-5, "{hit:?}");
+        }
+    }
 }

@@ -3,8 +3,21 @@
 //! Without an FPU a float operation costs 50 to 170 instructions, and even with one these tests
 //! are the cheaper. They only ever err towards a hit.
 //!
-//! Axes are turned as in [`Shear`], so the ray runs mostly along z and its slopes are at most 1.
-//! How far a point is *aside* is its x or y less that of the ray at the same z.
+//! Axes are permuted as in [`Shear`], so the ray runs mostly along z and its slopes are at most 1.
+//! A point's *offset* is its x or y less that of the ray at the same z, in grid steps.
+//! docs/precision.md derives the error bounds.
+//!
+//! ```text
+//! An offset:                | sign | 18 bits of steps | 13 bits of fraction |
+//!
+//! Two boxes in a word:      | past | 15 bits: slot n + 2 | past | 15 bits: slot n |
+//!   Each half is   bias + 64 × the inset of a side + weight × the inset of an end,
+//!   in 64ths of a cell. It carries into `past` if the box is wholly to one side of the ray.
+//!
+//! A vertex in a word:       | the top half of its x offset | the top half of its y offset |
+//!   Adding that to a margin, or taking it from one, leaves a sign bit for each of four sides:
+//!                           | −x | +x | 14 zeros | −y | +y | 14 zeros |
+//! ```
 
 use glam::{Vec2, Vec3};
 
@@ -18,50 +31,50 @@ use crate::simd::bits;
 
 /// The z at which the ray is pinned to the grid: halfway through it.
 const MIDDLE: i32 = 1 << 15;
-/// The fractional bits of slopes and asides. No point of the grid is much over 2¹⁷ steps aside
-/// from a ray that comes near it, so an aside fits.
+/// The fractional bits of slopes and offsets. No point of the grid is much over 2¹⁷ steps
+/// from a ray that comes near it, so an offset fits.
 const FRACTION: u32 = 13;
-/// With more doubt than this, in grid steps, the floats are too coarse to pin the ray down.
-const MAX_DOUBT: i32 = 1 << 10;
+/// With a larger error bound, in grid steps, the floats are too coarse to pin the ray down.
+const MAX_ERROR: i32 = 1 << 10;
 /// The fractional bits in the box test: as many as a lane of 16 bits has room for.
 const LANE_FRACTION: u32 = 6;
 const DROPPED: u32 = FRACTION - LANE_FRACTION;
-/// The corner, the centre, the reach and the doubt are each cut short for the box test.
+/// The corner, the centre, the reach and the error bound are each cut short for the box test.
 const ROUNDINGS: i32 = 4;
 /// The top bit of both lanes.
 const TOPS: u32 = 0x8000_8000;
-/// The bits that asides keep before they are multiplied together.
+/// The bits that offsets keep before they are multiplied together.
 const EDGE_BITS: u32 = 13;
 
 pub(super) struct GridRay {
     axes: [Axis; 3],
     backwards: bool,
     /// For x and for y.
-    asides: [Aside; 2],
-    /// The most by which an aside can disagree with the exact test, in grid steps.
-    doubt: i32,
+    offsets: [Offset; 2],
+    /// The most by which an offset can disagree with the exact test, in grid steps.
+    error_bound: i32,
     /// The range of z that matters, negated if the ray runs backwards.
     first: i32,
     last: i32,
 }
 
-/// How far points are aside along one axis.
+/// The offsets of points along one axis.
 #[derive(Clone, Copy)]
-struct Aside {
+struct Offset {
     /// That of the grid's origin.
     base: i32,
     /// The change for each step of z.
     drift: i16,
     /// The size of the drift, rounded to `LANE_FRACTION` bits.
     weight: u8,
-    /// With the low face of z, this face of a box bounds the asides in it.
+    /// With the low face of z, this face of a box bounds the offsets in it.
     face: Face,
     /// For the box test with that face, and with its opposite: what brings the lanes of a child to
-    /// their top bit if it is past the line, when the line is through the node's origin.
+    /// their top bit if it is past the ray, when the ray is through the node's origin.
     bias: [i16; 2],
 }
 
-impl Aside {
+impl Offset {
     /// For a ray that is at `position` where z is `MIDDLE`.
     #[inline]
     fn new(axis: Axis, position: i32, slope: f32) -> Self {
@@ -93,15 +106,16 @@ impl GridRay {
     pub(super) fn new(shear: &Shear, start: f32, end: f32) -> Option<Self> {
         // Cutting the slope short loses 4 steps over half the grid, and the position loses one.
         // The floats, here and in the exact test, lose a share of the origin's coordinates.
-        let doubt = 6 + ((magnitude(shear.origin) as i32) >> 20);
-        let (doubt, [x, y], slope) = if doubt <= MAX_DOUBT && is_moderate(shear.direction.z) {
-            let at = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
-            (doubt, [at.x as i32, at.y as i32], shear.slope)
-        } else {
-            // A ray down the middle, with a doubt as wide as the grid, rules nothing out.
-            (MIDDLE, [MIDDLE; 2], Vec2::ZERO)
-        };
-        let reach = 2 * MIDDLE + doubt;
+        let error_bound = 6 + ((magnitude(shear.origin) as i32) >> 20);
+        let (error_bound, [x, y], slope) =
+            if error_bound <= MAX_ERROR && is_moderate(shear.direction.z) {
+                let at = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
+                (error_bound, [at.x as i32, at.y as i32], shear.slope)
+            } else {
+                // A ray down the middle, with an error bound as wide as the grid, rules nothing out.
+                (MIDDLE, [MIDDLE; 2], Vec2::ZERO)
+            };
+        let reach = 2 * MIDDLE + error_bound;
         let comes_near = |at: i32| at.wrapping_add(reach - MIDDLE) as u32 <= 2 * reach as u32;
         (comes_near(x) && comes_near(y)).then_some(())?;
 
@@ -109,13 +123,13 @@ impl GridRay {
         let mut ray = Self {
             axes,
             backwards: shear.direction.z.is_sign_negative(),
-            asides: [Aside::new(axes[0], x, slope.x), Aside::new(axes[1], y, slope.y)],
-            doubt,
+            offsets: [Offset::new(axes[0], x, slope.x), Offset::new(axes[1], y, slope.y)],
+            error_bound,
             first: i32::MIN,
             last: i32::MAX,
         };
-        if doubt <= MAX_DOUBT {
-            ray.first = ray.progress(shear, start).saturating_sub(doubt);
+        if error_bound <= MAX_ERROR {
+            ray.first = ray.progress(shear, start).saturating_sub(error_bound);
         }
         ray.end_at(shear, end);
         Some(ray)
@@ -123,8 +137,8 @@ impl GridRay {
 
     #[inline(always)]
     pub(super) fn end_at(&mut self, shear: &Shear, end: f32) {
-        if self.doubt <= MAX_DOUBT {
-            self.last = self.progress(shear, end).saturating_add(self.doubt);
+        if self.error_bound <= MAX_ERROR {
+            self.last = self.progress(shear, end).saturating_add(self.error_bound);
         }
     }
 
@@ -153,7 +167,7 @@ impl GridRay {
     /// The children whose boxes the ray may meet, in the order that it reaches their z.
     #[inline(never)]
     pub(super) fn children_met(&self, node: Node<'_>) -> Order {
-        let met = self.children_on_line(node);
+        let met = self.children_on_ray(node);
         let (front, progress) = self.front(node);
         let (enters, leaves) = (node.insets(front), node.insets(front.opposite()));
         let cells = |z: i32| z.saturating_sub(progress) >> node.shift();
@@ -165,27 +179,27 @@ impl GridRay {
         met.fold(Order::NONE, |order, slot| order.with(slot, |slot| enters[slot & 7]))
     }
 
-    /// A bit for each child that is not wholly to one side of the line, along x or y.
+    /// A bit for each child that is not wholly to one side of the ray, along x or y.
     ///
     /// How far a box keeps from the node's outermost edge on one side is a weighted sum of two of
     /// its insets. A word holds the sums of two children, in lanes of 16 bits.
     #[inline(always)]
-    fn children_on_line(&self, node: Node<'_>) -> u32 {
+    fn children_on_ray(&self, node: Node<'_>) -> u32 {
         let z = self.axes[2] as usize;
         let (origin_z, shift) = (node.origin(z), node.shift());
-        let doubt = self.doubt << LANE_FRACTION >> shift;
+        let error_bound = self.error_bound << LANE_FRACTION >> shift;
         let biases = |which: usize| {
-            let aside = &self.asides[which];
-            let corner = aside.of(node.origin(self.axes[which] as usize), origin_z);
+            let offset = &self.offsets[which];
+            let corner = offset.of(node.origin(self.axes[which] as usize), origin_z);
             let corner = corner >> (shift + DROPPED);
-            let corner = if aside.drift < 0 { -corner } else { corner };
-            let in_lanes = |bias: i32| (bias - doubt).clamp(0, 0x7fff) as u32 * 0x0001_0001;
+            let corner = if offset.drift < 0 { -corner } else { corner };
+            let in_lanes = |bias: i32| (bias - error_bound).clamp(0, 0x7fff) as u32 * 0x0001_0001;
             [
-                in_lanes(i32::from(aside.bias[0]) + corner),
-                in_lanes(i32::from(aside.bias[1]) - corner),
+                in_lanes(i32::from(offset.bias[0]) + corner),
+                in_lanes(i32::from(offset.bias[1]) - corner),
             ]
         };
-        let ([x, y], [x_biases, y_biases]) = (&self.asides, [biases(0), biases(1)]);
+        let ([x, y], [x_biases, y_biases]) = (&self.offsets, [biases(0), biases(1)]);
 
         let mut missed = 0;
         for four in 0..node.count().div_ceil(4).min(2) {
@@ -209,7 +223,7 @@ impl GridRay {
         !(missed | missed >> 14 | !0 << (node.count() & 15)) & 0xff
     }
 
-    /// A vertex of a leaf, turned.
+    /// A vertex of a leaf, permuted.
     #[inline(always)]
     fn permute(&self, leaf: Leaf<'_>, vertex: usize) -> [u16; 3] {
         let along = |axis: Axis| leaf.coordinate(vertex, axis);
@@ -217,37 +231,38 @@ impl GridRay {
     }
 
     #[inline(always)]
-    fn asides_of(&self, leaf: Leaf<'_>, vertex: usize) -> [i32; 2] {
+    fn offsets_of(&self, leaf: Leaf<'_>, vertex: usize) -> [i32; 2] {
         let [x, y, z] = self.permute(leaf, vertex);
-        [self.asides[0].of(x.into(), z.into()), self.asides[1].of(y.into(), z.into())]
+        [self.offsets[0].of(x.into(), z.into()), self.offsets[1].of(y.into(), z.into())]
     }
 
-    /// A bit for each triangle that the line may meet.
+    /// A bit for each triangle that the ray may meet.
     #[inline(never)]
     pub(super) fn triangles_met(&self, leaf: Leaf<'_>) -> u32 {
         // For each vertex, a bit for each of the four sides of the ray that it is surely on.
-        // The top halves of its asides share a word, so a borrow between them costs a unit.
-        let doubt = self.doubt << FRACTION;
-        let margin = ((doubt as u32 >> 16) + 2) * 0x0001_0001;
+        // The top halves of its offsets share a word, so a borrow between them costs a unit.
+        let error_bound = self.error_bound << FRACTION;
+        let margin = ((error_bound as u32 >> 16) + 2) * 0x0001_0001;
         let mut sides = [0; 8];
         for (vertex, sides) in sides.iter_mut().enumerate().take(leaf.vertex_count()) {
-            let [x, y] = self.asides_of(leaf, vertex);
+            let [x, y] = self.offsets_of(leaf, vertex);
             let both = x as u32 & 0xffff_0000 | y as u32 >> 16;
             *sides = margin.wrapping_add(both) & TOPS | (margin.wrapping_sub(both) & TOPS) >> 1;
         }
         let mut met = 0;
         for lane in (0..leaf.triangle_count()).rev() {
             let [a, b, c] = leaf.corners(lane).vertices();
-            let corner = |index| self.asides_of(leaf, index);
+            let corner = |index| self.offsets_of(leaf, index);
             // On an FPU, the exact test rules a triangle out as soon as integers would.
             let is_met = sides[a] & sides[b] & sides[c] == 0
-                && (FLOATS_ARE_CHEAP || may_surround([corner(a), corner(b), corner(c)], doubt));
+                && (FLOATS_ARE_CHEAP
+                    || may_surround([corner(a), corner(b), corner(c)], error_bound));
             met = met << 1 | u32::from(is_met);
         }
         met
     }
 
-    /// The corners of a triangle, turned for the exact test.
+    /// The corners of a triangle, permuted for the exact test.
     #[inline(always)]
     pub(super) fn corners(&self, leaf: Leaf<'_>, corners: Corners) -> [Vec3; 3] {
         let corner = |index: usize| Grid::decode(self.permute(leaf, index));
@@ -256,14 +271,14 @@ impl GridRay {
     }
 }
 
-/// Whether the ray may be inside the triangle with these asides, each uncertain by `doubt`.
+/// Whether the ray may be inside the triangle with these offsets, each uncertain by `error_bound`.
 #[inline(always)]
-fn may_surround([a, b, c]: [[i32; 2]; 3], doubt: i32) -> bool {
+fn may_surround([a, b, c]: [[i32; 2]; 3], error_bound: i32) -> bool {
     let size = |[x, y]: [i32; 2]| x.unsigned_abs() | y.unsigned_abs();
-    let largest = size(a) | size(b) | size(c) | doubt as u32;
+    let largest = size(a) | size(b) | size(c) | error_bound as u32;
     let shift = (u32::BITS - EDGE_BITS).saturating_sub(largest.leading_zeros());
-    let (largest, doubt) = ((largest >> shift) as i32, (doubt >> shift) + 2);
-    let tolerance = 2 * doubt * (2 * (largest + 1) + doubt);
+    let (largest, error_bound) = ((largest >> shift) as i32, (error_bound >> shift) + 2);
+    let tolerance = 2 * error_bound * (2 * (largest + 1) + error_bound);
 
     let edge = |p: [i32; 2], q: [i32; 2]| {
         (p[0] >> shift) * (q[1] >> shift) - (p[1] >> shift) * (q[0] >> shift)

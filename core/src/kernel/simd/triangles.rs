@@ -27,6 +27,8 @@ pub(super) struct TriangleTest<L, F> {
 struct Sheared<L: Lanes> {
     /// How far each vertex is along the ray's main axis.
     depths: F32x8<L>,
+    /// And from the ray, along the other two.
+    offsets: [F32x8<L>; 2],
     /// Each triangle's three edge functions.
     edges: [F32x8<L>; 3],
 }
@@ -37,6 +39,8 @@ struct Planes {
     depths: [f32; 8],
     weights: [[f32; 8]; 3],
     areas: [f32; 8],
+    /// A bit for each whose edge functions are well clear of [`Shear::MAX_CANCELLATION`].
+    accurate: u32,
 }
 
 impl<L: Lanes, F: Intersections> TriangleTest<L, F> {
@@ -78,13 +82,17 @@ impl<L: Lanes, F: Intersections> TriangleTest<L, F> {
         let x = leaf.coordinates(lanes, x) - origin.x - depths * slopes.x;
         let y = leaf.coordinates(lanes, y) - origin.y - depths * slopes.y;
         let ([ax, bx, cx], [ay, by, cy]) = (x.at_corners(triangles), y.at_corners(triangles));
-        Sheared { depths, edges: [bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx] }
+        Sheared {
+            depths,
+            offsets: [x, y],
+            edges: [bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx],
+        }
     }
 
     /// For a triangle whose edge functions do not disagree.
     #[inline(always)]
     fn finish(&mut self, planes: &Planes, leaf: &impl Leaf, lane: usize) {
-        let Planes { depths, weights: [u, v, w], areas } = planes;
+        let Planes { depths, weights: [u, v, w], areas, accurate } = planes;
         let (weights_and_area, depth) =
             (Vec4::new(u[lane], v[lane], w[lane], areas[lane]), depths[lane]);
         let corners @ [a, b, c] = leaf.aligned_triangle(lane);
@@ -93,7 +101,7 @@ impl<L: Lanes, F: Intersections> TriangleTest<L, F> {
         let is_usual = within(weights_and_area.abs(), MODERATE)
             & within(largest(normal.abs()).xyzz(), Triangle::SAFE)
             & self.is_in_box(corners, distance, depth);
-        if is_usual != 0b1111 || !leaf.is_solid() {
+        if is_usual != 0b1111 || accurate >> lane & 1 == 0 || !leaf.is_solid() {
             self.finish_with_care(*leaf, lane);
         } else if (self.found.start()..=self.found.end()).contains(&distance) {
             let front = areas[lane].is_sign_negative() != self.per_depth.is_sign_negative();
@@ -138,7 +146,11 @@ impl<L: Lanes> Sheared<L> {
         let per_area = F32x8::splat(areas.lanes(), 1.0) / areas;
         let [u, v, w] = [u * per_area, v * per_area, w * per_area];
         let [a, b, c] = self.depths.at_corners(triangles);
+        let [p, q, r] = self.offsets[0].abs().max(self.offsets[1].abs()).at_corners(triangles);
+        let reach = p.max(q).max(r);
+        let allowed = areas.abs() * a.abs().max(reach) * (0.5 * Shear::MAX_CANCELLATION);
         Planes {
+            accurate: (reach * reach * reach).lt(allowed),
             depths: (a + (v * (b - a) + w * (c - a))).to_array(),
             weights: [u.to_array(), v.to_array(), w.to_array()],
             areas: areas.to_array(),
