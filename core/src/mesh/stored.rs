@@ -220,7 +220,11 @@ impl<'a> TreeWriter<'a> {
             Layout::Fast => fast::write_leaf(self.tree, self.high_bits, address, cluster),
             Layout::Compact => compact::write_leaf(self.tree, address, cluster),
         });
-        Child { link: Link::leaf(address), bounds: cluster.bounds() }
+        let bounds = match self.layout {
+            Layout::Fast => fast::with_margin(&cluster.bounds()),
+            Layout::Compact => cluster.bounds(),
+        };
+        Child { link: Link::leaf(address), bounds }
     }
 
     /// In bytes.
