@@ -25,12 +25,13 @@ use crate::simd::{F32x8, Lanes, ROW, Row};
 
 /// Without the feature it has no values, so no code that is given one is compiled in.
 #[cfg(feature = "compact")]
-pub(super) type Enabled = ();
+#[derive(Clone, Copy)]
+pub(super) struct Enabled;
 #[cfg(not(feature = "compact"))]
 pub(super) type Enabled = core::convert::Infallible;
 
 #[cfg(feature = "compact")]
-pub(super) const ENABLED: Option<Enabled> = Some(());
+pub(super) const ENABLED: Option<Enabled> = Some(Enabled);
 #[cfg(not(feature = "compact"))]
 pub(super) const ENABLED: Option<Enabled> = None;
 

@@ -60,216 +60,179 @@ pub(super) trait Visitor<'w> {
 
 /// Runs a step in a function of its own, compiled for the visitor's instruction set.
 macro_rules! out_of_line {
-    ($visitor:ident, $step:expr) => {
+    ($visitor:expr, |$name:ident| $step:expr) => {
         $visitor.out_of_line(
             #[inline(always)]
-            move |$visitor| $step,
+            move |$name| $step,
         )
     };
 }
 
-#[inline(always)]
-pub(super) fn visit<'w, V: Visitor<'w> + ?Sized>(visitor: &mut V, scope: &Scope<'w>) {
-    match *scope {
-        Scope::World(ref world) => out_of_line!(visitor, visit_world(visitor, world)),
-        Scope::Model(instance, ref model) => visit_model(visitor, instance, model),
-        Scope::Part(instance, ref model, index) => {
-            out_of_line!(visitor, visit_lone_part(visitor, instance, model, index));
+impl<'w, V: Visitor<'w> + ?Sized> Descent<'w> for V {}
+
+/// The steps of the way down, from the top. Every visitor has them.
+pub(super) trait Descent<'w>: Visitor<'w> {
+    #[inline(always)]
+    fn visit(&mut self, scope: &Scope<'w>) {
+        match *scope {
+            Scope::World(ref world) => out_of_line!(self, |it| it.visit_world(world)),
+            Scope::Model(instance, ref model) => self.visit_model(instance, model),
+            Scope::Part(instance, ref model, index) => {
+                self.visit_one_part(Target::new(instance, model, index));
+            }
         }
     }
-}
 
-#[inline(always)]
-pub(super) fn visit_world<'w, V: Visitor<'w> + ?Sized>(visitor: &mut V, world: &World<'w>) {
-    let shape = &visitor.shape_in_world();
-    let enter = |visitor: &mut V, index| {
-        out_of_line!(visitor, {
-            if let Some((instance, model)) = &world.instances.get(index, visitor.layers()) {
-                visit_model(visitor, *instance, model);
+    #[inline(always)]
+    fn visit_world(&mut self, world: &World<'w>) {
+        let shape = &self.shape_in_world();
+        let enter = |it: &mut Self, index| {
+            out_of_line!(it, |it| {
+                if let Some((instance, model)) = &world.instances.get(index, it.layers()) {
+                    it.visit_model(*instance, model);
+                }
+            });
+        };
+        match world.tree {
+            Some(tree) if self.stops_at_spheres() => {
+                let tree = Enlarged::new(tree, Transform::IDENTITY, world.overhang);
+                self.visit_leaves(shape, &tree, enter);
+            }
+            Some(tree) => self.visit_leaves(shape, &tree, enter),
+            None => self.visit_in_turn(world.slots, enter),
+        }
+    }
+
+    #[inline(always)]
+    fn visit_model(&mut self, instance: InstanceId, model: &Posed<'w>) {
+        let Some(shape) = self.shape_in(model) else {
+            return self.visit_model_in_world(instance, model);
+        };
+        let first = Target::new(instance, model, 0);
+        match model.only_mesh() {
+            // Its space is the model's.
+            Some(tree) => self.fast(shape, Target { space: Space::Model, ..first }, tree),
+            None if model.has_one_part() => self.visit_part(&{ shape }, first),
+            None => out_of_line!(self, |it| it.visit_parts(&shape, instance, model)),
+        }
+    }
+
+    /// `shape` is in model space, here and in the next.
+    #[inline(always)]
+    fn visit_parts(&mut self, shape: &Self::Shape, instance: InstanceId, model: &Posed<'w>) {
+        let enter =
+            |it: &mut Self, index| it.visit_part(shape, Target::new(instance, model, index));
+        match model.tree() {
+            Some(tree) if !model.has_only_spheres() => self.visit_leaves(shape, &tree, enter),
+            _ => self.visit_model_in_world(instance, model),
+        }
+    }
+
+    #[inline(always)]
+    fn visit_part(&mut self, shape: &Self::Shape, target: Target<'_, 'w>) {
+        out_of_line!(self, |it| it.route(*shape, target));
+    }
+
+    /// Hands over a part by the kind of its geometry.
+    #[inline(always)]
+    fn route(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
+        let Some(part) = target.part() else { return };
+        if Self::INVERTS && part.is_ill_conditioned() {
+            return self.visit_part_in_world(target);
+        }
+        if Self::INVERTS && part.transform_in_model().is_singular() {
+            return self.visit_moved(shape, Target { space: Space::Model, ..target });
+        }
+        let shape = Self::localize(&shape, part.transform_in_model());
+        match part.mesh().geometry() {
+            Geometry::Fast(tree) => self.fast(shape, target, tree),
+            Geometry::Compact(tree) => self.compact(shape, target, tree),
+            Geometry::Deformed | Geometry::Spheres => self.visit_moved(shape, target),
+        }
+    }
+
+    /// For geometry that a skin, morph targets or a transform must move to the shape.
+    #[inline(always)]
+    fn visit_moved(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
+        out_of_line!(self, |it| {
+            let Some(part) = target.part().filter(|_| CAN_MOVE) else { return };
+            let transform = target.space.transform_of(&part);
+            match part.surface().filter(|_| !it.stops_at_spheres()) {
+                Some(surface) if cfg!(feature = "deform") => {
+                    it.triangles(shape, target, &surface.transformed(transform.as_ref()));
+                }
+                None if cfg!(feature = "spheres") => it.spheres(target),
+                _ => {}
             }
         });
-    };
-    match world.tree {
-        Some(tree) if visitor.stops_at_spheres() => {
-            let tree = Enlarged::new(tree, Transform::IDENTITY, world.overhang);
-            visit_leaves(visitor, shape, &tree, enter);
+    }
+
+    /// For a model whose transform is singular, and for spheres, which are round only in the world.
+    #[inline(always)]
+    fn visit_model_in_world(&mut self, instance: InstanceId, model: &Posed<'w>) {
+        if !CAN_MOVE {
+            return;
         }
-        Some(tree) => visit_leaves(visitor, shape, &tree, enter),
-        None => (0..world.slots).for_each(|index| {
-            if !visitor.limit().is_sign_negative() {
-                enter(visitor, index);
+        out_of_line!(self, |it| {
+            let enter =
+                |it: &mut Self, index| it.visit_part_in_world(Target::new(instance, model, index));
+            let Some(tree) = model.tree() else {
+                return it.visit_in_turn(model.part_count(), enter);
+            };
+            let has_spheres = it.stops_at_spheres() || model.has_only_spheres();
+            let overhang = if has_spheres { model.pose().overhang() } else { 0.0 };
+            let tree = Enlarged::new(tree, model.to_world, overhang);
+            it.visit_leaves(&it.shape_in_world(), &tree, enter);
+        });
+    }
+
+    #[inline(always)]
+    fn visit_part_in_world(&mut self, target: Target<'_, 'w>) {
+        self.visit_moved(self.shape_in_world(), Target { space: Space::World, ..target });
+    }
+
+    /// For a part without the rest of its model.
+    #[inline(always)]
+    fn visit_one_part(&mut self, target: Target<'_, 'w>) {
+        out_of_line!(self, |it| match it.shape_in(target.model) {
+            Some(shape) => it.visit_part(&shape, target),
+            None => it.visit_part_in_world(target),
+        });
+    }
+
+    /// The shape in a model's space, if it can be taken there and is of use there.
+    #[inline(always)]
+    fn shape_in(&self, model: &Posed<'w>) -> Option<Self::Shape> {
+        if self.stops_at_spheres() || (Self::INVERTS && model.to_world.is_singular()) {
+            return None;
+        }
+        Some(Self::localize(&self.shape_in_world(), model.to_world))
+    }
+
+    /// Enters each instance or part of a tree whose box it wants.
+    #[inline(always)]
+    fn visit_leaves(
+        &mut self,
+        shape: &Self::Shape,
+        tree: &impl Tree,
+        enter: impl Fn(&mut Self, u32),
+    ) {
+        traverse(tree, &self.box_test(shape), self.limit(), |index| {
+            enter(self, index);
+            self.limit()
+        });
+    }
+
+    /// The same where there is no tree.
+    #[inline(always)]
+    fn visit_in_turn(&mut self, count: u32, enter: impl Fn(&mut Self, u32)) {
+        for index in 0..count {
+            if !self.limit().is_sign_negative() {
+                enter(self, index);
             }
-        }),
-    }
-}
-
-#[inline(always)]
-fn visit_model<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    instance: InstanceId,
-    model: &Posed<'w>,
-) {
-    let Some(shape) = shape_in_model(visitor, model) else {
-        return visit_model_in_world(visitor, instance, model);
-    };
-    match model.only_mesh() {
-        Some(tree) => visitor.fast(
-            shape,
-            Target { space: Space::Model, ..Target::new(instance, model, 0) },
-            tree,
-        ),
-        None if model.has_one_part() => {
-            visit_part(visitor, &{ shape }, Target::new(instance, model, 0))
         }
-        None => out_of_line!(visitor, visit_parts(visitor, &shape, instance, model)),
     }
 }
 
-#[inline(always)]
-pub(super) fn visit_lone_part<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    instance: InstanceId,
-    model: &Posed<'w>,
-    index: u32,
-) {
-    let target = Target::new(instance, model, index);
-    match shape_in_model(visitor, model) {
-        Some(shape) => visit_part(visitor, &shape, target),
-        None => visit_in_world(visitor, target),
-    }
-}
-
-/// The shape in a model's space, if it can be taken there and there is a point in that.
-#[inline(always)]
-fn shape_in_model<'w, V: Visitor<'w> + ?Sized>(visitor: &V, model: &Posed<'w>) -> Option<V::Shape> {
-    if visitor.stops_at_spheres() || (V::INVERTS && model.to_world.is_singular()) {
-        return None;
-    }
-    Some(V::localize(&visitor.shape_in_world(), model.to_world))
-}
-
-/// `shape` is in model space.
-#[inline(always)]
-fn visit_parts<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    shape: &V::Shape,
-    instance: InstanceId,
-    model: &Posed<'w>,
-) {
-    match model.tree() {
-        Some(tree) if !model.has_only_spheres() => {
-            visit_leaves(
-                visitor,
-                shape,
-                &tree,
-                #[inline(always)]
-                |visitor, index| {
-                    visit_part(visitor, shape, Target::new(instance, model, index));
-                },
-            );
-        }
-        _ => visit_model_in_world(visitor, instance, model),
-    }
-}
-
-/// For a model whose transform is singular, and for spheres, which are round only in the world.
-#[inline(always)]
-pub(super) fn visit_model_in_world<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    instance: InstanceId,
-    model: &Posed<'w>,
-) {
-    if !cfg!(any(feature = "deform", feature = "spheres")) {
-        return;
-    }
-    out_of_line!(visitor, {
-        let enter =
-            |visitor: &mut V, index| visit_in_world(visitor, Target::new(instance, model, index));
-        let Some(tree) = model.tree() else {
-            return (0..model.part_count()).for_each(|index| enter(visitor, index));
-        };
-        let has_spheres = visitor.stops_at_spheres() || model.has_only_spheres();
-        let tree = Enlarged::new(
-            tree,
-            model.to_world,
-            if has_spheres { model.pose().overhang() } else { 0.0 },
-        );
-        visit_leaves(visitor, &visitor.shape_in_world(), &tree, enter);
-    });
-}
-
-/// `shape` is in model space.
-#[inline(always)]
-pub(super) fn visit_part<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    shape: &V::Shape,
-    target: Target<'_, 'w>,
-) {
-    out_of_line!(visitor, route(visitor, *shape, target));
-}
-
-/// Hands a part to the visitor by the kind of its geometry.
-#[inline(always)]
-fn route<'w, V: Visitor<'w> + ?Sized>(visitor: &mut V, shape: V::Shape, target: Target<'_, 'w>) {
-    let Some(part) = target.part() else { return };
-    if V::INVERTS && part.is_ill_conditioned() {
-        return visit_in_world(visitor, target);
-    }
-    if V::INVERTS && part.transform_in_model().is_singular() {
-        return visit_moved(visitor, shape, Target { space: Space::Model, ..target });
-    }
-    let shape = V::localize(&shape, part.transform_in_model());
-    match part.mesh().geometry() {
-        Geometry::Fast(tree) => visitor.fast(shape, target, tree),
-        Geometry::Compact(tree) => visitor.compact(shape, target, tree),
-        Geometry::Deformed | Geometry::Spheres => visit_moved(visitor, shape, target),
-    }
-}
-
-#[inline(always)]
-fn visit_in_world<'w, V: Visitor<'w> + ?Sized>(visitor: &mut V, target: Target<'_, 'w>) {
-    visit_moved(visitor, visitor.shape_in_world(), Target { space: Space::World, ..target });
-}
-
-/// For geometry that a skin, morph targets or a transform must move to the shape.
-#[inline(always)]
-fn visit_moved<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    shape: V::Shape,
-    target: Target<'_, 'w>,
-) {
-    if !cfg!(any(feature = "deform", feature = "spheres")) {
-        return;
-    }
-    out_of_line!(visitor, {
-        let Some(part) = target.part() else { return };
-        let transform = target.space.transform_of(&part);
-        match part.surface().filter(|_| !visitor.stops_at_spheres()) {
-            Some(surface) if cfg!(feature = "deform") => {
-                visitor.triangles(shape, target, &surface.transformed(transform.as_ref()));
-            }
-            None if cfg!(feature = "spheres") => visitor.spheres(target),
-            _ => {}
-        }
-    });
-}
-
-/// Enters each instance or part of a tree whose box the visitor wants.
-#[inline(always)]
-fn visit_leaves<'w, V: Visitor<'w> + ?Sized>(
-    visitor: &mut V,
-    shape: &V::Shape,
-    tree: &impl Tree,
-    enter: impl Fn(&mut V, u32),
-) {
-    traverse(
-        tree,
-        &visitor.box_test(shape),
-        visitor.limit(),
-        #[inline(always)]
-        |index| {
-            enter(visitor, index);
-            visitor.limit()
-        },
-    );
-}
+/// Without these features, nothing that would have to be moved to a shape is accepted.
+const CAN_MOVE: bool = cfg!(any(feature = "deform", feature = "spheres"));

@@ -10,10 +10,73 @@ use crate::error::{Error, Result, ensure};
 use crate::geometry::{Matrix, Transform};
 use crate::model::{Model, Pose};
 
+impl<S: Storage> Scene<S> {
+    /// Makes many changes, and brings the tree up to date once, when `changes` returns.
+    pub fn edit<T>(&mut self, changes: impl FnOnce(&mut Edit<'_, S>) -> T) -> T {
+        changes(&mut Edit { scene: self })
+    }
+
+    /// Adds an instance of a model: visible, at rest, and on the first layer alone (`0b1`).
+    ///
+    /// # Errors
+    /// If the scene is full, or the transform is not finite and affine.
+    pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
+        self.edit(|edit| edit.insert(model, transform))
+    }
+
+    /// Removes an instance, and returns its model. To keep its pose buffer,
+    /// [take](Scene::take_pose_buffer) that first.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove(&mut self, id: InstanceId) -> Result<Model<S::Bytes>> {
+        self.edit(|edit| edit.remove(id))
+    }
+
+    /// Moves an instance.
+    ///
+    /// # Errors
+    /// If the id is stale, or the transform is not finite and affine.
+    pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
+        self.edit(|edit| edit.set_transform(id, transform))
+    }
+
+    /// Changes an instance's node transforms and morph weights, and returns what `changes` does.
+    /// If that is an error, what it set before failing stays set.
+    ///
+    /// # Errors
+    /// If the id is stale, or a [`FixedScene`]'s instance has no
+    /// [pose buffer](Scene::set_pose_buffer).
+    pub fn pose<T>(
+        &mut self,
+        id: InstanceId,
+        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.edit(|edit| edit.pose(id, changes))
+    }
+
+    /// Gives an instance [`Model::pose_len`] bytes to keep its pose in, and puts it at rest.
+    /// A growable scene makes its own.
+    ///
+    /// # Errors
+    /// If the id is stale, or the buffer is too short.
+    pub fn set_pose_buffer(&mut self, id: InstanceId, buffer: S::PoseBuffer) -> Result<()> {
+        self.edit(|edit| edit.replace_pose_buffer(id, Some(buffer))).map(drop)
+    }
+
+    /// Takes back an instance's pose buffer, if it has one, which puts it at rest.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn take_pose_buffer(&mut self, id: InstanceId) -> Result<Option<S::PoseBuffer>> {
+        self.edit(|edit| edit.replace_pose_buffer(id, None))
+    }
+}
+
 /// A scene in the middle of [`Scene::edit`]. Each method is that of [`Scene`], without the cost of
 /// bringing the tree up to date.
 pub struct Edit<'a, S: Storage> {
-    pub(super) scene: &'a mut Scene<S>,
+    scene: &'a mut Scene<S>,
 }
 
 impl<S: Storage> Edit<'_, S> {
@@ -111,7 +174,7 @@ impl<S: Storage> Edit<'_, S> {
         self.scene.occupant_mut(id)?.posed().pose().require_support().map(|()| outcome)
     }
 
-    pub(super) fn replace_pose_buffer(
+    fn replace_pose_buffer(
         &mut self,
         id: InstanceId,
         mut buffer: Option<S::PoseBuffer>,

@@ -12,7 +12,7 @@ use super::hit::Hit;
 use super::hits::Hits;
 use super::options::Query;
 use super::scope::Scope;
-use super::traverse;
+use super::traverse::Descent;
 use crate::kernel::{Kernel, Scalar};
 use crate::simd::{Backend, Job, Lanes};
 
@@ -88,7 +88,7 @@ impl<C: Collector, F: FnOnce() -> C> Job for Cast<'_, F> {
         self.with(
             lanes,
             #[inline(always)]
-            |search, scope| traverse::visit(search, scope),
+            |search, scope| search.visit(scope),
         )
     }
 }

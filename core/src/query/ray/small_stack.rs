@@ -1,4 +1,4 @@
-//! The twin of [`traverse`] for a ray on a microcontroller, in a kilobyte of stack.
+//! The twin of [`Descent`] for a ray on a microcontroller, in a kilobyte of stack.
 //!
 //! One frame holds all that lasts, in a struct. Each step is a function that is called from there,
 //! so the stack never holds two of them, and the compiler has nothing to spill in between. It knows
@@ -19,7 +19,7 @@ use crate::model::Posed;
 use crate::query::candidate::Normal;
 use crate::query::collector::Collector;
 use crate::query::scope::{Scope, Target};
-use crate::query::traverse::{self, Visitor};
+use crate::query::traverse::{Descent, Visitor};
 use crate::scene::{InstanceId, World};
 
 type Search<'a, 'c> = search::Search<'a, Scalar, dyn Collector + 'c>;
@@ -28,12 +28,12 @@ type Search<'a, 'c> = search::Search<'a, Scalar, dyn Collector + 'c>;
 pub(super) fn visit(search: &mut Search<'_, '_>, scope: &Scope<'_>) {
     match *scope {
         Scope::World(ref world) if search.stops_at_spheres() => {
-            search.out_of_line(|search| traverse::visit_world(search, world));
+            search.out_of_line(|search| search.visit_world(world));
         }
         Scope::World(ref world) => visit_world(search, world),
         Scope::Model(instance, ref model) => visit_model(search, instance, model),
         Scope::Part(instance, ref model, index) => {
-            search.out_of_line(|search| traverse::visit_lone_part(search, instance, model, index));
+            search.visit_one_part(Target::new(instance, model, index));
         }
     }
 }
@@ -134,7 +134,7 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
         let Self { search, model: Some((instance, model)), .. } = self else { return false };
         let ray = model.to_world.localize(&search.ray().line, &mut self.ray);
         if ray.is_none() || model.has_only_spheres() || search.stops_at_spheres() {
-            traverse::visit_model_in_world(*search, *instance, model);
+            search.visit_model_in_world(*instance, model);
             return false;
         }
         self.parts = Leaves::new(model.tree(), model.has_one_part().into(), search.end);
@@ -165,7 +165,7 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
                 Next::HandOver
                     if cfg!(any(feature = "fast", feature = "deform", feature = "spheres")) =>
                 {
-                    self.hand_over()
+                    self.hand_over();
                 }
                 Next::HandOver | Next::Skip => {}
             }
@@ -210,7 +210,7 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
     fn hand_over(&mut self) {
         if let Self { search, model: Some((instance, model)), ray, part, .. } = self {
             let ray = &AlignedRay::new(ray.as_ref().unwrap_or(&search.ray().line));
-            traverse::visit_part(*search, ray, Target::new(*instance, model, *part));
+            search.visit_part(ray, Target::new(*instance, model, *part));
         }
     }
 }

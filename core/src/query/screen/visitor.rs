@@ -6,7 +6,7 @@ use crate::camera::Projector;
 use crate::geometry::Transform;
 use crate::mesh::Surface;
 use crate::query::scope::Target;
-use crate::query::traverse::{self, Visitor};
+use crate::query::traverse::{Descent, Visitor};
 use crate::scene::World;
 
 /// A query on the screen.
@@ -26,7 +26,7 @@ pub(super) trait ScreenQuery<'w> {
 
 impl View<'_> {
     pub(super) fn show<'w>(&self, world: &World<'w>, query: &mut impl ScreenQuery<'w>) {
-        traverse::visit_world(&mut ScreenVisitor { view: self, query }, world);
+        ScreenVisitor { view: self, query }.visit_world(world);
     }
 }
 
