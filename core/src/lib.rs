@@ -82,4 +82,5 @@ pub use query::screen::{Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, 
 pub use query::{Hit, Hits, Query, Side};
 #[doc(hidden)]
 pub use scene::storage;
+pub use scene::storage::Storage;
 pub use scene::{Edit, Fixed, FixedScene, Instance, InstanceId, Scene};

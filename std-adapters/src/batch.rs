@@ -1,8 +1,7 @@
 //! Queries that return as much as there is.
 
 use rayon::prelude::*;
-use raypick_core::storage::Storage;
-use raypick_core::{Hit, Query, Ray, Scene};
+use raypick_core::{Hit, Query, Ray, Scene, Storage};
 
 /// The closest hit of each ray, found on the threads of the current rayon pool.
 ///

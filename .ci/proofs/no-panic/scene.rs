@@ -1,7 +1,7 @@
 //! Scenes, both those that need only a root and those with a deep tree.
 
 use raypick_core::glam::Mat4;
-use raypick_core::storage::Storage;
+use raypick_core::storage::{Slot, Storage};
 use raypick_core::{
     Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
@@ -35,7 +35,7 @@ fn scene<S: Storage>() {
     prove! {
         Scene::new() => core::convert::identity::<Scene<S>>;
         Scene::with_storage(S);
-        Scene::identity(&mut Scene<S>);
+        Slot::seeded(_) => core::convert::identity::<Slot<S::Bytes, S::PoseBuffer>>;
         Scene::edit(_, fn(&mut Edit<'_, S>));
         Scene::insert(&mut Scene<S>, _, Mat4);
         Scene::remove(&mut Scene<S>, _);

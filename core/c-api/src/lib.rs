@@ -14,6 +14,7 @@
 
 mod status;
 
+mod identity;
 mod memory;
 
 mod shapes;

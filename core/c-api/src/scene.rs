@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 
 use raypick_core::{InstanceId, Scene};
 
+use crate::identity;
 use crate::memory::{Arena, array, room};
 use crate::model::RaypickModel;
 use crate::status::*;
@@ -74,8 +75,8 @@ pub unsafe extern "C" fn raypick_scene_init(
         let memory = memory.get_mut(..needed.saturating_add(RAYPICK_SCENE_BASE_BYTES));
         let mut arena = Arena(memory.ok_or(Stop(RAYPICK_ERROR_SIZE))?);
         let place = arena.one()?;
-        let mut scene = Scene::with_storage(Lent::new(arena, capacity as usize)?);
-        let revision = Revision { identity: scene.identity(), changes: 0 };
+        let revision = Revision { identity: identity::next(), changes: 0 };
+        let scene = Scene::with_storage(Lent::new(arena, capacity as usize, revision.identity)?);
         Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision, scene }))
     })
 }

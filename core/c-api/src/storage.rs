@@ -18,9 +18,9 @@ impl Lent {
     pub(crate) const INSTANCE_BYTES: usize =
         size_of::<Slot<&[u8], &mut [u8]>>() + 4 * SCRATCH_WORDS + 3 * NODE_BYTES / 8;
 
-    /// The tree gets what the slots and the scratch words leave.
-    pub(crate) fn new(mut arena: Arena<'static>, capacity: usize) -> Result<Self> {
-        let slots = arena.filled(capacity, || Slot::NEW)?;
+    /// The tree gets what the slots and the scratch words leave. `seed` sets its ids apart.
+    pub(crate) fn new(mut arena: Arena<'static>, capacity: usize, seed: u32) -> Result<Self> {
+        let slots = arena.filled(capacity, || Slot::seeded(seed))?;
         let scratch = arena.filled(capacity * SCRATCH_WORDS, || 0)?;
         let nodes = arena.filled(arena.0.len() / NODE_BYTES * NODE_BYTES, || 0)?;
         Ok(Self { slots, used: 0, scratch, nodes })

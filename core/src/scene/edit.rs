@@ -5,7 +5,7 @@ use core::fmt;
 use super::instance::Occupant;
 use super::storage::{Slot, Storage};
 use super::tree::{MAX_MEMBERS, Member, Members, ONE_NODE};
-use super::{InstanceId, Scene};
+use super::{InstanceId, Scene, generation};
 use crate::error::{Error, Result, ensure};
 use crate::geometry::{Matrix, Transform};
 use crate::model::{Model, Pose};
@@ -26,7 +26,7 @@ impl<S: Storage> Edit<'_, S> {
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
         let transform = Transform::check(transform)?;
-        let Scene { storage, tree, first_vacant, step } = &mut *self.scene;
+        let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
         ensure(
             first_vacant.is_some() || (index < MAX_MEMBERS && storage.grow()),
@@ -35,7 +35,10 @@ impl<S: Storage> Edit<'_, S> {
 
         let (mut slots, nodes) = storage.contents_mut();
         let slot = slots.get_mut(index as usize).ok_or(Error::SceneFull)?;
-        slot.generation = slot.generation.wrapping_add(step.get());
+        slot.generation = match first_vacant {
+            Some(_) => generation::next(slot.generation),
+            None => generation::first(slot.generation, model.file()),
+        };
         let id = InstanceId { index, generation: slot.generation };
         *first_vacant = slot.next_vacant.take();
         let occupant = Occupant {
@@ -60,7 +63,7 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the id is stale.
     pub fn remove(&mut self, id: InstanceId) -> Result<Model<S::Bytes>> {
-        let Scene { storage, tree, first_vacant, .. } = &mut *self.scene;
+        let Scene { storage, tree, first_vacant } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
         let slot = slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation);
         let slot = slot.ok_or(Error::StaleId)?;

@@ -1,44 +1,23 @@
-//! Making the ids of one scene differ from those of every other.
+//! Generations: what tells an instance from others that have had its index, here or in another scene.
 
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use crate::format::{File, Section};
+use crate::mesh::Mesh;
 
-/// What a scene adds to a slot's generation for each instance that it puts there.
+/// That of a slot's first instance. It follows from the model, so that scenes which are filled alike
+/// give the same ids, and others do not.
 ///
-/// Each scene has its own, so two scenes' generations meet only by chance. It is odd, so a slot goes
-/// through all 2³² before it repeats one. It is zero until it is needed, to let a scene be `const`.
-pub(super) struct GenerationStep(u32);
-
-impl GenerationStep {
-    pub(super) const UNSET: Self = Self(0);
-
-    #[inline]
-    pub(super) fn get(&mut self) -> u32 {
-        if self.0 == 0 {
-            self.0 = next_even() | 1;
-        }
-        self.0
-    }
+/// The layout and the spheres have no say, so that one source can be baked in two ways. Nor has the
+/// transform: a twin of a scene may be filled after the instances have moved.
+pub(super) fn first(seed: u32, model: File<'_>) -> u32 {
+    let len = |section| model.span(section).len;
+    let triangles = Mesh::new(model, 0).map_or(0, |mesh| mesh.record().triangles);
+    let facts = [len(Section::Nodes), len(Section::Parts), len(Section::Names), triangles];
+    // About 2³² over the golden ratio, whose multiples lie far from each other.
+    let mix = |hash: u32, fact: u32| (hash.rotate_left(15) ^ fact).wrapping_mul(0x9e37_79b9);
+    next(facts.into_iter().fold(seed, mix))
 }
 
-/// A clone keeps its original's generations, and from then on goes its own way.
-impl Clone for GenerationStep {
-    fn clone(&self) -> Self {
-        Self::UNSET
-    }
-}
-
-/// Multiples of about 2³² over the golden ratio, which lie far from each other.
-#[inline]
-fn next_even() -> u32 {
-    const SPACING: u32 = 0x9e37_79ba;
-    static NEXT: AtomicU32 = AtomicU32::new(0);
-    #[cfg(target_has_atomic = "32")]
-    return NEXT.fetch_add(SPACING, Relaxed);
-    // An interrupt between the two can give two scenes the same number, and do no other harm.
-    #[cfg(not(target_has_atomic = "32"))]
-    {
-        let next = NEXT.load(Relaxed);
-        NEXT.store(next.wrapping_add(SPACING), Relaxed);
-        next
-    }
+/// That of each later instance. A slot goes through every number but zero before it repeats one.
+pub(super) fn next(generation: u32) -> u32 {
+    generation.wrapping_add(1).max(1)
 }

@@ -12,10 +12,11 @@ use crate::model::{Model, NodeId, Part, PartId, Posed};
 
 /// Names an instance of one scene. It goes stale when the instance is removed.
 ///
-/// Every other scene refuses it as stale too, but for a chance of about one in 2³¹. A clone of a
-/// scene accepts the ids that the original had at the time. What cannot be told is an id from
-/// another run of the program or another copy of this library; nor, on a processor with no atomic
-/// addition, such as the Cortex-M0, one from a scene whose first insertion overlapped this one's.
+/// Scenes that are filled alike give the same ids, so a scene and its clone or twin can share them.
+/// Another scene refuses an id as stale unless its own instance has the same [index](Self::index),
+/// that index has been used as many times, and the first model to have it was alike: in its numbers
+/// of nodes and parts, the length of its names and the triangle count of its first mesh. Transforms,
+/// layouts and spheres do not tell scenes apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceId {
     pub(crate) index: u32,

@@ -16,7 +16,6 @@ pub use fixed::{Fixed, FixedScene};
 pub use instance::{Instance, InstanceId};
 pub(crate) use world::{Instances, World};
 
-use self::generation::GenerationStep;
 use self::instance::Occupant;
 use self::storage::{Slot, Storage};
 use self::tree::SceneTree;
@@ -34,7 +33,6 @@ pub struct Scene<S> {
     storage: S,
     tree: SceneTree,
     first_vacant: Option<u32>,
-    step: GenerationStep,
 }
 
 impl<S: Storage> Scene<S> {
@@ -46,13 +44,7 @@ impl<S: Storage> Scene<S> {
     /// An empty scene, in a storage that has no slots yet.
     #[doc(hidden)]
     pub const fn with_storage(storage: S) -> Self {
-        Self { storage, tree: SceneTree::EMPTY, first_vacant: None, step: GenerationStep::UNSET }
-    }
-
-    /// A number that differs from one scene to the next, as its ids do.
-    #[doc(hidden)]
-    pub fn identity(&mut self) -> u32 {
-        self.step.get()
+        Self { storage, tree: SceneTree::EMPTY, first_vacant: None }
     }
 
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.

@@ -1,4 +1,5 @@
-//! Where a scene keeps its instances. This serves raypick's own crates, and is not a stable API.
+//! Where a scene keeps its instances. But for the name [`Storage`] and its two types, this serves
+//! raypick's own crates, and is not a stable API.
 
 use super::instance::{InstanceId, Occupant};
 use crate::bvh::build::Workspace;
@@ -23,7 +24,12 @@ pub struct Slot<B, P> {
 
 impl<B, P> Slot<B, P> {
     /// A slot that has never been used.
-    pub const NEW: Self = Self { generation: 0, next_vacant: None, occupant: None };
+    pub const NEW: Self = Self::seeded(0);
+
+    /// The same, but its ids differ from those of a slot with another seed.
+    pub const fn seeded(seed: u32) -> Self {
+        Self { generation: seed, next_vacant: None, occupant: None }
+    }
 
     #[inline(always)]
     pub(super) fn occupant_mut(slots: &mut [Self], id: InstanceId) -> Result<&mut Occupant<B, P>> {
@@ -38,7 +44,21 @@ pub type Slots<S> = [Slot<<S as Storage>::Bytes, <S as Storage>::PoseBuffer>];
 /// Work on the slots, the bytes of the tree, and scratch words.
 pub type Rebuild<'a, S> = &'a mut dyn FnMut(&mut Slots<S>, &mut [u8], &mut [u32]);
 
-/// The memory behind a scene: a list of slots, and bytes for the tree over them.
+/// The memory behind a scene: [`Fixed`](crate::Fixed), or `raypick::Growable`. Name it to write code
+/// for either kind of scene. It is not for other crates to implement: its hidden items may change.
+///
+/// ```
+/// use raypick_core::{InstanceId, Model, Result, Scene, Storage, glam::Affine3};
+///
+/// fn add_posable<S: Storage>(
+///     scene: &mut Scene<S>,
+///     model: Model<S::Bytes>,
+///     buffer: S::PoseBuffer,
+/// ) -> Result<InstanceId> {
+///     let id = scene.insert(model, Affine3::IDENTITY)?;
+///     scene.set_pose_buffer(id, buffer).map(|()| id)
+/// }
+/// ```
 pub trait Storage: Sized {
     /// The bytes of a model.
     type Bytes: AsRef<[u8]>;
@@ -46,20 +66,27 @@ pub trait Storage: Sized {
     type PoseBuffer: AsRef<[u8]> + AsMut<[u8]>;
 
     /// No slots.
+    #[doc(hidden)]
     const EMPTY: Self;
     /// The most slots that there can be. Up to eight, the code for deep trees is left out.
+    #[doc(hidden)]
     const CAPACITY: usize;
 
     /// The slots that have been added, and the tree's bytes. If the tree does not fit in those,
     /// queries go through the instances one by one.
+    #[doc(hidden)]
     fn contents(&self) -> (&Slots<Self>, &[u8]);
     /// The same, to change.
+    #[doc(hidden)]
     fn contents_mut(&mut self) -> (&mut Slots<Self>, &mut [u8]);
     /// Adds a new slot, if there is room, and keeps the tree's bytes.
+    #[doc(hidden)]
     fn grow(&mut self) -> bool;
     /// Does some work with [`SCRATCH_WORDS`] for each slot.
+    #[doc(hidden)]
     fn with_scratch(&mut self, work: Rebuild<'_, Self>);
     /// A pose buffer, if this storage can make one.
+    #[doc(hidden)]
     fn new_pose_buffer(_len: usize) -> Option<Self::PoseBuffer> {
         None
     }

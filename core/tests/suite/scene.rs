@@ -1,7 +1,7 @@
 //! Scenes: nothing is stale after a change, and a refused change changes nothing.
 
 use raypick_core::glam::{Affine3, Mat4, Vec3};
-use raypick_core::{Error, FixedScene, InstanceId, Layout, NodeId, Query};
+use raypick_core::{Baker, Error, FixedScene, InstanceId, Layout, NodeData, NodeId, Query};
 use raypick_testkit::{Mesh, Random};
 
 use crate::support::rig::{Rig, any_transform, precise, solid_transform};
@@ -211,12 +211,13 @@ fn a_reused_slot_keeps_nothing_of_its_last_instance() {
 }
 
 #[test]
-fn an_id_from_another_scene_is_stale() {
-    let model = model_of(&square(), Layout::Fast);
-    // Each is made in the same place, and has used its slot a different number of times.
+fn an_id_from_a_scene_with_another_model_or_history_is_stale() {
     let made = (0..200).map(|nth| {
+        let (mesh, name) = (soup(vec![Vec3::AXES; 1 + nth % 5]), "four".repeat(nth / 5 % 2));
+        let nodes = vec![NodeData::new(&name).mesh(0); 1 + nth / 10 % 4];
+        let model = baked(Baker::new(&[mesh.data()]).nodes(&nodes));
         let mut scene = const { FixedScene::<1>::new() };
-        for _ in 0..nth % 5 {
+        for _ in 0..nth / 40 {
             scene.insert(model, Affine3::IDENTITY).and_then(|id| scene.remove(id)).unwrap();
         }
         (scene.insert(model, Affine3::IDENTITY).unwrap(), scene)
@@ -230,6 +231,20 @@ fn an_id_from_another_scene_is_stale() {
         }
         scene.remove(ids[own]).unwrap();
     }
+}
+
+#[test]
+fn scenes_that_are_filled_alike_share_ids_wherever_their_instances_are() {
+    let rig = Rig::random(&mut Random(1), 6);
+    let fill = |model, place| {
+        let mut scene = scene_of(model, &[place; 3]);
+        let second = scene.instances().nth(1).unwrap().id();
+        scene.remove(second).and_then(|model| scene.insert(model, place)).unwrap();
+        assert_refused(scene.instance(second), "stale");
+        scene.instances().map(|instance| instance.id()).collect::<Vec<_>>()
+    };
+    let twin = rig.bake(|baker| baker.layout(Layout::Compact).spheres(3));
+    assert_eq!(fill(rig.bake(|baker| baker), Affine3::IDENTITY), fill(twin, shift(1.0, 2.0, 3.0)));
 }
 
 #[test]

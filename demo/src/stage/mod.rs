@@ -50,7 +50,7 @@ pub(crate) struct Stage {
     objects: Vec<Object>,
     /// Each mesh has one sphere here.
     scene: Scene,
-    /// The same instances in the same order, with a set of spheres for each mesh. Fitting them
+    /// The same instances under the same ids, with a set of spheres for each mesh. Fitting them
     /// takes a while, so it waits until they are wanted.
     fitted: Option<Scene>,
     /// The nodes that have been dragged away from their models.
@@ -81,12 +81,6 @@ impl Stage {
     /// The scene with sphere sets, once they are [fitted](Self::fit_spheres).
     pub(crate) fn fitted(&self) -> Option<&Scene> {
         self.fitted.as_ref()
-    }
-
-    /// A hit in either scene, with the id that its instance has in the first.
-    pub(crate) fn in_first_scene(&self, mut hit: Hit) -> Hit {
-        hit.instance = id_in(&self.scene, hit.instance);
-        hit
     }
 
     /// A number that changes whenever anything moves.
@@ -134,7 +128,7 @@ impl Stage {
         for &(id, node) in &self.pulled {
             let instance = self.scene.instance(id)?;
             let in_model = instance.transform().inverse() * instance.node_transform(node)?;
-            fitted.pose(id_in(&fitted, id), |pose| pose.set_in_model(node, in_model))?;
+            fitted.pose(id, |pose| pose.set_in_model(node, in_model))?;
         }
         self.fitted = Some(fitted);
         self.advance(0.0)
@@ -189,7 +183,6 @@ impl Stage {
         self.change(|scene, _| {
             for together in handles.chunk_by(|a, b| a.instance == b.instance) {
                 let Handle { instance, node, start } = together[0];
-                let instance = id_in(scene, instance);
                 if node.is_none() {
                     scene.set_transform(instance, shift * start)?;
                     continue;
@@ -212,11 +205,6 @@ impl Stage {
         }
         Ok(())
     }
-}
-
-/// The id that an instance of either scene has in this one. None is ever removed.
-fn id_in(scene: &Scene, id: InstanceId) -> InstanceId {
-    scene.instances().nth(id.index()).map_or(InstanceId::NONE, |instance| instance.id())
 }
 
 /// Every part of a scene, in the order of their keys.

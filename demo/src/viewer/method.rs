@@ -63,8 +63,7 @@ impl Method {
             Self::IdBuffer => return pick_by_drawing(scene, camera, cursor),
             Self::Fingertip => scene.touch(Fingertip::new(camera, cursor, FINGER_RADIUS)?),
         };
-        let time = start.elapsed();
-        Ok(Pick { hit: hit.map(|hit| stage.in_first_scene(hit)), time, ids: vec![] })
+        Ok(Pick { hit, time: start.elapsed(), ids: vec![] })
     }
 
     /// A hit on each part under the cursor, from the front to the back.
@@ -80,7 +79,7 @@ impl Method {
             }
         };
         let mut layers = Vec::from_iter(self.pick(stage, camera, cursor)?.hit);
-        for hit in behind.into_iter().map(|hit| stage.in_first_scene(hit)) {
+        for hit in behind {
             if !layers.iter().any(|other| PartKey::from(other) == PartKey::from(&hit)) {
                 layers.push(hit);
             }

@@ -32,22 +32,17 @@ fn it_can_be_cloned_sent_and_shared_and_a_clone_has_its_own_pose() {
 }
 
 #[test]
-fn a_clone_shares_only_the_ids_from_before_it_was_made() {
-    let model = model_of(&Mesh::cube());
-    let add = |scene: &mut Scene| scene.insert(model.clone(), Affine3::IDENTITY).unwrap();
-    let mut original = Scene::new();
-    let [kept, replaced] = [add(&mut original), add(&mut original)];
-    let mut scenes = [original.clone(), original];
-    let later = scenes.each_mut().map(|scene| {
-        scene.remove(replaced).unwrap();
-        [add(scene), add(scene)]
-    });
-    let foreign = add(&mut Scene::new());
-    for (scene, [own, other]) in scenes.iter().zip([later, [later[1], later[0]]]) {
-        let has = |id| scene.instance(id).is_ok();
-        assert_eq!([kept, own[0], own[1]].map(has), [true; 3]);
-        assert_eq!([replaced, other[0], other[1], foreign].map(has), [false; 4]);
+fn a_clone_shares_ids_until_it_is_filled_differently() {
+    fn has<S: raypick::Storage>(scene: &raypick_core::Scene<S>, id: raypick::InstanceId) -> bool {
+        scene.instance(id).is_ok()
     }
+    let add = |scene: &mut Scene, mesh| scene.insert(model_of(&mesh), Affine3::IDENTITY).unwrap();
+    let mut original = Scene::new();
+    let kept = add(&mut original, Mesh::cube());
+    let mut clone = original.clone();
+    let ids = [kept, add(&mut original, Mesh::cube()), add(&mut clone, Mesh::icosphere(1))];
+    assert_eq!(ids.map(|id| has(&original, id)), [true, true, false]);
+    assert_eq!(ids.map(|id| has(&clone, id)), [true, false, true]);
 }
 
 #[test]
