@@ -1,6 +1,6 @@
 //! Baking on the heap and on every core.
 
-use raypick_core::{Baker, Index, MeshData, Position, Result};
+use raypick_core::{Baker, Index, MeshData, Plan, Position, Result};
 
 use crate::bytes::{Aligned, Model};
 
@@ -23,9 +23,18 @@ use crate::bytes::{Aligned, Model};
 /// # Errors
 /// If the input is bad, or the model is past a limit: the error says where and how.
 pub fn bake(baker: Baker<'_>) -> Result<Model> {
+    bake_and_inspect(baker, |_| ())
+}
+
+/// The same, with a look at the plan before it is written.
+pub(crate) fn bake_and_inspect(
+    baker: Baker<'_>,
+    inspect: impl FnOnce(&mut Plan<'_>),
+) -> Result<Model> {
     let baker = baker.threads(|first, second| _ = rayon::join(first, second));
     let mut scratch = Aligned::try_zeroed(baker.scratch_len()?.saturating_mul(size_of::<u32>()))?;
-    let plan = baker.plan(bytemuck::cast_slice_mut(&mut scratch))?;
+    let mut plan = baker.plan(bytemuck::cast_slice_mut(&mut scratch))?;
+    inspect(&mut plan);
     let mut bytes = Aligned::try_zeroed(plan.max_len())?;
     let len = plan.write(&mut bytes)?;
     bytes.truncate(len);

@@ -24,6 +24,7 @@ mod bake;
 mod batch;
 mod bytes;
 mod error;
+mod grids;
 mod growable;
 mod import;
 mod load;

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use raypick_core::{Baker, Joint, Layout, MeshData, NodeData, NodeId};
 
-use crate::error::{FileError, Result};
+use crate::bake::bake_and_inspect;
+use crate::error::Result;
 use crate::import::document::{Document, Mesh, Node};
-use crate::{Bytes, Clip, Model, bake, import};
+use crate::{Bytes, Clip, Model, grids, import};
 
 /// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
 /// a [`Loader`].
@@ -114,25 +115,29 @@ impl<'a> Loader<'a> {
         })?;
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
-        Ok(Asset {
-            model: self.bake(&imported.document)?,
-            clips: imported.clips,
-            warnings: imported.warnings,
-        })
+        let mut warnings = imported.warnings;
+        let model = self.bake(&imported.document, &mut warnings)?;
+        Ok(Asset { model, clips: imported.clips, warnings })
     }
 
-    fn bake(&self, document: &Document) -> Result<Model> {
+    fn bake(&self, document: &Document, warnings: &mut Vec<String>) -> Result<Model> {
         let targets: Vec<Vec<_>> = document
             .meshes
             .iter()
             .map(|mesh| mesh.morph_targets.iter().map(Vec::as_slice).collect())
             .collect();
-        let meshes: Vec<_> = document
+        let mut meshes: Vec<_> = document
             .meshes
             .iter()
             .zip(&targets)
             .map(|(mesh, targets)| mesh_data(mesh, targets))
             .collect();
+        if self.layout == Layout::Compact && !self.spheres_only {
+            let grids = (0..).zip(grids::bounds(&document.meshes));
+            for (mesh, (number, bounds)) in meshes.iter_mut().zip(grids) {
+                *mesh = mesh.grid(number).grid_bounds(bounds);
+            }
+        }
         let nodes: Vec<_> = document.nodes.iter().map(node_data).collect();
         let joint =
             |joint: &import::document::Joint| Joint::new(NodeId(joint.node), joint.inverse_bind);
@@ -148,14 +153,22 @@ impl<'a> Loader<'a> {
         };
         let baker = Baker::new(&meshes).nodes(&nodes).skins(&skins).progress(&progress);
         let baker = baker.layout(self.layout).spheres(self.spheres);
-        bake(if self.spheres_only { baker.spheres_only() } else { baker }).map_err(FileError::from)
+        let baker = if self.spheres_only { baker.spheres_only() } else { baker };
+        Ok(bake_and_inspect(baker, |plan| {
+            match plan.lost_triangles() {
+            0 => {}
+            lost => warnings.push(format!(
+                "triangles too small or thin for the compact layout, which the fast one keeps: {lost}"
+            )),
+        }
+        })?)
     }
 }
 
 fn mesh_data<'a>(mesh: &'a Mesh, targets: &'a [&'a [[f32; 3]]]) -> MeshData<'a> {
     let data =
         MeshData::new(&mesh.positions).skin(&mesh.joints, &mesh.weights).morph_targets(targets);
-    let data = data.grid(mesh.grid).color(mesh.color.unwrap_or_default());
+    let data = data.color(mesh.color.unwrap_or_default());
     mesh.indices.as_ref().map_or(data, |indices| data.indices(indices))
 }
 

@@ -18,6 +18,7 @@ pub fn prove() {
         MeshData::morph_targets(_, _);
         MeshData::color(_, _);
         MeshData::grid(_, _);
+        MeshData::grid_bounds(_, _);
 
         NodeData::new(_);
         NodeData::parent(_, _);
@@ -39,6 +40,7 @@ pub fn prove() {
         Baker::scratch_len(_);
         Baker::plan(_, _);
         Plan::max_len(_);
+        Plan::lost_triangles(_);
         Plan::write(_, _);
     }
 }

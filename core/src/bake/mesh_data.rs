@@ -5,6 +5,7 @@ use core::fmt;
 use glam::Vec3;
 
 use crate::bytes::chunk;
+use crate::geometry::Aabb;
 
 /// One list of triangles to bake. Vertices that no triangle uses are not looked at.
 ///
@@ -23,6 +24,7 @@ pub struct MeshData<'a> {
     pub(super) morph_targets: &'a [&'a [[f32; 3]]],
     pub(super) color: [u8; 4],
     pub(super) grid: u32,
+    pub(super) grid_bounds: Aabb,
 }
 
 mod sealed {
@@ -106,6 +108,7 @@ impl<'a> MeshData<'a> {
             morph_targets: &[],
             color: [0; 4],
             grid: 0,
+            grid_bounds: Aabb::EMPTY,
         }
     }
 
@@ -135,6 +138,13 @@ impl<'a> MeshData<'a> {
     /// different numbers, and each is rounded more finely.
     pub fn grid(self, grid: u32) -> Self {
         Self { grid, ..self }
+    }
+
+    /// Makes its grid cover a box too, so that meshes which are not consecutive can have the same.
+    /// This serves raypick's loaders, and is not a stable API.
+    #[doc(hidden)]
+    pub fn grid_bounds(self, grid_bounds: Aabb) -> Self {
+        Self { grid_bounds, ..self }
     }
 
     pub(super) fn vertex_count(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Laying out the file, and writing it.
 
 use super::workbench::Workbench;
-use super::{Baker, store};
+use super::{Baker, Source, store};
 use crate::bytes::Encoded;
 use crate::error::{Error, Result, ensure};
 use crate::format::{self, File, Section, Span};
@@ -80,6 +80,18 @@ impl<'a> Plan<'a> {
     pub fn max_len(&self) -> usize {
         let (start, len) = self.sections[Section::Pose as usize];
         start + len
+    }
+
+    /// The number of triangles that rounding to the compact layout's grids leaves with no area.
+    /// This serves raypick's loaders, and is not a stable API.
+    #[doc(hidden)]
+    pub fn lost_triangles(&mut self) -> usize {
+        let sources = Workbench::all(&self.baker, self.scratch.benches)
+            .map(|bench| bench.source(&self.baker));
+        let lost = |source: Source<'_>| {
+            (0..source.data.triangle_count() as u32).filter(|id| source.is_lost(*id)).count()
+        };
+        sources.filter(|source| source.rounding.is_some()).map(lost).sum()
     }
 
     /// Writes the baked model at the start of `out`, and returns its length.

@@ -106,6 +106,14 @@ impl Source<'_> {
         (!dropped).then(|| Aabb { min: a.min(b).min(c), max: a.max(b).max(c) })
     }
 
+    /// Whether a triangle has an area as it was given, and none once it is rounded.
+    pub(super) fn is_lost(&self, triangle: u32) -> bool {
+        let vertices = self.data.corners(triangle);
+        Triangle { corners: vertices.map(|vertex| self.point(vertex)) }.is_degenerate()
+            && !Triangle { corners: vertices.map(|vertex| self.data.position(vertex)) }
+                .is_degenerate()
+    }
+
     /// The leaf that holds these triangles, if they have at most eight vertices between them.
     #[inline]
     pub(super) fn weld(&self, items: &[Item]) -> Option<Welded> {

@@ -91,7 +91,8 @@ pub(super) fn lay_grids(baker: &Baker<'_>, words: &mut [u32]) {
         let run;
         (run, meshes) = meshes.split_at_checked(len).unwrap_or_default();
         let words = super::workbench::take(&mut words, Workbench::len(baker, run));
-        let bounds = Workbench::of(baker, 0, run, words).map(|bench| bench.record().bounds);
+        let bounds = Workbench::of(baker, 0, run, words)
+            .map(|bench| bench.record().bounds.merge(&bench.data.grid_bounds));
         let grid = Grid::over(&bounds.fold(Aabb::EMPTY, |all, bounds| all.merge(&bounds)));
         for mut bench in Workbench::of(baker, 0, run, words) {
             bench.update(|record| {

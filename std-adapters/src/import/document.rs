@@ -40,8 +40,9 @@ pub(crate) struct Mesh {
     pub(crate) weights: Vec<f32>,
     /// For each target, one offset for each vertex.
     pub(crate) morph_targets: Vec<Vec<[f32; 3]>>,
-    /// Meshes that may share vertices have the same number, and follow each other.
-    pub(crate) grid: u32,
+    /// Meshes whose positions are in one space, and so may share vertices, have the same number and
+    /// follow each other.
+    pub(crate) space: u32,
     /// Base colour as sRGB and alpha.
     pub(crate) color: Option<[u8; 4]>,
 }

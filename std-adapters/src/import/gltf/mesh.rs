@@ -25,7 +25,7 @@ enum Topology {
 /// What all primitives of one glTF mesh have in common.
 #[derive(Clone, Copy)]
 struct Family {
-    grid: u32,
+    space: u32,
     target_count: usize,
     is_skinned: bool,
 }
@@ -53,7 +53,7 @@ impl<'a> MeshReader<'a> {
         report: &mut Report<'_>,
     ) -> Result<Vec<Mesh>> {
         let mesh = lookup(&self.data.root.meshes, "meshes", index)?;
-        let family = Family { grid: index as u32, target_count: target_count(mesh), is_skinned };
+        let family = Family { space: index as u32, target_count: target_count(mesh), is_skinned };
         let read = |(number, primitive)| {
             at!(self.primitive(primitive, family, report), "meshes[{index}].primitives[{number}]")
         };
@@ -70,7 +70,7 @@ impl<'a> MeshReader<'a> {
         data.budget.charge(family.target_count, size_of::<Vec<u8>>())?;
         let mut mesh = Mesh {
             morph_targets: vec![Vec::new(); family.target_count],
-            grid: family.grid,
+            space: family.space,
             color: base_color(&data.root.materials, &primitive.material),
             ..Mesh::default()
         };
