@@ -41,7 +41,7 @@ impl Cursor {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, counts: &Counts) -> Result<Self> {
-        let mut cursor = Cursor(File::HEADER_LEN);
+        let mut cursor = Cursor(File::WRITTEN_HEADER_LEN);
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
         let nodes = table(baker.node_count(), NodeRecord::LEN);
         let parts = table(counts.parts, PartRecord::LEN);
@@ -67,6 +67,7 @@ impl<'a> Plan<'a> {
         let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
+        cursor.take(File::CRC_LEN, 4);
 
         tables_fit &= pose.fixed_len() < 0x7f00_0000 && u32::try_from(baker.name_bytes()).is_ok();
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
@@ -79,7 +80,7 @@ impl<'a> Plan<'a> {
     /// shorter, if it has several parts.
     pub fn max_len(&self) -> usize {
         let (start, len) = self.sections[Section::Pose as usize];
-        start + len
+        start + len + File::CRC_LEN
     }
 
     /// The number of triangles that rounding to the compact layout's grids leaves with no area.
@@ -112,7 +113,7 @@ impl<'a> Plan<'a> {
         let pose_len = write_rest_pose(File(file), &self.pose, nodes, pose, self.scratch.shared)?;
 
         spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
-        let out = out.get_mut(..pose_start + pose_len).unwrap_or_default();
+        let out = out.get_mut(..pose_start + pose_len + File::CRC_LEN).unwrap_or_default();
         format::write_table(out, &spans);
         format::seal(out);
         Ok(out.len())

@@ -50,7 +50,7 @@ pub(super) struct Entry {
 }
 encode_struct!(Entry { tag: u32, required: u32, span: Span });
 
-/// The sections that this release knows.
+/// The sections that every file has.
 #[derive(Clone, Copy)]
 pub(crate) enum Section {
     Nodes,
@@ -82,6 +82,12 @@ impl File<'static> {
 
     /// The length of a header that has only the standard sections.
     pub(crate) const HEADER_LEN: usize = Self::entry_offset(Section::STANDARD.len());
+
+    /// The length of the header that is written, which also lists the CRC.
+    pub(crate) const WRITTEN_HEADER_LEN: usize = Self::HEADER_LEN + Entry::LEN;
+
+    /// The length of the CRC, which ends the file.
+    pub(crate) const CRC_LEN: usize = u32::LEN;
 
     pub(super) const fn entry_offset(index: usize) -> usize {
         Self::SECTION_COUNT + u32::LEN + index * Entry::LEN

@@ -36,8 +36,21 @@ pub fn specimens() -> Vec<Vec<u8>> {
     models.map(|model| model.expect("the input is sound").as_bytes().to_vec()).collect()
 }
 
-/// Gives changed bytes the length and the checksum that get them past the header.
+/// Gives changed bytes the length and the checksums that get them past the header. The last word is
+/// taken for the CRC.
 pub fn reseal(file: &mut [u8]) {
+    let whole_words = file.len() / 4 * 4;
+    if let Some((body, crc)) = file.get_mut(20..whole_words).and_then(<[u8]>::split_last_chunk_mut)
+    {
+        let step = |rest: u32, _| if rest & 1 == 1 { rest >> 1 ^ 0xedb8_8320 } else { rest >> 1 };
+        let rest = body.iter().fold(!0, |rest, byte| (0..8).fold(rest ^ u32::from(*byte), step));
+        *crc = (!rest).to_le_bytes();
+    }
+    mend_sums(file);
+}
+
+/// The same for the length and the sums in the header alone.
+pub fn mend_sums(file: &mut [u8]) {
     let length = (file.len() / 4) as u32;
     let [_magic, _version, stated_length, sum, sum_of_sums, rest @ ..] = file.as_chunks_mut().0
     else {

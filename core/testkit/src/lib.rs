@@ -10,7 +10,7 @@ mod random;
 mod skinning;
 
 pub use crowd::Crowd;
-pub use damage::{query_every_way, reseal, specimens};
+pub use damage::{mend_sums, query_every_way, reseal, specimens};
 pub use limb::Limb;
 pub use mesh::Mesh;
 pub use random::Random;

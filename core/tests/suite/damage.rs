@@ -1,7 +1,7 @@
 //! Baked bytes that are cut short or changed are refused, or safe to query.
 
 use raypick_core::{Error, Model};
-use raypick_testkit::{Random, query_every_way, reseal, specimens};
+use raypick_testkit::{Random, mend_sums, query_every_way, reseal, specimens};
 
 use crate::support::effort;
 
@@ -51,6 +51,33 @@ fn any_changed_bit_is_refused() {
             assert!(Model::from_bytes(&file[..]).is_err(), "byte {at}");
             file[at] ^= bit;
         }
+    }
+}
+
+#[test]
+fn two_flipped_bits_are_refused() {
+    // The header's sums miss only pairs in one place of their words, and most of all the highest.
+    for mut file in specimens().into_iter().take(4).step_by(3) {
+        let words = file.len() / 4;
+        for (first, second) in (0..words).flat_map(|a| (0..a.min(effort(48))).map(move |b| (a, b)))
+        {
+            let flip = |file: &mut [u8]| [first, second].map(|word| file[4 * word + 3] ^= 0x80);
+            flip(&mut file);
+            assert!(Model::from_bytes(&file[..]).is_err(), "words {first} and {second}");
+            flip(&mut file);
+        }
+    }
+}
+
+#[test]
+fn no_flipped_bit_turns_the_crc_off() {
+    let original = specimens().remove(0);
+    let table_end = CHECKED + 4 + 8 * 16;
+    for bit in 8 * CHECKED..8 * table_end {
+        let mut file = original.clone();
+        file[bit / 8] ^= 1 << (bit % 8);
+        mend_sums(&mut file);
+        assert!(Model::from_bytes(file).is_err(), "bit {bit}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Files that were written in version 1 of the format. They and their answers never change.
 //!
+//! Those in `v1` are as the first release wrote them. Those in `v1-crc` end with a CRC.
+//!
 //! The first line of an answer file describes the model. Each other line is a way to pick, a ray's
 //! origin and direction, and then `miss`, or the hit's part, triangle and distance.
 
@@ -8,9 +10,18 @@ use std::fs;
 use raypick_core::glam::{Affine3, Mat3, Vec3};
 use raypick_core::{FixedScene, Model, NodeId, Query, Ray};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/v1");
-const NAMES: [&str; 6] =
-    ["arm-fast", "arm-compact", "arm-spheres-only", "limb-fast", "limb-compact", "blob-spheres"];
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden");
+const NAMES: [&str; 9] = [
+    "v1/arm-fast",
+    "v1/arm-compact",
+    "v1/arm-spheres-only",
+    "v1/limb-fast",
+    "v1/limb-compact",
+    "v1/blob-spheres",
+    "v1-crc/arm-fast",
+    "v1-crc/arm-compact",
+    "v1-crc/arm-spheres-only",
+];
 
 #[test]
 fn version_1_files_open_whole_and_give_their_hits() {

@@ -15,7 +15,7 @@ const MESH_SPAN_STARTS: [usize; 4] = [6, 8, 10, 12];
 /// Room for new entries. What follows moves by a whole leaf of the fast layout, and stays aligned.
 const GAP: usize = 32;
 
-/// The file with more sections, each a tag and its `required` word, after all the others.
+/// The file with more sections, each a tag and its `required` word, after all but the CRC.
 fn with_sections(file: &[u8], sections: &[(&[u8; 4], u32)]) -> Vec<u8> {
     let mut words: Vec<_> = file.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
     let table_end = TABLE + ENTRY_LEN * words[SECTION_COUNT] as usize;
@@ -37,6 +37,8 @@ fn with_sections(file: &[u8], sections: &[(&[u8; 4], u32)]) -> Vec<u8> {
         words[SECTION_COUNT] += 1;
         words.extend(contents);
     }
+    words[table_end - ENTRY_LEN + 2] = words.len() as u32;
+    words.push(0);
     let mut file: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
     reseal(&mut file);
     file
