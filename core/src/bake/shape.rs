@@ -7,6 +7,7 @@ use crate::bvh::build::{Builder, Workspace};
 use crate::format::Span;
 use crate::geometry::float::{length, max};
 use crate::geometry::{Aabb, Sphere};
+use crate::mesh::Layout;
 
 /// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
 const TRIANGLES_PER_LEAF: u32 = 6;
@@ -25,7 +26,11 @@ pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     bench.update(|record| record.bounds = outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
     if let Some(Outline { bounds, sphere, rounding_error }) = outline {
         bench.update(|record| {
-            (record.unpadded_size, record.rounding_error) = (bounds.magnitude(), rounding_error);
+            record.unpadded_size = match record.layout() {
+                Some(Layout::Fast) => 0.0,
+                Some(Layout::Compact) | None => bounds.magnitude() + record.grid_excess(),
+            };
+            record.rounding_error = rounding_error;
             (record.bounding_sphere, record.spheres) = (sphere, Span { start: 0, len: 4 });
         });
         bench.spheres.iter_mut().take(1).for_each(|words| *words = to_words(&sphere));

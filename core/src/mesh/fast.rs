@@ -14,7 +14,8 @@ use super::cluster::{self, Cluster, Corners, TriangleTree};
 use crate::bvh::{self, FloatNode, FloatTree, Link};
 use crate::bytes::{Encoded, Writer, all_finite, chunk, chunk_mut};
 use crate::format::{File, Span};
-use crate::geometry::{Axis, perpendicular};
+use crate::geometry::float::ROUNDING;
+use crate::geometry::{Aabb, Axis, perpendicular};
 use crate::simd::{F32x8, Lanes, ROW, Row};
 
 /// Without the feature it has no values, so no code that is given one is compiled in.
@@ -191,6 +192,13 @@ impl cluster::Leaf for Leaf<'_> {
     fn perpendicular(&self, corners: [Vec3A; 3]) -> Option<Vec3A> {
         Some(perpendicular(corners))
     }
+}
+
+/// The box that is stored for a leaf: with the margin for its own coordinates, rounded outwards.
+/// The boxes above it need no more, since a ray that passes a box's test passes any larger box's.
+pub(super) fn with_margin(bounds: &Aabb) -> Aabb {
+    let Aabb { min, max } = bounds.grown(ROUNDING * bounds.magnitude());
+    Aabb { min: min.map(f32::next_down), max: max.map(f32::next_up) }
 }
 
 /// Returns the leaf's length in addresses.

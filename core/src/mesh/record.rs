@@ -7,7 +7,7 @@ use super::{compact, fast};
 use crate::bvh::{FloatTree, ROOT, Tree};
 use crate::bytes::{Encoded, all_finite, chunk, encode_struct, record};
 use crate::format::{File, Section, Span};
-use crate::geometry::float::{ROUNDING, magnitude};
+use crate::geometry::float::{ROUNDING, magnitude, max};
 use crate::geometry::{Aabb, Cover, LocalRay, Sphere};
 
 #[derive(Clone, Copy)]
@@ -83,6 +83,13 @@ impl MeshRecord {
         };
     }
 
+    /// How much larger its grid's coordinates are than those of a grid of its own could be. A ray is
+    /// rounded at that size on its way to a compact mesh, however small the mesh is.
+    pub(crate) fn grid_excess(&self) -> f32 {
+        let excess = self.grid.magnitude() - 3.0 * self.bounds.magnitude();
+        if self.layout == Self::COMPACT { max(excess, 0.0) } else { 0.0 }
+    }
+
     pub(crate) fn spans(&mut self) -> [&mut Span; 4] {
         [&mut self.tree, &mut self.high_bits, &mut self.spheres, &mut self.deformation]
     }
@@ -147,10 +154,17 @@ impl<'a> Mesh<'a> {
         bounding_sphere.is_near(ray, 2.0 * ROUNDING * (magnitude(ray.origin) + unpadded_size))
     }
 
+    /// One of its boxes, with room for the rounding of its grid.
+    #[inline]
+    pub(crate) fn with_grid_margin(self, bounds: Aabb) -> Aabb {
+        let excess = self.record().grid_excess();
+        if excess > 0.0 { bounds.grown(ROUNDING * excess) } else { bounds }
+    }
+
     /// Boxes around the mesh at rest, unless it has no triangles.
     pub(crate) fn cover(self) -> Option<[u8; Cover::LEN]> {
         match self.tree() {
-            Some(tree) => Cover::encode(tree.boxes_in(ROOT)),
+            Some(tree) => Cover::encode(tree.boxes_in(ROOT).map(|it| self.with_grid_margin(it))),
             None => Cover::encode([self.record().bounds].into_iter()),
         }
     }

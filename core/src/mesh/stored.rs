@@ -86,6 +86,7 @@ impl StoredTree<'_> {
     }
 
     #[inline(always)]
+    #[allow(clippy::unit_arg, reason = "without its feature, `Enabled` is not the unit")]
     pub(super) fn stored_node(&self, link: Link) -> Option<StoredNode<'_>> {
         Some(match self {
             Self::Fast(tree) => StoredNode::Fast(tree.nodes.float_node(link)?, tree.enabled),
@@ -220,7 +221,11 @@ impl<'a> TreeWriter<'a> {
             Layout::Fast => fast::write_leaf(self.tree, self.high_bits, address, cluster),
             Layout::Compact => compact::write_leaf(self.tree, address, cluster),
         });
-        Child { link: Link::leaf(address), bounds: cluster.bounds() }
+        let bounds = match self.layout {
+            Layout::Fast => fast::with_margin(&cluster.bounds()),
+            Layout::Compact => cluster.bounds(),
+        };
+        Child { link: Link::leaf(address), bounds }
     }
 
     /// In bytes.

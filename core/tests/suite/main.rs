@@ -9,6 +9,7 @@ mod geometry;
 mod golden;
 mod hard;
 mod id_buffer;
+mod margins;
 mod rays;
 mod scene;
 mod sections;

@@ -92,7 +92,7 @@ fn place(
             let around = Sphere::around(&local);
             (local, Sphere { radius: 3.01 * around.radius, ..around }, None)
         }
-        _ => (at_rest, mesh.record().bounding_sphere, mesh.cover()),
+        _ => (mesh.with_grid_margin(at_rest), mesh.record().bounding_sphere, mesh.cover()),
     };
     let bounds = if local.is_empty() || *transform == Affine3A::IDENTITY {
         local
@@ -144,7 +144,6 @@ fn cover_of_only_part(file: File<'_>, state: &[u8; part::LEN]) -> Option<[u8; Co
     };
     let transform = PartState(state).transform_in_model().forward();
     let margin = Cover::margin(&mesh.record().bounds, &transform.into()).x;
-    Cover::encode(
-        tree.boxes_in(ROOT).map(|child| child.transformed(&transform).grown(margin).or_empty()),
-    )
+    let boxes = tree.boxes_in(ROOT).map(|child| mesh.with_grid_margin(child));
+    Cover::encode(boxes.map(|child| child.transformed(&transform).grown(margin).or_empty()))
 }
