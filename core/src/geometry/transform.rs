@@ -104,9 +104,7 @@ impl Transform<'_> {
 
     /// Whether it turns space inside out. One that flattens space does not.
     pub(crate) fn mirrors(self) -> bool {
-        let Mat3 { x_axis, y_axis, z_axis } = self.forward().matrix3;
-        let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis / magnitude(axis));
-        x.dot(y.cross(z)) < -1e-6
+        mirrors(&self.forward().matrix3)
     }
 
     #[cfg_attr(not(small_stack), inline(always))]
@@ -165,4 +163,12 @@ impl Transform<'_> {
         let Mat3 { x_axis, y_axis, z_axis } = INVERSE.get(self.0);
         Vec3::new(x_axis.dot(normal), y_axis.dot(normal), z_axis.dot(normal))
     }
+}
+
+/// As [`Transform::mirrors`].
+#[inline]
+pub(crate) fn mirrors(matrix: &Mat3) -> bool {
+    let [x, y, z] =
+        [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis / magnitude(axis));
+    x.dot(y.cross(z)) < -1e-6
 }

@@ -4,7 +4,7 @@ use super::quantized::Cast;
 use super::ray_kernel::{CONE_SLOPE, Intersections, RayKernel};
 use crate::bvh::{BoxTest, Node, Ranks, traverse};
 use crate::geometry::float::{ROUNDING, magnitude};
-use crate::geometry::{Aabb, AlignedRay, LocalRay, Shear, Slabs};
+use crate::geometry::{Aabb, AlignedRay, Intersection, LocalRay, Shear, Slabs};
 use crate::mesh::{Corners, Leaf, TriangleTree, compact};
 
 #[derive(Clone, Copy)]
@@ -75,6 +75,10 @@ pub(super) fn intersect_triangle(
         && found.admits(intersection.distance)
         && let Some(normal) = leaf.perpendicular(triangle.aligned())
     {
+        if leaf.is_mirrored(lane) {
+            let turned = Intersection { front: !intersection.front, ..*intersection };
+            return found.add(leaf.id(lane), &turned, -normal);
+        }
         found.add(leaf.id(lane), intersection, normal);
     }
 }

@@ -74,6 +74,12 @@ pub(crate) trait Leaf: Copy {
         self.triangle(lane).aligned()
     }
 
+    /// Whether a skin has mirrored a triangle, so that its corners run clockwise around its front.
+    #[inline(always)]
+    fn is_mirrored(&self, _lane: usize) -> bool {
+        false
+    }
+
     /// Whether its triangles are as they were baked, so that none is degenerate.
     #[inline(always)]
     fn is_solid(&self) -> bool {
@@ -88,11 +94,17 @@ pub(crate) struct Cluster {
     pub(crate) vertices: [Vec3; 8],
     pub(crate) triangles: [Corners; 8],
     pub(crate) high_bits: [u8; 8],
+    /// A bit for each lane that [`Leaf::is_mirrored`].
+    pub(super) mirrored: u8,
 }
 
 impl Cluster {
-    pub(crate) const EMPTY: Self =
-        Self { vertices: [Vec3::ZERO; 8], triangles: [Corners::NONE; 8], high_bits: [0; 8] };
+    pub(crate) const EMPTY: Self = Self {
+        vertices: [Vec3::ZERO; 8],
+        triangles: [Corners::NONE; 8],
+        high_bits: [0; 8],
+        mirrored: 0,
+    };
 
     /// The lane and the corners of each triangle.
     #[inline]
@@ -137,6 +149,11 @@ impl Leaf for Cluster {
         let mut row = [0; ROW];
         (0..8).for_each(|lane| self.corners(lane).0.write(&mut row, 4 * lane));
         (row, lanes.nonzero(&row))
+    }
+
+    #[inline(always)]
+    fn is_mirrored(&self, lane: usize) -> bool {
+        self.mirrored >> (lane & 7) & 1 != 0
     }
 
     #[inline(always)]

@@ -62,9 +62,15 @@ impl Influence {
         self.0 & Self::LAST != 0
     }
 
+    /// Its weight, out of [`Self::WHOLE`].
+    #[inline(always)]
+    pub(super) fn units(self) -> u32 {
+        self.0 >> 8
+    }
+
     #[inline(always)]
     pub(crate) fn weight(self) -> f32 {
-        (self.0 >> 8) as f32 * (1.0 / Self::WHOLE as f32)
+        self.units() as f32 * (1.0 / Self::WHOLE as f32)
     }
 }
 

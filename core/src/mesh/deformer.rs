@@ -8,14 +8,14 @@
 use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cluster::Cluster;
-use super::deform::{FIRST_SPHERE, Reach, Region};
+use super::deform::{FIRST_SPHERE, Influence, Reach, Region, WHOLE};
 use super::grid::Grid;
 use super::record::Mesh;
 use super::stored::Layout;
 use crate::bvh::ChildSlot;
 use crate::bytes::{Encoded, record};
 use crate::geometry::float::{ROUNDING, largest, length};
-use crate::geometry::{Aabb, Sphere};
+use crate::geometry::{Aabb, Sphere, mirrors};
 
 /// What a pose does to one mesh.
 #[derive(Clone, Copy)]
@@ -215,5 +215,43 @@ impl<'a> Deformer<'a> {
             }
             *vertex = blend.into();
         }
+        if region.joints.iter().any(|reach| self.mirrors(reach)) {
+            cluster.mirrored = self.mirrored_lanes(&region, cluster);
+        }
+    }
+
+    /// Whether more than half of the joints that move the mesh are mirrors.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        let joints = self.region(WHOLE).joints;
+        2 * joints.iter().filter(|reach| self.mirrors(reach)).count() > joints.len()
+    }
+
+    #[inline]
+    fn mirrors(&self, joint: &[u8; Reach::LEN]) -> bool {
+        let matrix = self.matrix(Reach::read(joint, 0).index).matrix3;
+        // The plain determinant is cheaper, and settles nearly all.
+        matrix.determinant() <= 0.0 && mirrors(&matrix)
+    }
+
+    /// A bit for each triangle of a leaf that has over half of its corners' weight on mirrors. The
+    /// blended matrix would not do: rotations alone can blend to a mirror.
+    #[inline(never)]
+    fn mirrored_lanes(&self, region: &Region<'_>, cluster: &Cluster) -> u8 {
+        let Some((_, influences)) = region.vertex_data() else { return 0 };
+        let (mut weights, mut vertex) = ([0; 8], 0);
+        for influence in influences {
+            let Some(weight) = weights.get_mut(vertex).filter(|_| vertex < region.vertices) else {
+                break;
+            };
+            if region.joints.get(influence.place()).is_some_and(|reach| self.mirrors(reach)) {
+                *weight += influence.units();
+            }
+            vertex += usize::from(influence.is_last());
+        }
+        cluster.lanes().fold(0, |lanes, (lane, corners)| {
+            let [a, b, c] = corners.vertices();
+            let is_mirrored = weights[a] + weights[b] + weights[c] > 3 * Influence::WHOLE / 2;
+            lanes | u8::from(is_mirrored) << (lane & 7)
+        })
     }
 }

@@ -92,6 +92,7 @@ impl<'a> Tree<'a> {
             vertices: core::array::from_fn(|index| leaf.vertex(index)),
             triangles: core::array::from_fn(|lane| leaf.corners(lane)),
             high_bits: self.high_bits(address),
+            mirrored: 0,
         })
     }
 

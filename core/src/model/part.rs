@@ -116,9 +116,13 @@ impl<'a> Part<'a> {
         self.model.to_world.after(self.transform_in_model())
     }
 
-    /// Whether its [`transform`](Self::transform) is a mirror image.
+    /// Whether it is a mirror image, by its [`transform`](Self::transform) or by its skin.
+    ///
+    /// A skin counts as a mirror if more than half of the joints that move the part are. Where only
+    /// some are, each triangle follows its own joints, and a [`Hit`](crate::Hit) has its true front.
     pub fn is_mirrored(&self) -> bool {
-        self.model.to_world.mirrors() != self.transform_in_model().mirrors()
+        let by_skin = self.deformer().is_some_and(|deformer| deformer.is_mirrored());
+        self.model.to_world.mirrors() ^ self.transform_in_model().mirrors() ^ by_skin
     }
 
     /// A box around it in the world, not always the smallest.

@@ -10,6 +10,7 @@ mod golden;
 mod hard;
 mod id_buffer;
 mod margins;
+mod mirrored_skins;
 mod rays;
 mod scene;
 mod sections;

@@ -35,6 +35,8 @@ pub(super) struct ProjectedTriangle {
     /// In the space of its surface.
     pub(super) local: Triangle,
     pub(super) corners: [ClipPoint; 3],
+    /// By a skin.
+    is_mirrored: bool,
 }
 
 impl ProjectedTriangle {
@@ -156,7 +158,8 @@ impl<'a, 'w> PartView<'a, 'w> {
         let normal = normalize(if self.is_solid {
             Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {
-            in_world.perpendicular() * if part.is_mirrored() { -1.0 } else { 1.0 }
+            let is_mirrored = Space::World.mirrors(part) != triangle.is_mirrored;
+            in_world.perpendicular() * if is_mirrored { -1.0 } else { 1.0 }
         });
         Some(Hit::on_triangle(*instance, part, &ray, (triangle.id, &in_world), weights, normal))
     }
@@ -180,6 +183,7 @@ impl ProjectedLeaf {
             leaf: *address,
             local,
             corners: [vertices[a], vertices[b], vertices[c]],
+            is_mirrored: cluster.is_mirrored(lane),
         }
     }
 

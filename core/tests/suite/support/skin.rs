@@ -73,11 +73,21 @@ impl Creature {
                 pulls.map(|(joint, weight)| joint.transform_point3(morphed) * weight / total);
             if influences == 0 { morphed } else { blend.sum() }
         };
+        let on_mirrors = |index: u32| {
+            let pulls = (index as usize * influences..).take(influences);
+            let mirrors = |at: &usize| {
+                let matrix = palette[usize::from(joints[*at])].matrix3;
+                let sizes = [0, 1, 2].map(|axis| matrix.col(axis).abs().max_element());
+                matrix.determinant() < -1e-6 * sizes.iter().product::<f64>()
+            };
+            let weight = |at: usize| f64::from(weights[at]);
+            pulls.clone().filter(mirrors).map(weight).sum::<f64>() / pulls.map(weight).sum::<f64>()
+        };
         let face = |(triangle, three): (u32, &[u32; 3])| Face {
             part: (instance, *bones, 0),
             triangle,
             corners: three.map(vertex),
-            mirrored: false,
+            mirrored: three.map(on_mirrors).iter().sum::<f64>() > 1.5 + 1e-6,
         };
         (0..).zip(&mesh.indices).map(face).collect()
     }
