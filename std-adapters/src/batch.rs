@@ -1,5 +1,7 @@
 //! Queries that return as much as there is.
 
+use std::cell::Cell;
+
 use rayon::prelude::*;
 use raypick_core::{Hit, Query, Ray, Scene, Storage};
 
@@ -19,6 +21,16 @@ pub fn pick_all<'q, S: Storage>(scene: &Scene<S>, query: impl Into<Query<'q>>) -
         if !hits.overflowed() {
             return hits.to_vec();
         }
-        buffer.resize(4 * buffer.len(), Hit::EMPTY);
+        buffer = vec![Hit::EMPTY; candidates(scene, query).max(2 * buffer.len())];
     }
+}
+
+/// The number of hits before the query's filter, and before those on shared edges are merged.
+fn candidates<S: Storage>(scene: &Scene<S>, query: Query<'_>) -> usize {
+    let count = Cell::new(0);
+    scene.pick_any(query.filter(&|_| {
+        count.set(count.get() + 1);
+        false
+    }));
+    count.get()
 }

@@ -81,7 +81,7 @@ impl Collector for All<'_, '_> {
     #[inline]
     fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
         candidate.with_hit(model, ray, |hit| self.0.insert_intersection(hit));
-        self.0.overflowed().then(|| self.0.last().map_or(STOP, |last| last.distance))
+        self.0.overflowed().then(|| self.0.farthest(Hit::order).map_or(STOP, |last| last.distance))
     }
 
     fn finish(&self, _: &Scope<'_>, _: &Ray) {}

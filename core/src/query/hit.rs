@@ -122,13 +122,9 @@ impl Hit {
         (self.distance.to_bits(), self.instance.index, self.part, self.triangle)
     }
 
-    /// Whether the two are one intersection with a surface, seen from two triangles that share an edge or
-    /// a vertex.
-    pub(super) fn is_same_intersection(&self, other: &Self) -> bool {
-        let on_rim = |hit: &Self| hit.barycentric.min_element() == 0.0;
-        (self.instance, self.part, self.distance) == (other.instance, other.part, other.distance)
-            && on_rim(self)
-            && on_rim(other)
+    /// Whether it is on an edge or a vertex, which other triangles may share.
+    pub(super) fn is_on_rim(&self) -> bool {
+        self.barycentric.min_element() == 0.0
     }
 }
 

@@ -2,19 +2,28 @@
 
 use core::ops::Deref;
 
+use super::heap;
 use super::hit::Hit;
 
 /// The nearest hits, in order: the filled part of the caller's buffer, and usable as that slice.
+// While a query runs, the buffer holds two things, and `finish` puts them in order:
+//
+//     | a heap, the farthest on top | unused | rim hits, the farthest first |
+//
+// Only hits on the rim of a triangle can be repeats, and only within a part. So those of the latest
+// part wait in order, where they can be looked up. They come roughly in order too.
 #[derive(Debug)]
 pub struct Hits<'a> {
     buffer: &'a mut [Hit],
     len: usize,
+    /// Where the rim hits start.
+    rims: usize,
     overflowed: bool,
 }
 
 impl<'a> Hits<'a> {
     pub(super) fn new(buffer: &'a mut [Hit]) -> Self {
-        Self { buffer, len: 0, overflowed: false }
+        Self { rims: buffer.len(), buffer, len: 0, overflowed: false }
     }
 
     /// Whether there were more hits, farther away, than the buffer could hold.
@@ -22,40 +31,95 @@ impl<'a> Hits<'a> {
         self.overflowed
     }
 
-    /// Puts a hit in its place, dropping the last if there is no room.
-    pub(super) fn insert<K: Ord>(&mut self, mut hit: Hit, key: impl Fn(&Hit) -> K) {
-        // Hits come roughly in order, so the place is looked for from the end.
-        let place =
-            self.iter().rposition(|other| key(other) < key(&hit)).map_or(0, |before| before + 1);
-        self.overflowed |= self.len == self.buffer.len();
-        self.len = (self.len + 1).min(self.buffer.len());
-        for later in self.buffer.iter_mut().take(self.len).skip(place) {
-            core::mem::swap(later, &mut hit);
+    /// Adds a hit, dropping the last in the order of `key` if there is no room.
+    pub(super) fn insert<K: Ord>(&mut self, hit: Hit, key: impl Fn(&Hit) -> K) {
+        if self.make_room(&hit, &key) {
+            self.push(hit, &key);
         }
     }
 
-    /// As [`Self::insert`] for a ray: an intersection that is there already keeps its lowest triangle.
+    /// As [`Self::insert`] for a ray, which gives the hits of one part after another. An
+    /// intersection that is there already keeps its lowest triangle.
     pub(super) fn insert_intersection(&mut self, hit: &Hit) {
-        let nearby =
-            self.iter().enumerate().rev().take_while(|(_, other)| other.distance >= hit.distance);
-        let same = nearby
-            .filter(|(_, other)| other.is_same_intersection(hit))
-            .map(|(place, other)| (place, other.triangle))
-            .next();
-        match same {
-            Some((_, triangle)) if triangle <= hit.triangle => return,
-            Some((place, _)) => self.remove(place),
-            None => {}
+        let is_elsewhere = |rim: &Hit| (rim.instance, rim.part) != (hit.instance, hit.part);
+        if self.rims().first().is_some_and(is_elsewhere) {
+            self.settle_rims(&Hit::order);
         }
-        self.insert(*hit, Hit::order);
+        if !hit.is_on_rim() {
+            return self.insert(*hit, Hit::order);
+        }
+        let rims = self.buffer.get_mut(self.rims..).unwrap_or_default();
+        match rims.iter_mut().find(|rim| rim.distance <= hit.distance) {
+            Some(same) if same.distance == hit.distance => {
+                if hit.triangle < same.triangle {
+                    *same = *hit;
+                }
+            }
+            _ => self.insert_rim(hit),
+        }
     }
 
-    fn remove(&mut self, place: usize) {
-        let mut carried = Hit::EMPTY;
-        for earlier in self.buffer.iter_mut().take(self.len).skip(place).rev() {
-            core::mem::swap(earlier, &mut carried);
+    /// The last of the hits so far.
+    pub(super) fn farthest<K: Ord>(&self, key: impl Fn(&Hit) -> K) -> Option<&Hit> {
+        self.first().into_iter().chain(self.rims().first()).max_by_key(|hit| key(hit))
+    }
+
+    /// Puts the hits in order, after the last has been added.
+    pub(super) fn finish<K: Ord>(&mut self, key: impl Fn(&Hit) -> K) {
+        self.settle_rims(&key);
+        heap::sort(self.heap(), &key);
+    }
+
+    fn heap(&mut self) -> &mut [Hit] {
+        self.buffer.get_mut(..self.len).unwrap_or_default()
+    }
+
+    fn rims(&self) -> &[Hit] {
+        self.buffer.get(self.rims..).unwrap_or_default()
+    }
+
+    /// Returns whether there is room for a hit now, or else it is the one to drop.
+    fn make_room<K: Ord>(&mut self, hit: &Hit, key: &impl Fn(&Hit) -> K) -> bool {
+        if self.len < self.rims {
+            return true;
         }
-        self.len -= 1;
+        self.overflowed = true;
+        let Some(last) = self.farthest(key).map(key).filter(|last| key(hit) < *last) else {
+            return false;
+        };
+        if self.rims().first().is_some_and(|rim| key(rim) == last) {
+            self.rims += 1;
+        } else {
+            heap::pop(self.heap(), key);
+            self.len -= 1;
+        }
+        true
+    }
+
+    fn push<K: Ord>(&mut self, hit: Hit, key: &impl Fn(&Hit) -> K) {
+        self.len += 1;
+        heap::push(self.heap(), hit, key);
+    }
+
+    fn insert_rim(&mut self, hit: &Hit) {
+        if !self.make_room(hit, &Hit::order) {
+            return;
+        }
+        self.rims -= 1;
+        let mut rims = self.buffer.iter_mut().skip(self.rims);
+        let Some(mut place) = rims.next() else { return };
+        for farther in rims.take_while(|rim| rim.distance > hit.distance) {
+            *place = *farther;
+            place = farther;
+        }
+        *place = *hit;
+    }
+
+    fn settle_rims<K: Ord>(&mut self, key: &impl Fn(&Hit) -> K) {
+        while let Some(rim) = self.buffer.get_mut(self.rims).map(core::mem::take) {
+            self.rims += 1;
+            self.push(rim, key);
+        }
     }
 }
 

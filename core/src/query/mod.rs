@@ -6,6 +6,7 @@
 mod candidate;
 mod collector;
 mod enlarged;
+mod heap;
 mod hit;
 mod hits;
 mod options;
@@ -48,6 +49,7 @@ impl<S: Storage> Scene<S> {
         let (query, mut hits) = (query.into(), Hits::new(buffer));
         if let Some(scope) = &self.scope(&query) {
             ray::all(scope, &query.clipped(), &mut hits);
+            hits.finish(Hit::order);
         }
         hits
     }

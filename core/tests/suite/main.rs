@@ -9,6 +9,7 @@ mod geometry;
 mod golden;
 mod hard;
 mod id_buffer;
+mod many_hits;
 mod margins;
 mod mirrored_skins;
 mod rays;

@@ -156,6 +156,11 @@ pub(in crate::query) fn touch_all(
 ) {
     let fresh = finger.search(Features::Outlines, &|_, _| true);
     finger.view(rules).show(world, &mut EachPart { direct: finger.direct(rules), fresh, hits });
+    hits.finish(direct_first);
+}
+
+fn direct_first(hit: &Hit) -> impl Ord + use<> {
+    (hit.offset > 0.0, order(hit))
 }
 
 struct EachPart<'a, 'b> {
@@ -186,7 +191,7 @@ impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
             nearest.visit(part);
         }
         if let Some(hit) = nearest.best {
-            self.hits.insert(hit, |hit| (hit.offset > 0.0, order(hit)));
+            self.hits.insert(hit, direct_first);
         }
     }
 }
