@@ -86,6 +86,7 @@ impl StoredTree<'_> {
     }
 
     #[inline(always)]
+    #[allow(clippy::unit_arg, reason = "without its feature, `Enabled` is not the unit")]
     pub(super) fn stored_node(&self, link: Link) -> Option<StoredNode<'_>> {
         Some(match self {
             Self::Fast(tree) => StoredNode::Fast(tree.nodes.float_node(link)?, tree.enabled),
