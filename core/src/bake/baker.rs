@@ -77,7 +77,7 @@ impl<'a> Baker<'a> {
         Self { spheres, ..self }
     }
 
-    /// Leaves the triangles out. Rays then hit the spheres, and queries on the screen find nothing.
+    /// Leaves the triangles out. Every query then uses the spheres.
     pub fn spheres_only(self) -> Self {
         Self { spheres_only: true, ..self }
     }

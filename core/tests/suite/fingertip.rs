@@ -1,13 +1,16 @@
 //! Picking with a radius, and snapping.
 
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3, DVec2, Vec2, Vec3};
+use raypick_core::{Baker, Sphere};
 use raypick_core::{Camera, Fingertip, Hit, InputTransform, Layout, Plane, Query, Snap, Viewport};
 use raypick_testkit::{Mesh, Random};
 
-use crate::support::eye::{Eye, edges, from_above};
+use crate::support::eye::{Eye, edges, from_above, section};
 use crate::support::reference::{Line, PartKey, Reference, part_of};
+use crate::support::rig::solid_transform;
 use crate::support::stage::Stage;
 use crate::support::*;
 
@@ -47,10 +50,9 @@ fn is_occluded(
 fn a_touch_is_the_nearest_visible_point_and_each_part_is_listed_once() {
     let (mut random, mut direct, mut nearby, mut missed) = (Random(1), 0, 0, 0);
     let [mut at_the_rim, mut barely_occluded] = <[CloseCalls; 2]>::default();
-    for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
+    for (round, layout) in LAYOUTS.repeat(effort(24)).into_iter().enumerate() {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
-        let planes =
-            &[Plane::new(random.in_cube(1.0), random.direction()).unwrap()][..round % 3 / 2];
+        let planes = &section(&mut random, round);
         let reference = stage.as_stored();
         let outlines: Vec<_> =
             reference.faces.iter().map(|face| (face.part, eye.outline(face, planes))).collect();
@@ -170,6 +172,87 @@ fn snapping_prefers_a_vertex_then_an_edge_then_the_surface() {
             assert_eq!(hit.barycentric.cmpeq(Vec3::ZERO).bitmask().count_ones(), zeros);
             assert_close(hit.offset, camera.project(point).unwrap().distance(cursor.into()), 1e-3);
         }
+    }
+}
+
+#[test]
+fn a_snap_does_not_see_through_a_panel_however_deep_the_view() {
+    for (layout, depth) in LAYOUTS.into_iter().flat_map(|it| [(it, 10.0), (it, 1e3), (it, 1e4)]) {
+        let view = shift(0.0, 0.0, -5.0);
+        let camera = Camera::orthographic(Viewport::new(100.0, 100.0), view, 10.0, -depth, depth);
+        let finger = Fingertip::new(camera.as_ref().unwrap(), [62.0, 43.0], 6.0).unwrap();
+        for (z, point) in [(-0.002, [1.2, 0.7, 0.0]), (0.0, [1.0, 1.0, 0.0])] {
+            let places = [scale(4.0, 3.0, 1.0), shift(0.0, 0.0, z)];
+            let hit =
+                scene_of(model_of(&square(), layout), &places).touch(finger.snap(Snap::Vertex));
+            assert_near(hit.unwrap().point, point, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_vast_floor_does_not_make_the_rest_of_its_mesh_see_through() {
+    let floor = [[-1e6, -1e6, -3.0], [1e6, -1e6, -3.0], [0.0, 1e6, -3.0]];
+    let pin = [[1.0, 1.0, -0.02], [0.0, 1.0, -0.02], [1.0, 0.0, -0.02]];
+    let panel = [[-4.0, -4.0, 0.0], [9.0, -4.0, 0.0], [-4.0, 12.0, 0.0]];
+    let model = model_of(&soup([floor, pin, panel].map(|it| it.map(Vec3::from))), Layout::Fast);
+    let camera = from_above();
+    let finger = Fingertip::new(&camera, [62.0, 43.0], 6.0).unwrap().snap(Snap::VertexOrEdge);
+    let hit = scene_of(model, &[Affine3::IDENTITY]).touch(finger);
+    assert_near(hit.unwrap().point, [1.2, 0.7, 0.0], 1e-3);
+}
+
+/// A filter could make holes anywhere, so with one each candidate gets its ray.
+#[test]
+fn known_occluders_never_change_a_snap() {
+    let (mut random, mut on_dense, mut elsewhere) = (Random(3), 0, 0);
+    let dense = Mesh::blob(effort(4000));
+    for (round, layout) in LAYOUTS.repeat(effort(9)).into_iter().enumerate() {
+        let (mut stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
+        let id = stage.scene.insert(model_of(&dense, layout), scale(1.5, 1.5, 1.5)).unwrap();
+        for _ in 0..3 {
+            let place = solid_transform(&mut random, 2.0) * scale(2.5, 2.5, 1.0);
+            stage.scene.insert(model_of(&square(), layout), place).unwrap();
+        }
+        let planes = &section(&mut random, round);
+        for snap in [Snap::Vertex, Snap::Edge, Snap::VertexOrEdge].repeat(8) {
+            let finger = Fingertip::new(&eye.camera, Eye::cursor(&mut random, 14.0), 6.0).unwrap();
+            let query = Query::new(finger.snap(snap)).clip_planes(planes);
+            let query = if round % 4 == 3 { query.cull_back() } else { query };
+            let hit = stage.scene.touch(query);
+            assert_eq!(hit, stage.scene.touch(query.filter(&|_| true)));
+            on_dense += usize::from(hit.is_some_and(|hit| hit.instance == id));
+            elsewhere += usize::from(hit.is_some_and(|hit| hit.instance != id));
+        }
+    }
+    assert!(on_dense.min(elsewhere) > effort(9), "{on_dense}, {elsewhere}");
+}
+
+#[test]
+fn a_snap_follows_an_edge_to_what_a_filter_leaves() {
+    let (camera, model) = (from_above(), model_of(&square(), Layout::Fast));
+    let finger = Fingertip::new(&camera, [88.0, 50.0], 8.0).unwrap().snap(Snap::Edge);
+    let upper = |hit: &Hit| hit.point.y > 0.4;
+    let hit = scene_of(model, &[scale(4.0, 4.0, 1.0)]).touch(Query::new(finger).filter(&upper));
+    assert_near(hit.unwrap().point, [4.0, 0.45, 0.0], 0.05);
+}
+
+#[test]
+fn a_spheres_silhouette_is_found_to_a_fraction_of_a_pixel() {
+    let model = baked(Baker::new(&[Mesh::icosphere(1).data()]).spheres_only());
+    let size = Viewport::new(800.0, 800.0);
+    let camera = Camera::perspective(size, Affine3::IDENTITY, FRAC_PI_2, 0.01, 1e4).unwrap();
+    for (aside, depth) in [(0.0, 1.7), (1.0, 4.0), (-500.0, 900.0)] {
+        let scene = scene_of(model, &[shift(aside, 0.0, -depth)]);
+        let sphere = scene.instances().flat_map(|it| it.parts()).flat_map(|it| it.spheres()).next();
+        let Sphere { center, radius } = sphere.unwrap();
+        let angle = center.x.atan2(-center.z) + (radius / center.length()).asin();
+        let cursor = [400.0 + 400.0 * angle.tan() + 3.0, camera.project(center).unwrap().y];
+        let touch = |radius| scene.touch(Fingertip::new(&camera, cursor, radius).unwrap());
+        let hit = touch(12.0).unwrap();
+        assert_close(hit.offset, 3.0, TOLERANCE);
+        assert_near(hit.point, center + hit.normal * radius, 1e-3);
+        assert_eq!((hit.triangle, touch(2.9)), (None, None));
     }
 }
 

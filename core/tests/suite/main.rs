@@ -1,5 +1,6 @@
 //! The core through its public API: one module a topic, each test named for its property.
 
+mod agreement;
 mod baking;
 mod camera;
 mod damage;

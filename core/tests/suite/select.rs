@@ -1,13 +1,14 @@
 //! Rectangles and lassos.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::TAU;
 
 use glam::{DVec2, Vec2, Vec3};
-use raypick_core::{FixedScene, InputTransform, Layout, Plane, Query, Region, Rotation};
+use raypick_core::{FixedScene, Hit, InputTransform, Layout, Query, Region, Rotation};
 use raypick_testkit::Random;
 
-use crate::support::eye::{Eye, cut, edges, from_above};
+use crate::support::eye::{Eye, cut, edges, from_above, section};
 use crate::support::reference::PartKey;
 use crate::support::stage::Stage;
 use crate::support::*;
@@ -51,10 +52,9 @@ fn expected(outlines: &[(PartKey, Vec<DVec2>)], lasso: &[DVec2]) -> [BTreeSet<Pa
 fn rectangles_and_concave_lassos_agree_with_brute_force() {
     let (mut random, mut held, mut only_touched) = (Random(1), 0, 0);
     let mut at_the_outline = CloseCalls::default();
-    for (round, layout) in LAYOUTS.repeat(effort(16)).into_iter().enumerate() {
+    for (round, layout) in LAYOUTS.repeat(effort(24)).into_iter().enumerate() {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
-        let planes =
-            &[Plane::new(random.in_cube(1.0), random.direction()).unwrap()][..round % 3 / 2];
+        let planes = &section(&mut random, round);
         let faces = stage.as_stored().faces;
         let mut outlines: Vec<_> =
             faces.iter().map(|face| (face.part, eye.outline(face, planes))).collect();
@@ -171,6 +171,36 @@ fn a_region_is_in_cursor_coordinates_and_obeys_the_rules() {
     assert_eq!(found(query.cull_back()), ids[..1]);
     assert_eq!(found(query.layers(2)), ids[1..2]);
     assert_eq!(found(query.filter(&|hit| hit.point.z > 0.5)), ids[1..2]);
+}
+
+#[test]
+fn what_a_filter_leaves_decides_and_an_open_one_is_asked_little() {
+    let (camera, scene) =
+        (from_above(), scene_of(model_of(&square(), Layout::Fast), &[scale(4.0, 4.0, 1.0)]));
+    let counts = |from: [f32; 2], to: [f32; 2], filter: &dyn Fn(&Hit) -> bool| {
+        let region = Region::rectangle(&camera, from, to).unwrap();
+        [region, region.crossing()].map(|it| selected(&scene, Query::new(it).filter(filter)).len())
+    };
+    // Three pixels across, at (73, 39).
+    let dot = |hit: &Hit| hit.point.distance(Vec3::new(2.3, 1.1, 0.0)) < 0.15;
+    assert_eq!(counts([-1e9, -1e9], [1e9, 1e9], &dot), [1, 1]);
+    assert_eq!(counts([70.0, 36.0], [76.0, 42.0], &dot), [1, 1]);
+    assert_eq!(counts([73.0, 0.0], [100.0, 100.0], &dot), [0, 1]);
+    assert_eq!(counts([0.0, 39.0], [100.0, 39.0], &dot), [0, 1]);
+    assert_eq!(counts([0.0, 0.0], [70.0, 100.0], &dot), [0, 0]);
+    assert_eq!(counts([70.0, 36.0], [76.0, 42.0], &|hit| !dot(hit)), [0, 1]);
+    assert_eq!(counts([72.5, 38.5], [73.5, 39.5], &|hit| !dot(hit)), [0, 0]);
+
+    let calls = Cell::new(0);
+    let answer = |answer| {
+        calls.set(calls.get() + 1);
+        answer
+    };
+    assert_eq!(counts([0.0, 0.0], [100.0, 100.0], &|_| answer(true)), [1, 1]);
+    assert_eq!(calls.take(), 2);
+    // One that refuses all is asked about the region's 100 pixels, not the part's 6,400.
+    assert_eq!(counts([20.0, 20.0], [30.0, 30.0], &|_| answer(false)), [0, 0]);
+    assert!(calls.get() < 2 * 200, "{calls:?}");
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 use core::ops::{Add, Div, Mul, Range, Sub};
 
-use glam::{Vec2, Vec4};
+use glam::{Affine3, Vec2, Vec3, Vec4};
 
 use crate::bvh::{Boxes, Node, Ranks};
 use crate::camera::Projector;
-use crate::geometry::Aabb;
-use crate::geometry::float::{ROUNDING, max};
+use crate::geometry::float::{ROUNDING, magnitude, max};
+use crate::geometry::{Aabb, Plane};
+use crate::model::Part;
 use crate::simd::{Baseline, F32x8, Lanes, bits};
 
 /// Bounds on where the points of a box are seen.
@@ -18,7 +19,7 @@ pub(super) struct ScreenBounds {
     pub(super) max: Vec2,
     /// The least depth.
     pub(super) depth: f32,
-    /// Whether all of the box lies between the near and far planes.
+    /// Whether all of the box lies between the near and far planes, and before any clip planes.
     pub(super) whole: bool,
 }
 
@@ -26,13 +27,27 @@ impl ScreenBounds {
     /// `None` if the box is empty, or wholly before the near plane or beyond the far one.
     #[inline(always)]
     pub(super) fn new(projector: &Projector, bounds: &Aabb) -> Option<Self> {
-        let block = Block::new(bounds.min.into(), bounds.max.into());
-        let (depth, far) = (block.range(projector.row(2)), block.range(projector.far_row()));
-        (depth.high >= 0.0 && far.high >= 0.0 && bounds.min.x <= bounds.max.x).then_some(())?;
+        Self::within(projector, None, f32::INFINITY, bounds)
+    }
 
+    /// The same, and `None` too if it is wholly behind a clip plane. It may also be if it is farther
+    /// than `reach` from the origin of the picture, which rules most boxes out early.
+    #[inline(always)]
+    pub(super) fn within(
+        projector: &Projector,
+        section: Option<&Section<'_>>,
+        reach: f32,
+        bounds: &Aabb,
+    ) -> Option<Self> {
+        let block = Block::new(bounds.min.into(), bounds.max.into());
         let w = block.range(projector.row(3));
         let [x, y] = if w.low > 0.0 {
-            block.in_picture(projector, w.low)
+            let is_near = |it: &Interval<f32>| {
+                let is_far = it.low > reach || it.high < -reach;
+                !is_far
+            };
+            let x = Some(block.in_picture(projector, 0, w.low)).filter(is_near)?;
+            [x, Some(block.in_picture(projector, 1, w.low)).filter(is_near)?]
         } else {
             // The box reaches behind the eye, so it is unbounded on each side that it touches.
             let along = |row| {
@@ -44,12 +59,66 @@ impl ScreenBounds {
             };
             [along(projector.row(0)), along(projector.row(1))]
         };
+        let (depth, far) = (block.range(projector.row(2)), block.range(projector.far_row()));
+        (depth.high >= 0.0 && far.high >= 0.0 && bounds.min.x <= bounds.max.x).then_some(())?;
+        let is_kept = section.map_or(Some(true), |section| section.keeps_all(block))?;
         Some(Self {
             min: Vec2::new(x.low, y.low),
             max: Vec2::new(x.high, y.high),
             depth: max(depth.low, 0.0),
-            whole: depth.low >= 0.0 && far.low >= 0.0,
+            whole: depth.low >= 0.0 && far.low >= 0.0 && is_kept,
         })
+    }
+}
+
+/// How far rounding may move any point of a part in the world, on its way through the transforms.
+#[inline(never)]
+pub(super) fn rounding(part: &Part<'_>) -> f32 {
+    rounding_within(part, &part.bounds())
+}
+
+/// The same for those of its triangles that are in a box of the world.
+#[inline(never)]
+pub(super) fn rounding_within(part: &Part<'_>, bounds: &Aabb) -> f32 {
+    let reach = |from: Vec3| max(magnitude(bounds.min - from), magnitude(bounds.max - from));
+    let [own, instance] =
+        [part.transform(), part.model.to_world.forward()].map(|it| it.translation);
+    ROUNDING * (0.25 * reach(Vec3::ZERO) + max(reach(own), reach(instance)))
+}
+
+/// A query's clip planes, for the boxes of a part's surface.
+pub(super) struct Section<'a> {
+    planes: &'a [Plane],
+    to_world: Affine3,
+    rounding: f32,
+}
+
+impl<'a> Section<'a> {
+    #[inline]
+    pub(super) fn new(planes: &'a [Plane], part: &Part<'_>) -> Option<Self> {
+        (!planes.is_empty()).then(|| Self {
+            planes,
+            to_world: part.transform(),
+            rounding: rounding(part),
+        })
+    }
+
+    /// How far a box is in front of each plane.
+    #[inline(always)]
+    fn heights<T: Number>(&self, block: &Block<T>) -> impl Iterator<Item = Interval<T>> {
+        self.planes.iter().map(|plane| {
+            let slope = self.to_world.matrix3.transpose() * plane.normal();
+            let height = block.range(slope.extend(plane.distance_to(self.to_world.translation)));
+            let noise = self.rounding + ROUNDING * magnitude(plane.point());
+            Interval { low: height.low + -noise, high: height.high + noise }
+        })
+    }
+
+    /// Whether all of a box is kept, unless none of it is.
+    #[inline(never)]
+    fn keeps_all(&self, block: Block<f32>) -> Option<bool> {
+        self.heights(&block)
+            .try_fold(true, |all, it| (it.high >= 0.0).then_some(all && it.low >= 0.0))
     }
 }
 
@@ -57,12 +126,15 @@ impl ScreenBounds {
 #[inline(always)]
 pub(super) fn rank_boxes(
     projector: &Projector,
+    section: Option<&Section<'_>>,
+    reach: f32,
     node: impl Node,
     slots: Range<usize>,
     ranks: &mut Ranks,
     rank: impl Fn(&ScreenBounds) -> Option<f32>,
 ) -> u32 {
-    let rank_alone = |bounds: &Aabb| rank(&ScreenBounds::new(projector, bounds)?);
+    let rank_alone =
+        |bounds: &Aabb| rank(&ScreenBounds::within(projector, section, reach, bounds)?);
     if !cfg!(simd) {
         return ranks.one_by_one(node, slots, rank_alone);
     }
@@ -70,21 +142,28 @@ pub(super) fn rank_boxes(
     let (block, zero) = (Block::new(low, high), F32x8::splat(Baseline, 0.0));
     let (depth, far) = (block.range(projector.row(2)).low, block.range(projector.far_row()).low);
     let w = block.range(projector.row(3)).low;
-    let present = valid & low[0].le(high[0]);
-    let whole = present & zero.lt(depth) & zero.le(far) & zero.lt(w);
-    let [x, y] = block.in_picture(projector, w);
+    let (mut present, mut uncut) = (valid & low[0].le(high[0]), u32::MAX);
+    if let Some(section) = section {
+        for height in section.heights(&block) {
+            present &= zero.le(height.high);
+            uncut &= zero.le(height.low);
+        }
+    }
+    let between = present & zero.lt(depth) & zero.le(far) & zero.lt(w);
+    let (x, y) = (block.in_picture(projector, 0, w), block.in_picture(projector, 1, w));
     let [left, right, top, bottom, depth] =
         [x.low, x.high, y.low, y.high, depth].map(F32x8::to_array);
 
     let mut wanted = 0;
-    for slot in bits(whole).map(|slot| slot & 7) {
+    for slot in bits(between).map(|slot| slot & 7) {
         let (min, max) = (Vec2::new(left[slot], top[slot]), Vec2::new(right[slot], bottom[slot]));
-        let rank = rank(&ScreenBounds { min, max, depth: depth[slot], whole: true });
+        let whole = uncut >> slot & 1 != 0;
+        let rank = rank(&ScreenBounds { min, max, depth: depth[slot], whole });
         ranks.0[slot] = rank.unwrap_or(0.0);
         wanted |= u32::from(rank.is_some()) << slot;
     }
     // Those that the near or the far plane cuts.
-    for slot in bits(present & !whole) {
+    for slot in bits(present & !between) {
         wanted |= ranks.one_by_one(node, slot..slot + 1, rank_alone);
     }
     wanted
@@ -153,19 +232,16 @@ impl<T: Number> Block<T> {
         Interval { low: middle - reach, high: middle + reach }
     }
 
-    /// Its x and y, if it is all in front of the eye.
+    /// Its x or its y, if it is all in front of the eye.
     #[inline(always)]
-    fn in_picture(&self, projector: &Projector, least_w: T) -> [Interval<T>; 2] {
-        let (w, [x, y, z]) = (projector.row(3), self.half);
-        let along = |row: Vec4| {
-            // Measured from the centre's own line of sight, x·w and w no longer vary together.
-            let at = self.middle(row) / self.middle(w);
-            let slope = |own: f32, of_w: f32| (at * -of_w + own).abs();
-            let reach = slope(row.x, w.x) * x + slope(row.y, w.y) * y + slope(row.z, w.z) * z;
-            let noise = (at.abs() * w.w.abs() + row.w.abs()) * ROUNDING;
-            let aside = (reach + noise) / least_w + at.abs() * ROUNDING;
-            Interval { low: at - aside, high: at + aside }
-        };
-        [along(projector.row(0)), along(projector.row(1))]
+    fn in_picture(&self, projector: &Projector, axis: usize, least_w: T) -> Interval<T> {
+        let (row, w, [x, y, z]) = (projector.row(axis), projector.row(3), self.half);
+        // Measured from the centre's own line of sight, x·w and w no longer vary together.
+        let at = self.middle(row) / self.middle(w);
+        let slope = |own: f32, of_w: f32| (at * -of_w + own).abs();
+        let reach = slope(row.x, w.x) * x + slope(row.y, w.y) * y + slope(row.z, w.z) * z;
+        let noise = (at.abs() * w.w.abs() + row.w.abs()) * ROUNDING;
+        let aside = (reach + noise) / least_w + at.abs() * ROUNDING;
+        Interval { low: at - aside, high: at + aside }
     }
 }

@@ -1,15 +1,16 @@
 //! Picking with a finger, which is far wider than a ray.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 
-use super::nearest::{ByOffset, Features, Nearest, order};
+use super::nearest::{ByOffset, Disc, Features, Nearest, Order};
+use super::sight::{Sight, tolerance_at};
 use super::triangles::PartView;
 use super::view::View;
 use super::visitor::ScreenQuery;
 use crate::camera::{Camera, InputTransform};
 use crate::error::{Result, require};
 use crate::geometry::Ray;
-use crate::geometry::float::{TRANSFORM_ROUNDING, magnitude};
+use crate::geometry::float::{ROUNDING, max};
 use crate::query::hit::Hit;
 use crate::query::hits::Hits;
 use crate::query::options::{Query, Rules};
@@ -19,8 +20,9 @@ use crate::scene::World;
 
 /// A disc on the screen, for [`Scene::touch`](crate::Scene::touch).
 ///
-/// The search is exact, so it finds a hair-thin wire at any depth. Points whose offsets round to
-/// the same 1/64 of a pixel count as equally near, and the one closest to the camera wins.
+/// The search is exact, so it finds a hair-thin wire at any depth; what a filter leaves of a
+/// triangle is found to a pixel. Points whose offsets round to the same 1/64 of a pixel count as
+/// equally near, and the one closest to the camera wins.
 #[derive(Clone, Copy, Debug)]
 pub struct Fingertip<'a> {
     camera: &'a Camera,
@@ -66,13 +68,8 @@ impl<'a> Fingertip<'a> {
         View::new(self.camera, rules, &centered)
     }
 
-    /// A search around its centre that has found nothing yet.
-    fn search<'s>(
-        &self,
-        features: Features,
-        accept: &'s dyn Fn(&Hit, Vec2) -> bool,
-    ) -> Nearest<'s> {
-        Nearest::new((self.center, self.radius), self.borders(), features, accept)
+    fn disc(&self) -> Disc {
+        Disc { center: self.center, radius: self.radius, borders: self.borders() }
     }
 
     /// The edges of the viewport that cut the disc, as functions of a point in that view.
@@ -102,51 +99,71 @@ pub(in crate::query) fn touch(
     world: &World<'_>,
     Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
 ) -> Option<Hit> {
-    let snaps: &[Features] = match finger.snap {
-        None => &[],
-        Some(Snap::Vertex) => &[Features::Vertices],
-        Some(Snap::Edge) => &[Features::Edges],
-        Some(Snap::VertexOrEdge) => &[Features::Vertices, Features::Edges],
-    };
-    let is_visible = |hit: &Hit, screen| is_visible(world, finger.camera, rules, hit, screen);
-    let hit = snaps
-        .iter()
-        .find_map(|features| nearest(world, finger, rules, *features, &is_visible))
-        .or_else(|| ray::closest(&Scope::World(*world), &finger.direct(rules)));
-    // Nothing is nearer to the centre than this point, so nothing can be in front of it.
-    hit.or_else(|| nearest(world, finger, rules, Features::Outlines, &|_, _| true))
+    match finger.snap {
+        Some(snap) => snapped(world, finger, rules, snap),
+        None => direct(world, finger, rules),
+    }
+    .or_else(|| nearby(world, finger, rules))
 }
 
 #[inline(never)]
-fn nearest(
+fn direct(world: &World<'_>, finger: &Fingertip<'_>, rules: &Rules<'_>) -> Option<Hit> {
+    ray::closest(&Scope::World(*world), &finger.direct(rules))
+}
+
+/// The nearest visible vertex or point of an edge, or else the direct hit.
+#[inline(never)]
+fn snapped(
     world: &World<'_>,
     finger: &Fingertip<'_>,
     rules: &Rules<'_>,
-    features: Features,
-    accept: &dyn Fn(&Hit, Vec2) -> bool,
+    snap: Snap,
 ) -> Option<Hit> {
-    let mut nearest = finger.search(features, accept);
-    finger.view(rules).show(world, &mut nearest);
-    nearest.best
+    let kinds: &[Features] = match snap {
+        Snap::Vertex => &[Features::Vertices],
+        Snap::Edge => &[Features::Edges],
+        Snap::VertexOrEdge => &[Features::Vertices, Features::Edges],
+    };
+    let (view, disc, direct) = (&finger.view(rules), &finger.disc(), direct(world, finger, rules));
+    let sight = &Sight::new(world, view, finger.center);
+    let found = kinds.iter().find_map(|features| {
+        let mut nearest = Nearest::new(disc, *features, Some(sight));
+        // The triangle under the centre is either small, and has a near candidate, or hides much.
+        if let Some(hit) = &direct {
+            view.with_triangle(world, hit, Vec2::ZERO, &mut |part, triangle| {
+                sight.keep(part, triangle, hit, &finger.direct(rules).shape);
+                nearest.try_triangle(part, triangle);
+            });
+        }
+        view.show(world, &mut nearest);
+        nearest.best
+    });
+    found.or(direct)
 }
 
-/// Whether nothing is in front of a point, other than the surfaces that it lies on.
-fn is_visible(
-    world: &World<'_>,
-    camera: &Camera,
-    rules: &Rules<'_>,
-    target: &Hit,
-    screen: Vec2,
-) -> bool {
-    let Some(sight) = camera.ray_on_screen(screen) else { return false };
-    let tolerance = TRANSFORM_ROUNDING * (target.distance + 0.125 * magnitude(target.point));
-    let occludes = |hit: &Hit| {
-        let gap: Vec3 = target.point - hit.point;
-        hit.normal.dot(gap).abs() > tolerance && rules.filter.is_none_or(|filter| filter(hit))
-    };
-    let shape = sight.within(0.0, target.distance);
-    let sight = Query { shape, rules: Rules { filter: Some(&occludes), ..*rules } };
-    !ray::any(&Scope::World(*world), &sight.clipped())
+/// The nearest point, for a finger whose centre hits nothing.
+#[inline(never)]
+fn nearby(world: &World<'_>, finger: &Fingertip<'_>, rules: &Rules<'_>) -> Option<Hit> {
+    let (view, disc) = (&finger.view(rules), &finger.disc());
+    let mut nearest = Nearest::new(disc, Features::Outlines, None);
+    view.show(world, &mut nearest);
+    // Nothing is nearer to the centre than this point, so nothing can be in front of it, unless
+    // that lay between the samples of a filter.
+    match &nearest.best {
+        Some(hit) if rules.filter.is_some() => in_front(world, view, hit).or(nearest.best),
+        _ => nearest.best,
+    }
+}
+
+/// The first hit on the way to a touch, if that is clearly before it.
+#[inline(never)]
+fn in_front(world: &World<'_>, view: &View<'_>, touch: &Hit) -> Option<Hit> {
+    let sight = &view.ray(view.camera.project(touch.point)?);
+    let first = ray::closest(&Scope::World(*world), sight)?;
+    let noise =
+        tolerance_at(world, touch)? + tolerance_at(world, &first)? + ROUNDING * touch.distance;
+    let is_apart = first.normal.dot(touch.point - first.point).abs() > noise;
+    (is_apart && first.distance < touch.distance).then_some(Hit { offset: touch.offset, ..first })
 }
 
 pub(in crate::query) fn touch_all(
@@ -154,30 +171,31 @@ pub(in crate::query) fn touch_all(
     Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
     hits: &mut Hits<'_>,
 ) {
-    let fresh = finger.search(Features::Outlines, &|_, _| true);
-    finger.view(rules).show(world, &mut EachPart { direct: finger.direct(rules), fresh, hits });
+    let (direct, disc) = (finger.direct(rules), &finger.disc());
+    finger.view(rules).show(world, &mut EachPart { direct, disc, rounding: 0.0, hits });
 }
 
 struct EachPart<'a, 'b> {
     direct: Query<'a>,
-    /// A search that has found nothing yet.
-    fresh: Nearest<'a>,
+    disc: &'a Disc,
+    /// The most of any triangle that has been touched.
+    rounding: f32,
     hits: &'a mut Hits<'b>,
 }
 
 impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
-    type Test = ByOffset;
+    type Test = ByOffset<'static>;
 
-    fn test(&self) -> ByOffset {
-        ByOffset
+    fn test(&self) -> Self::Test {
+        ByOffset::ALL
     }
 
     fn limit(&self) -> f32 {
-        self.fresh.limit()
+        self.disc.radius * self.disc.radius
     }
 
     fn visit(&mut self, part: &PartView<'_, 'w>) {
-        let mut nearest = self.fresh.clone();
+        let mut nearest = Nearest::new(self.disc, Features::Outlines, None);
         nearest.best = ray::closest(
             &Scope::Part(part.instance, part.part.model, part.part.id().0),
             &self.direct,
@@ -186,7 +204,8 @@ impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
             nearest.visit(part);
         }
         if let Some(hit) = nearest.best {
-            self.hits.insert(hit, |hit| (hit.offset > 0.0, order(hit)));
+            self.rounding = max(nearest.rounding, self.rounding);
+            self.hits.insert(hit, |hit| Order::new(hit, self.rounding));
         }
     }
 }

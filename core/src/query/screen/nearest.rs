@@ -1,14 +1,20 @@
 //! The point of a surface that is nearest to the origin of the picture, by branch and bound.
 
+use core::cmp::Ordering;
+use core::ops::ControlFlow;
+
 use glam::{Vec2, Vec3, Vec4};
 
-use super::bounds::ScreenBounds;
-use super::polygon::edges;
+use super::bounds::{ScreenBounds, rounding};
+use super::polygon::{Polygon, Segment};
+use super::samples::Sampler;
+use super::sight::{Sight, tolerance};
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::ScreenTest;
 use super::visitor::ScreenQuery;
-use crate::geometry::float::{clamp, min, sqrt};
-use crate::query::hit::Hit;
+use crate::geometry::float::{magnitude, min, sqrt};
+use crate::model::PartId;
+use crate::query::hit::{Hit, Side};
 
 /// Offsets are compared in steps of this many pixels. Two edges that are seen in line differ only
 /// by rounding, and the one in front must win.
@@ -18,103 +24,210 @@ fn steps(offset: f32) -> u32 {
     (offset / STEP + 0.5) as u32
 }
 
-/// What touches are sorted by.
-pub(super) fn order(hit: &Hit) -> impl Ord + use<> {
-    (steps(hit.offset), hit.order())
+/// What touches are sorted by: offset, distance, and then the rule for ties. Two that are one point
+/// but for rounding tie in distance. Direct hits come first, and tie only as a ray's do.
+pub(super) struct Order {
+    offset: (bool, u32),
+    distance: u32,
+    ids: (u32, PartId, Option<u32>),
+    point: Vec3,
+    rounding: f32,
+}
+
+impl Order {
+    #[inline]
+    pub(super) fn new(hit: &Hit, rounding: f32) -> Self {
+        let (distance, instance, part, triangle) = hit.order();
+        let (offset, ids) = ((hit.offset > 0.0, steps(hit.offset)), (instance, part, triangle));
+        Self { offset, distance, ids, point: hit.point, rounding }
+    }
+
+    /// As for a hit that no ray found, even if it is under the centre.
+    fn off_center(hit: &Hit, rounding: f32) -> Self {
+        Self { offset: (true, steps(hit.offset)), ..Self::new(hit, rounding) }
+    }
+}
+
+impl Ord for Order {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_distance = self.distance.cmp(&other.distance);
+        self.offset.cmp(&other.offset).then_with(|| {
+            let apart = magnitude(self.point - other.point);
+            let ties = self.offset.0 && apart <= self.rounding + other.rounding;
+            let first = if ties { Ordering::Equal } else { by_distance };
+            first.then(self.ids.cmp(&other.ids)).then(by_distance)
+        })
+    }
+}
+
+impl PartialOrd for Order {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Order {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Order {}
+
+/// Where to search, around the origin of the picture.
+pub(super) struct Disc {
+    /// Where that is on the screen.
+    pub(super) center: Vec2,
+    pub(super) radius: f32,
+    /// The edges of the viewport that cut it, as in [`ProjectedTriangle::heights`].
+    pub(super) borders: heapless::Vec<Vec4, 4>,
 }
 
 /// Which points of a triangle to consider.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Features {
-    /// All around what clipping leaves of it.
+    /// All around what clipping and the filter leave of it.
     Outlines,
     Edges,
     Vertices,
 }
 
-#[derive(Clone)]
 pub(super) struct Nearest<'a> {
-    center: Vec2,
-    borders: heapless::Vec<Vec4, 4>,
+    disc: &'a Disc,
     features: Features,
-    /// The last word on a hit, given where it is on the screen.
-    accept: &'a dyn Fn(&Hit, Vec2) -> bool,
+    /// If only points that can be seen count.
+    sight: Option<&'a Sight<'a>>,
     /// The square of the greatest offset that could still win.
     limit: f32,
     pub(super) best: Option<Hit>,
+    /// The rounding of the best one's triangle.
+    pub(super) rounding: f32,
 }
 
 impl<'a> Nearest<'a> {
-    /// `borders` cut the disc, as in [`PartView::clip`].
-    pub(super) fn new(
-        (center, radius): (Vec2, f32),
-        borders: heapless::Vec<Vec4, 4>,
-        features: Features,
-        accept: &'a dyn Fn(&Hit, Vec2) -> bool,
-    ) -> Self {
-        Self { center, borders, features, accept, limit: radius * radius, best: None }
+    pub(super) fn new(disc: &'a Disc, features: Features, sight: Option<&'a Sight<'a>>) -> Self {
+        let limit = disc.radius * disc.radius;
+        Self { disc, features, sight, limit, best: None, rounding: 0.0 }
+    }
+
+    /// Returns whether the filter refused it.
+    #[inline(never)]
+    fn try_point(&mut self, polygon: &Polygon<'_, '_>, weights: Vec3, position: Vec2) -> bool {
+        let (Polygon { part, triangle, .. }, squared) = (polygon, position.length_squared());
+        let is_near = squared <= self.limit;
+        if !is_near {
+            return false;
+        }
+        let rounding = || part.rounding(triangle);
+        let sight = self.sight.map(|sight| (sight, tolerance(part.part, rounding())));
+        let depth = || triangle.depths().dot(weights);
+        if sight.is_some_and(|(it, tolerance)| it.hides(position, position, depth(), tolerance)) {
+            return false;
+        }
+        let Some(hit) = &mut part.hit(triangle, weights, self.disc.center + position) else {
+            return false;
+        };
+        hit.offset = sqrt(squared);
+        if !part.view.rules.admit(hit) {
+            return !(part.view.rules.cull_back && hit.side == Side::Back);
+        }
+        let beats = |best: &Hit| {
+            // Its own rounding can only tell if the other's alone does not make a tie.
+            let is_open = steps(hit.offset) == steps(best.offset)
+                && magnitude(hit.point - best.point) > self.rounding;
+            let own = if is_open { rounding() } else { 0.0 };
+            Order::off_center(hit, own) < Order::off_center(best, self.rounding)
+        };
+        if self.best.as_ref().is_none_or(beats)
+            && sight.is_none_or(|(sight, tolerance)| sight.sees(hit, position, tolerance))
+        {
+            let tie = (steps(hit.offset) as f32 + 0.501) * STEP;
+            (self.best, self.rounding) = (Some(*hit), rounding());
+            self.limit = min(tie * tie, self.limit);
+        }
+        false
     }
 
     #[inline(never)]
-    fn try_point(
-        &mut self,
-        part: &PartView<'_, '_>,
-        triangle: &ProjectedTriangle,
-        weights: Vec3,
-        position: Vec2,
-    ) {
-        let (offset, screen) = (sqrt(position.length_squared()), self.center + position);
-        let Some(hit) = part.hit(triangle, weights, screen).map(|hit| Hit { offset, ..hit }) else {
-            return;
-        };
-        let wins = self.best.as_ref().is_none_or(|best| order(&hit) < order(best));
-        if !(wins && part.view.rules.admit(&hit) && (self.accept)(&hit, screen)) {
-            return;
+    pub(super) fn try_triangle(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
+        let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
+        if part.view.rules.filter.is_some() && self.features != Features::Vertices {
+            return self.try_filtered(polygon);
         }
-        let tie = (steps(offset) as f32 + 0.501) * STEP;
-        (self.best, self.limit) = (Some(hit), min(tie * tie, self.limit));
-    }
-
-    #[inline]
-    fn try_triangle(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
-        let polygon = part.clip(triangle, &self.borders);
-        let mut points = heapless::Vec::<_, 16>::new();
-        let mut least = f32::INFINITY;
-        for (from, to) in edges(&polygon) {
-            let zeros = from.cmpeq(Vec3::ZERO);
-            let (weights, position) = match self.features {
-                Features::Vertices if zeros.bitmask().count_ones() == 2 => {
-                    (from, triangle.at(from).position())
-                }
-                Features::Edges if (zeros & to.cmpeq(Vec3::ZERO)).any() => {
-                    nearest_between(triangle, from, to)
-                }
-                Features::Outlines => nearest_between(triangle, from, to),
-                _ => continue,
+        let (mut points, mut least) = ([None; 3], f32::INFINITY);
+        for (nth, point) in points.iter_mut().enumerate() {
+            let Some(side) = &polygon.projected_side(nth) else { continue };
+            let is_vertex = || side.segment.from.cmpeq(Vec3::ZERO).bitmask().count_ones() == 2;
+            let share = match self.features {
+                Features::Vertices if is_vertex() => None,
+                Features::Vertices => continue,
+                _ => Some(side.nearest()),
             };
-            least = min(position.length_squared(), least);
-            let _ = points.push((weights, position));
+            let position = share.map_or(side.ends[0], |share| side.position(share));
+            let squared = position.length_squared();
+            if squared <= self.limit {
+                let weights = share.map_or(side.segment.from, |share| side.weights(share));
+                (*point, least) = (Some((weights, position, squared)), min(squared, least));
+            }
         }
-        if least > self.limit {
+        if least > self.limit && polygon.is_whole {
             return;
         }
         // The nearest goes first, and usually rules the others out.
         for nearest in [true, false] {
-            for (weights, position) in &points {
-                let squared = position.length_squared();
-                if (squared == least) == nearest && squared <= self.limit {
-                    self.try_point(part, triangle, *weights, *position);
+            for (weights, position, squared) in points.iter().flatten() {
+                if (*squared == least) == nearest && *squared <= self.limit {
+                    self.try_point(polygon, *weights, *position);
                 }
             }
+        }
+        if self.features == Features::Outlines {
+            for chord in polygon.chords() {
+                let (weights, position) = nearest_on(polygon, chord);
+                self.try_point(polygon, weights, position);
+            }
+        }
+    }
+
+    /// Where the filter refuses the nearest point of an edge or a polygon, it may leave others.
+    #[inline(never)]
+    fn try_filtered(&mut self, polygon: &Polygon<'_, '_>) {
+        let viewport = polygon.part.view.camera.viewport();
+        let (corner, reach) = (viewport.origin() - self.disc.center, Vec2::splat(self.disc.radius));
+        // With this step, every disc that is a pixel across holds a sample.
+        let (min, max, step) = (corner.max(-reach), (corner + viewport.size()).min(reach), 0.7);
+        let sampler = Sampler { min, max, step: Vec2::splat(step) };
+        let try_sample = |search: &mut Self, weights, position| {
+            search.try_point(polygon, weights, position);
+            ControlFlow::Continue(())
+        };
+        if self.features == Features::Edges {
+            for side in (0..3).filter_map(|nth| polygon.side(nth)) {
+                let (weights, position) = nearest_on(polygon, side);
+                if self.try_point(polygon, weights, position) {
+                    sampler.follow(polygon, side, &mut |at, seen| try_sample(self, at, seen));
+                }
+            }
+            return;
+        }
+        let mut nearest = polygon.weights_at(Vec2::ZERO).map(|weights| (weights, Vec2::ZERO));
+        for (weights, position) in polygon.edges().map(|edge| nearest_on(polygon, edge)) {
+            self.try_point(polygon, weights, position);
+            if nearest.is_none_or(|(_, it)| position.length_squared() < it.length_squared()) {
+                nearest = Some((weights, position));
+            }
+        }
+        if nearest.is_some_and(|(weights, position)| self.try_point(polygon, weights, position)) {
+            let _ = sampler.cover(polygon, &mut |at, seen| try_sample(self, at, seen));
         }
     }
 }
 
 impl<'w> ScreenQuery<'w> for Nearest<'_> {
-    type Test = ByOffset;
+    type Test = ByOffset<'static>;
 
-    fn test(&self) -> ByOffset {
-        ByOffset
+    fn test(&self) -> Self::Test {
+        ByOffset::ALL
     }
 
     fn limit(&self) -> f32 {
@@ -122,21 +235,45 @@ impl<'w> ScreenQuery<'w> for Nearest<'_> {
     }
 
     fn visit(&mut self, part: &PartView<'_, 'w>) {
-        part.for_each_triangle(ByOffset, self.limit, |triangle| {
+        if part.has_only_spheres() && self.features != Features::Outlines {
+            return;
+        }
+        let tolerance = self.sight.map_or(0.0, |_| tolerance(part.part, rounding(part.part)));
+        let test = ByOffset { sight: self.sight, tolerance, radius: self.disc.radius };
+        part.for_each_triangle(test, self.limit, |triangle| {
             self.try_triangle(part, triangle);
             self.limit
         });
     }
 }
 
-/// Ranks by the square of the offset from the origin of the picture.
+/// Ranks by the square of the offset from the origin of the picture, and passes over what a sight
+/// knows to be hidden.
 #[derive(Clone, Copy)]
-pub(super) struct ByOffset;
+pub(super) struct ByOffset<'a> {
+    sight: Option<&'a Sight<'a>>,
+    tolerance: f32,
+    radius: f32,
+}
 
-impl ScreenTest for ByOffset {
+impl ByOffset<'_> {
+    pub(super) const ALL: Self = Self { sight: None, tolerance: 0.0, radius: 0.0 };
+}
+
+impl ScreenTest for ByOffset<'_> {
+    #[inline(always)]
+    fn reach(&self, limit: f32) -> f32 {
+        1.001 * sqrt(limit)
+    }
+
     #[inline(always)]
     fn rank(&self, bounds: &ScreenBounds, limit: f32) -> Option<f32> {
-        Some(squared_offset(bounds.min, bounds.max)).filter(|squared| *squared <= limit)
+        let is_hidden = |sight: &Sight<'_>| {
+            let reach = Vec2::splat(self.radius);
+            sight.hides(bounds.min.max(-reach), bounds.max.min(reach), bounds.depth, self.tolerance)
+        };
+        let squared = squared_offset(bounds.min, bounds.max);
+        (squared <= limit && !self.sight.is_some_and(is_hidden)).then_some(squared)
     }
 
     #[inline(always)]
@@ -150,14 +287,10 @@ fn squared_offset(low: Vec2, high: Vec2) -> f32 {
     low.max(-high).max(Vec2::ZERO).length_squared()
 }
 
-/// The weights and the position of the nearest point of a line between two points of a triangle.
+/// The weights and the position of the nearest point of an edge.
 #[inline]
-fn nearest_between(triangle: &ProjectedTriangle, from: Vec3, to: Vec3) -> (Vec3, Vec2) {
-    let (start, end) = (triangle.at(from), triangle.at(to));
-    let (first, step) = (start.position(), end.position() - start.position());
-    let on_screen = clamp(-first.dot(step) / step.length_squared(), 0.0, 1.0);
-    // Equal steps on the screen are not equal steps in space.
-    let (to_end, to_start) = (on_screen * start.w(), (1.0 - on_screen) * end.w());
-    let in_space = clamp(to_end / (to_end + to_start), 0.0, 1.0);
-    (from * (1.0 - in_space) + to * in_space, first + step * on_screen)
+fn nearest_on(polygon: &Polygon<'_, '_>, edge: Segment) -> (Vec3, Vec2) {
+    let seen = polygon.project(edge);
+    let share = seen.nearest();
+    (seen.weights(share), seen.position(share))
 }

@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
-use super::polygon::edges;
+use crate::geometry::float::clamp;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Overlap {
@@ -21,7 +21,14 @@ pub(super) struct Outline<'a> {
     pub(super) lasso: &'a [[f32; 2]],
 }
 
-fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
+/// Each corner of a polygon, with the next.
+#[inline]
+fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
+    let mut previous = polygon.last().copied();
+    polygon.iter().filter_map(move |corner| Some((previous.replace(*corner)?, *corner)))
+}
+
+pub(super) fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
     [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
 }
 
@@ -43,7 +50,30 @@ impl Outline<'_> {
         }
     }
 
-    /// For a convex polygon.
+    /// One of its corners.
+    pub(super) fn start(&self) -> Vec2 {
+        self.lasso.first().map_or(self.min, |point| Vec2::from(*point))
+    }
+
+    pub(super) fn holds(&self, point: Vec2) -> bool {
+        let lasso = edges(self.lasso).map(|(from, to)| (from.into(), to.into()));
+        self.overlap_extent(point, point) == Overlap::Inside
+            && (self.lasso.is_empty() || encloses(lasso, point))
+    }
+
+    /// How far along a line segment the outline meets it, as a share, if it does.
+    pub(super) fn crossing(&self, [p, q]: [Vec2; 2]) -> Option<f32> {
+        let rectangle = corners(self.min, self.max).map(Vec2::into);
+        let points = if self.lasso.is_empty() { &rectangle } else { self.lasso };
+        let mut sides = edges(points).map(|(from, to)| (Vec2::from(from), Vec2::from(to)));
+        let (r, s) = sides.find(|side| meet(*side, (p, q)))?;
+        let (across, step) = ((q - p).perp_dot(s - r), q - p);
+        let along_it = || (r - p).dot(step) / step.length_squared();
+        let share = if across == 0.0 { along_it() } else { (r - p).perp_dot(s - r) / across };
+        Some(clamp(share, 0.0, 1.0))
+    }
+
+    /// For a convex polygon, or a line segment.
     #[inline]
     pub(super) fn overlap_polygon(&self, polygon: &[Vec2]) -> Overlap {
         let (min, max) = extent(polygon.iter().copied());

@@ -1,39 +1,217 @@
-//! Clipping a triangle.
+//! What clipping leaves of a triangle.
+//!
+//! That is a convex polygon with any number of corners, so it is never stored. Each of its edges
+//! is a side of the triangle or the chord that a plane cuts, clipped by the other planes.
 
-use glam::Vec3;
-use heapless::Vec;
+use glam::{Vec2, Vec3, Vec4};
 
-/// What is left of a triangle after clipping: a convex polygon, each corner as weights. Each plane
-/// that cuts it adds one corner at most; past thirteen of them, the polygon is cut too small.
-pub(super) type Polygon = Vec<Vec3, 16>;
+use super::raster::weights_at;
+use super::triangles::{PartView, ProjectedTriangle};
+use crate::camera::ClipPoint;
+use crate::geometry::float::{ROUNDING, clamp, magnitude};
 
-/// Keeps the part of a polygon where a linear function is not negative, given its values at the
-/// triangle's corners.
-#[inline]
-pub(super) fn cut(polygon: &mut Polygon, heights: Vec3) {
-    if !heights.cmpge(Vec3::ZERO).all() {
-        *polygon = cut_through(polygon, heights);
+/// A line between two points of a triangle, each as weights for the corners.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    pub(super) from: Vec3,
+    pub(super) to: Vec3,
+}
+
+const SIDES: &[Segment; 3] = &[
+    Segment { from: Vec3::Z, to: Vec3::X },
+    Segment { from: Vec3::X, to: Vec3::Y },
+    Segment { from: Vec3::Y, to: Vec3::Z },
+];
+
+// `heights` are the values of a linear function at the triangle's corners.
+impl Segment {
+    /// Where the function is zero, if it changes sign in the triangle.
+    pub(super) fn chord(heights: Vec3) -> Option<Self> {
+        let (mut from, mut to) = (None, None);
+        for side in SIDES {
+            match (heights.dot(side.from) >= 0.0, heights.dot(side.to) >= 0.0) {
+                (true, false) => from = Some(side.crossing(heights)),
+                (false, true) => to = Some(side.crossing(heights)),
+                _ => {}
+            }
+        }
+        Some(Self { from: from?, to: to? })
+    }
+
+    /// The part where the function is not negative.
+    pub(super) fn cut(self, heights: Vec3) -> Option<Self> {
+        match (heights.dot(self.from) >= 0.0, heights.dot(self.to) >= 0.0) {
+            (true, true) => Some(self),
+            (true, false) => Some(Self { to: self.crossing(heights), ..self }),
+            (false, true) => Some(Self { from: self.crossing(heights), ..self }),
+            (false, false) => None,
+        }
+    }
+
+    fn crossing(&self, heights: Vec3) -> Vec3 {
+        let (first, second) = (heights.dot(self.from), heights.dot(self.to));
+        (self.from * second - self.to * first) / (second - first) + 0.0
     }
 }
 
-#[cold]
-fn cut_through(polygon: &[Vec3], heights: Vec3) -> Polygon {
-    let mut kept = Polygon::new();
-    for (from, to) in edges(polygon) {
-        let (above, next) = (heights.dot(from), heights.dot(to));
-        if above >= 0.0 {
-            let _ = kept.push(from);
-        }
-        if (above > 0.0 && next < 0.0) || (above < 0.0 && next > 0.0) {
-            let _ = kept.push((from * next - to * above) / (next - above) + 0.0);
-        }
-    }
-    kept
+/// The part of a triangle that is between the near and far planes, in front of the query's own
+/// planes, and on the positive side of some borders. It may turn out to have no edges.
+pub(super) struct Polygon<'a, 'w> {
+    pub(super) part: &'a PartView<'a, 'w>,
+    pub(super) triangle: &'a ProjectedTriangle,
+    borders: &'a [Vec4],
+    /// Whether nothing cuts the triangle.
+    pub(super) is_whole: bool,
 }
 
-/// Each corner of a polygon, with the next.
-#[inline]
-pub(super) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
-    let mut previous = polygon.last().copied();
-    polygon.iter().filter_map(move |corner| Some((previous.replace(*corner)?, *corner)))
+impl<'a, 'w> Polygon<'a, 'w> {
+    /// `borders` are as in [`ProjectedTriangle::heights`].
+    #[inline]
+    pub(super) fn new(
+        part: &'a PartView<'a, 'w>,
+        triangle: &'a ProjectedTriangle,
+        borders: &'a [Vec4],
+    ) -> Option<Self> {
+        let mut polygon = Self { part, triangle, borders, is_whole: true };
+        // Nearly always, only the near and far planes are there, and far away.
+        let is_between = (triangle.depths().cmpge(Vec3::ZERO)
+            & part.before_far(triangle).cmpge(Vec3::ZERO))
+        .all();
+        for plane in if is_between { 2 } else { 0 }..polygon.plane_count() {
+            let kept = polygon.heights(plane).cmpge(Vec3::ZERO);
+            kept.any().then_some(())?;
+            polygon.is_whole &= kept.all();
+        }
+        (!part.is_degenerate(triangle)).then_some(polygon)
+    }
+
+    #[inline]
+    fn plane_count(&self) -> usize {
+        2 + self.borders.len() + self.part.view.rules.planes.len()
+    }
+
+    /// How far the triangle's corners are in front of one of the planes.
+    #[inline]
+    fn heights(&self, plane: usize) -> Vec3 {
+        match plane {
+            0 => self.triangle.depths(),
+            1 => self.part.before_far(self.triangle),
+            _ => self.other_heights(plane - 2),
+        }
+    }
+
+    #[inline(never)]
+    fn other_heights(&self, plane: usize) -> Vec3 {
+        match plane.checked_sub(self.borders.len()) {
+            None => self.borders.get(plane).map(|border| self.triangle.heights(*border)),
+            Some(plane) => self.part.view.rules.planes.get(plane).map(|plane| {
+                let corners = self.part.in_world(self.triangle).corners;
+                corners.map(|corner| plane.distance_to(corner)).into()
+            }),
+        }
+        .unwrap_or(Vec3::ZERO)
+    }
+
+    /// What is left of one of the triangle's three sides.
+    #[inline]
+    pub(super) fn side(&self, nth: usize) -> Option<Segment> {
+        let side = *SIDES.get(nth)?;
+        if self.is_whole { Some(side) } else { self.clip(side) }
+    }
+
+    /// The same, in view.
+    #[inline(always)]
+    pub(super) fn projected_side(&self, nth: usize) -> Option<ProjectedSegment> {
+        let (side, corners) = (*SIDES.get(nth)?, &self.triangle.corners);
+        if !self.is_whole {
+            return Some(self.project(self.clip(side)?));
+        }
+        Some(ProjectedSegment::new(
+            side,
+            *corners.get(nth.wrapping_sub(1).min(2))?,
+            *corners.get(nth)?,
+        ))
+    }
+
+    /// Its edges that are not sides of the triangle.
+    #[inline]
+    pub(super) fn chords(&self) -> impl Iterator<Item = Segment> {
+        let planes = if self.is_whole { 0 } else { self.plane_count() };
+        (0..planes).filter_map(|plane| self.clip_on(Segment::chord(self.heights(plane))?, plane))
+    }
+
+    /// In no particular order.
+    pub(super) fn edges(&self) -> impl Iterator<Item = Segment> {
+        (0..3).filter_map(|nth| self.side(nth)).chain(self.chords())
+    }
+
+    pub(super) fn clip(&self, segment: Segment) -> Option<Segment> {
+        self.clip_on(segment, usize::MAX)
+    }
+
+    /// Clips a segment that lies in plane `own`. From that one on, the planes give way by their
+    /// rounding, or two that coincide could each remove the other's edge.
+    #[inline(never)]
+    fn clip_on(&self, segment: Segment, own: usize) -> Option<Segment> {
+        (0..self.plane_count()).try_fold(segment, |segment, plane| {
+            let heights = self.heights(plane);
+            let room = if plane < own { 0.0 } else { 0.5 * ROUNDING * magnitude(heights) };
+            segment.cut(heights + room)
+        })
+    }
+
+    /// The weights of its point that is seen at a position, if there is one.
+    pub(super) fn weights_at(&self, position: Vec2) -> Option<Vec3> {
+        weights_at(&self.triangle.corners, position).filter(|weights| {
+            (0..self.plane_count()).all(|plane| self.heights(plane).dot(*weights) >= 0.0)
+        })
+    }
+
+    /// The weights of a point well inside it, unless it is empty.
+    pub(super) fn middle(&self) -> Option<Vec3> {
+        let add = |(sum, count), edge: Segment| (sum + edge.from, count + 1.0);
+        let (sum, count) = self.edges().fold((Vec3::ZERO, 0.0), add);
+        (count > 0.0).then(|| sum / count)
+    }
+
+    /// Where an edge is seen.
+    #[inline]
+    pub(super) fn project(&self, segment: Segment) -> ProjectedSegment {
+        ProjectedSegment::new(segment, self.triangle.at(segment.from), self.triangle.at(segment.to))
+    }
+}
+
+/// A segment in view.
+pub(super) struct ProjectedSegment {
+    pub(super) segment: Segment,
+    pub(super) ends: [Vec2; 2],
+    w: [f32; 2],
+}
+
+impl ProjectedSegment {
+    #[inline(always)]
+    fn new(segment: Segment, from: ClipPoint, to: ClipPoint) -> Self {
+        Self { segment, ends: [from.position(), to.position()], w: [from.w(), to.w()] }
+    }
+
+    /// The share of the way along it that is nearest to the origin of the picture.
+    #[inline]
+    pub(super) fn nearest(&self) -> f32 {
+        let (first, step) = (self.ends[0], self.ends[1] - self.ends[0]);
+        clamp(-first.dot(step) / step.length_squared(), 0.0, 1.0)
+    }
+
+    /// The position at some share of the way along it in the picture.
+    #[inline]
+    pub(super) fn position(&self, share: f32) -> Vec2 {
+        self.ends[0] + (self.ends[1] - self.ends[0]) * share
+    }
+
+    /// The weights of that point. Equal steps in the picture are not equal steps in space.
+    #[inline]
+    pub(super) fn weights(&self, share: f32) -> Vec3 {
+        let (to_end, to_start) = (share * self.w[0], (1.0 - share) * self.w[1]);
+        let in_space = clamp(to_end / (to_end + to_start), 0.0, 1.0);
+        self.segment.from * (1.0 - in_space) + self.segment.to * in_space
+    }
 }

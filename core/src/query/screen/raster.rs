@@ -108,7 +108,7 @@ fn centers_within(min: Vec2, max: Vec2) -> [Range<u32>; 2] {
 impl Window {
     /// The pixels of the window whose centres may be in a rectangle.
     #[inline(always)]
-    fn pixels_within(&self, min: Vec2, max: Vec2) -> Option<[Range<u32>; 2]> {
+    pub(super) fn pixels_within(&self, min: Vec2, max: Vec2) -> Option<[Range<u32>; 2]> {
         let slack = (min.abs().max(max.abs()) * ROUNDING).min(Vec2::ONE) + 1e-3;
         let [columns, rows] = centers_within(min - slack, max + slack);
         let columns = columns.start.max(self.x)..columns.end.min(self.x.saturating_add(self.width));

@@ -2,12 +2,13 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::polygon::{Polygon, cut};
+use super::bounds::{Section, rounding_within};
+use super::spheres;
 use super::view::{Projected, ScreenTest, View};
 use crate::bvh::traverse;
 use crate::camera::{ClipPoint, Projector};
-use crate::geometry::Triangle;
-use crate::geometry::float::normalize;
+use crate::geometry::float::{max, normalize};
+use crate::geometry::{Aabb, Triangle};
 use crate::mesh::{Cluster, Corners, Leaf, Surface};
 use crate::model::Part;
 use crate::query::hit::Hit;
@@ -22,13 +23,15 @@ pub(super) struct PartView<'a, 'w> {
     pub(super) part: &'a Part<'w>,
     /// For the space of its surface.
     pub(super) projector: &'a Projector,
-    surface: &'a Surface<'a>,
+    /// `None` if it has only spheres.
+    surface: Option<&'a Surface<'a>>,
     /// Whether nothing can have made its triangles degenerate since they were baked.
     pub(super) is_solid: bool,
 }
 
 /// A triangle in view.
 pub(super) struct ProjectedTriangle {
+    /// Its index in the source, or that of the sphere that it stands for.
     pub(super) id: u32,
     /// The address of its leaf.
     pub(super) leaf: u32,
@@ -49,6 +52,11 @@ impl ProjectedTriangle {
     pub(super) fn depths(&self) -> Vec3 {
         self.corners.map(ClipPoint::depth).into()
     }
+
+    /// The values at its corners of a linear function of a [`ClipPoint`].
+    pub(super) fn heights(&self, row: Vec4) -> Vec3 {
+        self.corners.map(|corner| (corner.0 * row).to_array().into_iter().sum()).into()
+    }
 }
 
 impl<'a, 'w> PartView<'a, 'w> {
@@ -62,7 +70,26 @@ impl<'a, 'w> PartView<'a, 'w> {
         let is_solid = !(part.deforms()
             || part.transform_in_model().is_singular()
             || part.model.to_world.is_singular());
-        Self { view, instance, part, projector, surface, is_solid }
+        Self { view, instance, part, projector, surface: Some(surface), is_solid }
+    }
+
+    /// A part that has only spheres. The triangles that stand for them are in the world.
+    #[inline]
+    pub(super) fn of_spheres(
+        view: &'a View<'a>,
+        (instance, part): (InstanceId, &'a Part<'w>),
+    ) -> Self {
+        Self { view, instance, part, projector: &view.projector, surface: None, is_solid: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_only_spheres(&self) -> bool {
+        cfg!(feature = "spheres") && self.surface.is_none()
+    }
+
+    #[inline(always)]
+    pub(super) fn section(&self) -> Option<Section<'a>> {
+        Section::new(self.view.rules.planes, self.part)
     }
 
     /// Visits the triangles that a test wants. `visit` returns the limit from then on.
@@ -73,12 +100,20 @@ impl<'a, 'w> PartView<'a, 'w> {
         mut limit: f32,
         mut visit: impl FnMut(&ProjectedTriangle) -> f32,
     ) {
-        traverse(self.surface, &Projected { projector: self.projector, test }, limit, |address| {
+        if self.has_only_spheres() {
+            return self.for_each_of_spheres(test, limit, &mut visit);
+        }
+        let (Some(surface), section) = (self.surface, self.section()) else { return };
+        let boxes = Projected { projector: self.projector, section: section.as_ref(), test };
+        traverse(surface, &boxes, limit, |address| {
             if test.is_settled() {
                 return limit;
             }
-            let leaf = self.leaf(address);
-            for lane in bits(leaf.wanted_by(&test, limit)) {
+            let leaf = self.leaf(surface, address);
+            for lane in bits(leaf.within(test.reach(limit))) {
+                if !is_wanted(&test, &leaf.corners(lane), limit) {
+                    continue;
+                }
                 limit = visit(&leaf.triangle(lane));
                 if limit.is_sign_negative() {
                     break;
@@ -88,17 +123,43 @@ impl<'a, 'w> PartView<'a, 'w> {
         });
     }
 
+    #[inline(never)]
+    fn for_each_of_spheres(
+        &self,
+        test: impl ScreenTest,
+        mut limit: f32,
+        visit: &mut dyn FnMut(&ProjectedTriangle) -> f32,
+    ) {
+        for (id, sphere, bounds) in spheres::in_view(self.view, self.part) {
+            if limit.is_sign_negative() || test.rank(&bounds, limit).is_none() {
+                continue;
+            }
+            let on_screen = self.view.pixels_per_unit * (bounds.max - bounds.min);
+            let size = max(on_screen.x, on_screen.y);
+            spheres::for_each_triangle(self.view, &sphere, size, &mut |local| {
+                let corners = local.corners.map(|corner| self.projector.project(corner));
+                if is_wanted(&test, &corners, limit) {
+                    limit = visit(&ProjectedTriangle { id, leaf: 0, local, corners });
+                }
+                !limit.is_sign_negative()
+            });
+        }
+    }
+
     /// The triangle of a leaf that has this index in the source.
     pub(super) fn find(&self, address: u32, id: u32) -> Option<ProjectedTriangle> {
-        let leaf = self.leaf(address);
+        let leaf = self.leaf(self.surface?, address);
         let (lane, _) = leaf.cluster.lanes().find(|(lane, _)| leaf.cluster.id(*lane) == id)?;
         Some(leaf.triangle(lane))
     }
 
     #[inline(always)]
-    fn leaf(&self, address: u32) -> ProjectedLeaf {
-        let cluster = self.surface.cluster(address);
-        let vertices = core::array::from_fn(|index| self.projector.project(cluster.vertex(index)));
+    fn leaf(&self, surface: &Surface<'_>, address: u32) -> ProjectedLeaf {
+        let cluster = surface.cluster(address);
+        let mut vertices = [ClipPoint(Vec4::ZERO); 8];
+        for (seen, vertex) in vertices.iter_mut().zip(&cluster.vertices) {
+            *seen = self.projector.project(*vertex);
+        }
         ProjectedLeaf { address, cluster, vertices }
     }
 
@@ -107,41 +168,23 @@ impl<'a, 'w> PartView<'a, 'w> {
     }
 
     pub(super) fn in_world(&self, triangle: &ProjectedTriangle) -> Triangle {
+        if self.has_only_spheres() {
+            return triangle.local;
+        }
         triangle.local.transformed(&self.part.transform())
+    }
+
+    /// How far rounding may move a point of a triangle in the world.
+    #[inline(never)]
+    pub(super) fn rounding(&self, triangle: &ProjectedTriangle) -> f32 {
+        let [a, b, c] = self.in_world(triangle).corners;
+        rounding_within(self.part, &Aabb { min: a.min(b).min(c), max: a.max(b).max(c) })
     }
 
     /// For each corner, a number that is positive before the far plane.
     #[inline]
     pub(super) fn before_far(&self, triangle: &ProjectedTriangle) -> Vec3 {
         triangle.local.corners.map(|corner| self.projector.before_far(corner)).into()
-    }
-
-    /// The part of a triangle that is between the near and far planes, in front of the query's own
-    /// planes, and on the positive side of each of `borders`, which are linear in a [`ClipPoint`].
-    #[inline]
-    pub(super) fn clip(&self, triangle: &ProjectedTriangle, borders: &[Vec4]) -> Polygon {
-        let mut polygon = Polygon::from_array([Vec3::X, Vec3::Y, Vec3::Z]);
-        cut(&mut polygon, triangle.depths());
-        cut(&mut polygon, self.before_far(triangle));
-        for border in borders {
-            cut(
-                &mut polygon,
-                triangle
-                    .corners
-                    .map(|corner| (corner.0 * *border).to_array().into_iter().sum())
-                    .into(),
-            );
-        }
-        for plane in self.view.rules.planes {
-            cut(
-                &mut polygon,
-                self.in_world(triangle).corners.map(|corner| plane.distance_to(corner)).into(),
-            );
-        }
-        if self.is_degenerate(triangle) {
-            polygon.clear();
-        }
-        polygon
     }
 
     /// The hit at a point of a triangle, which is seen at `screen`.
@@ -151,6 +194,14 @@ impl<'a, 'w> PartView<'a, 'w> {
         weights: Vec3,
         screen: Vec2,
     ) -> Option<Hit> {
+        if self.has_only_spheres() {
+            return spheres::hit(
+                self.instance,
+                self.part,
+                triangle.id,
+                &self.view.ray(screen).shape,
+            );
+        }
         let (ray, in_world) = (self.view.camera.ray_on_screen(screen)?, self.in_world(triangle));
         let Self { instance, part, .. } = self;
         let normal = normalize(if self.is_solid {
@@ -160,6 +211,12 @@ impl<'a, 'w> PartView<'a, 'w> {
         });
         Some(Hit::on_triangle(*instance, part, &ray, (triangle.id, &in_world), weights, normal))
     }
+}
+
+#[inline(always)]
+fn is_wanted(test: &impl ScreenTest, [a, b, c]: &[ClipPoint; 3], limit: f32) -> bool {
+    let is_in_front = (a.depth() >= 0.0) & (b.depth() >= 0.0) & (c.depth() >= 0.0);
+    !is_in_front || test.wants([a.position(), b.position(), c.position()], limit)
 }
 
 /// A leaf in view.
@@ -183,17 +240,27 @@ impl ProjectedLeaf {
         }
     }
 
-    /// A bit for each triangle. There is no branch for each, since none could be predicted.
     #[inline(always)]
-    fn wanted_by(&self, test: &impl ScreenTest, limit: f32) -> u32 {
-        let positions: [Vec2; 8] =
-            core::array::from_fn(|index| self.vertices[index % 8].position());
-        let is_in_front = self.vertices.iter().fold(true, |all, it| all & (it.depth() >= 0.0));
+    fn corners(&self, lane: usize) -> [ClipPoint; 3] {
+        let [a, b, c] = self.cluster.corners(lane).vertices();
+        [self.vertices[a], self.vertices[b], self.vertices[c]]
+    }
+
+    /// A bit for each triangle that may come within `reach` of the origin of the picture, by Cohen
+    /// and Sutherland's outcodes. There is no branch for each, since none could be predicted.
+    #[inline(always)]
+    fn within(&self, reach: f32) -> u32 {
+        let mut outcodes = [0; 8];
+        if reach < f32::INFINITY {
+            for (outcode, vertex) in outcodes.iter_mut().zip(&self.vertices) {
+                let (at, most) = (vertex.0.truncate().truncate(), Vec2::splat(reach * vertex.w()));
+                *outcode = at.cmpgt(most).bitmask() | at.cmplt(-most).bitmask() << 2;
+            }
+        }
         self.cluster.triangles.iter().rev().fold(0, |wanted, corners| {
             let [a, b, c] = corners.vertices();
-            let is_wanted =
-                !is_in_front | test.wants([positions[a], positions[b], positions[c]], limit);
-            wanted << 1 | u32::from(is_wanted & (*corners != Corners::NONE))
+            let is_near = outcodes[a] & outcodes[b] & outcodes[c] == 0;
+            wanted << 1 | u32::from(is_near & (*corners != Corners::NONE))
         })
     }
 }

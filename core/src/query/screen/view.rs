@@ -4,13 +4,21 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::{ScreenBounds, rank_boxes};
+use super::bounds::{ScreenBounds, Section, rank_boxes};
 use crate::bvh::{BoxTest, Node, Ranks};
 use crate::camera::{Camera, InputTransform, Projector};
-use crate::query::options::Rules;
+use crate::geometry::Ray;
+use crate::geometry::float::length;
+use crate::query::options::{Query, Rules};
 
 /// How a query on the screen judges what it sees.
 pub(super) trait ScreenTest: Copy {
+    /// How far from the origin of the picture it may want anything, along either axis.
+    #[inline(always)]
+    fn reach(&self, _limit: f32) -> f32 {
+        f32::INFINITY
+    }
+
     /// As [`BoxTest::rank`], for the box of any instances, parts or triangles.
     fn rank(&self, bounds: &ScreenBounds, limit: f32) -> Option<f32>;
 
@@ -30,6 +38,7 @@ pub(super) trait ScreenTest: Copy {
 /// A screen test, for the boxes of one space.
 pub(super) struct Projected<'a, T> {
     pub(super) projector: &'a Projector,
+    pub(super) section: Option<&'a Section<'a>>,
     pub(super) test: T,
 }
 
@@ -37,11 +46,14 @@ impl<T: ScreenTest> BoxTest for Projected<'_, T> {
     #[cfg_attr(not(small_stack), inline(never))]
     #[cfg_attr(small_stack, inline(always))]
     fn rank(&self, node: impl Node, slots: Range<usize>, limit: f32, ranks: &mut Ranks) -> u32 {
-        let Self { projector, test } = self;
+        let Self { projector, section, test } = self;
         if test.is_settled() {
             return 0;
         }
-        let wanted = rank_boxes(projector, node, slots, ranks, |bounds| test.rank(bounds, limit));
+        let reach = test.reach(limit);
+        let wanted = rank_boxes(projector, *section, reach, node, slots, ranks, |bounds| {
+            test.rank(bounds, limit)
+        });
         if test.is_settled() { 0 } else { wanted }
     }
 }
@@ -52,11 +64,27 @@ pub(super) struct View<'a> {
     pub(super) rules: &'a Rules<'a>,
     /// For the world.
     pub(super) projector: Projector,
+    /// How many screen pixels a unit of the picture is, along each of its axes.
+    pub(super) pixels_per_unit: Vec2,
 }
 
 impl<'a> View<'a> {
-    /// `picture` takes screen pixels to the coordinates that the query works in.
+    /// A view whose picture is in the cursor's coordinates.
+    pub(super) fn of_cursor(camera: &'a Camera, rules: &'a Rules<'a>) -> Self {
+        let input = camera.input();
+        let pixels = |axis| length(input.0.transform_vector2(axis).extend(0.0));
+        let pixels_per_unit = Vec2::new(pixels(Vec2::X), pixels(Vec2::Y));
+        Self { pixels_per_unit, ..Self::new(camera, rules, &input.inverse()) }
+    }
+
+    /// `picture` shifts screen pixels to the coordinates that the query works in.
     pub(super) fn new(camera: &'a Camera, rules: &'a Rules<'a>, picture: &InputTransform) -> Self {
-        Self { camera, rules, projector: camera.projector(picture) }
+        Self { camera, rules, projector: camera.projector(picture), pixels_per_unit: Vec2::ONE }
+    }
+
+    /// The query along the line of sight through a point of the screen, clipped.
+    pub(super) fn ray(&self, screen: Vec2) -> Query<'a> {
+        let shape = self.camera.ray_on_screen(screen).unwrap_or(Ray::EMPTY);
+        Query { shape, rules: *self.rules }.clipped()
     }
 }

@@ -1,10 +1,16 @@
 //! The visitor that the queries on the screen share.
 
-use super::triangles::PartView;
+use glam::Vec2;
+
+use super::bounds::ScreenBounds;
+use super::triangles::{PartView, ProjectedTriangle};
 use super::view::{Projected, ScreenTest, View};
+use crate::bvh::STOP;
 use crate::camera::Projector;
 use crate::geometry::Transform;
+use crate::geometry::float::min;
 use crate::mesh::Surface;
+use crate::query::hit::Hit;
 use crate::query::scope::Target;
 use crate::query::traverse::{self, Visitor};
 use crate::scene::World;
@@ -27,6 +33,60 @@ pub(super) trait ScreenQuery<'w> {
 impl View<'_> {
     pub(super) fn show<'w>(&self, world: &World<'w>, query: &mut impl ScreenQuery<'w>) {
         traverse::visit_world(&mut ScreenVisitor { view: self, query }, world);
+    }
+
+    /// Looks at one part, given its index and its instance's.
+    pub(super) fn with_part<T>(
+        &self,
+        world: &World<'_>,
+        (instance, index): (u32, u32),
+        look: impl FnOnce(&PartView<'_, '_>) -> Option<T>,
+    ) -> Option<T> {
+        let (instance, model) = world.instances.get(instance, u32::MAX)?;
+        let part = &model.part(index)?;
+        let projector = &self.projector.within(model.to_world).within(part.transform_in_model());
+        match &part.surface() {
+            Some(surface) => look(&PartView::new(self, projector, (instance, part), surface)),
+            None => look(&PartView::of_spheres(self, (instance, part))),
+        }
+    }
+
+    /// Looks at the triangle of a hit that is seen at a position in the picture.
+    #[inline(never)]
+    pub(super) fn with_triangle(
+        &self,
+        world: &World<'_>,
+        hit: &Hit,
+        position: Vec2,
+        look: &mut dyn FnMut(&PartView<'_, '_>, &ProjectedTriangle),
+    ) {
+        let Some(id) = hit.triangle else { return };
+        let test = Through { position, depth: self.projector.project(hit.point).depth() };
+        self.with_part(world, (hit.instance.index, hit.part.0), |part| {
+            part.for_each_triangle(test, f32::INFINITY, |triangle| {
+                if triangle.id != id {
+                    return f32::INFINITY;
+                }
+                look(part, triangle);
+                STOP
+            });
+            Some(())
+        });
+    }
+}
+
+/// Wants the boxes that are seen at a position. Those that start just before a depth come first.
+#[derive(Clone, Copy)]
+struct Through {
+    position: Vec2,
+    depth: f32,
+}
+
+impl ScreenTest for Through {
+    #[inline(always)]
+    fn rank(&self, bounds: &ScreenBounds, _: f32) -> Option<f32> {
+        let is_seen = (bounds.min.cmple(self.position) & bounds.max.cmpge(self.position)).all();
+        is_seen.then(|| min((self.depth - bounds.depth).abs(), f32::MAX))
     }
 }
 
@@ -53,7 +113,7 @@ impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
 
     #[inline(always)]
     fn box_test<'s>(&self, projector: &'s Projector) -> Projected<'s, Q::Test> {
-        Projected { projector, test: self.query.test() }
+        Projected { projector, section: None, test: self.query.test() }
     }
 
     #[inline(always)]
@@ -71,7 +131,12 @@ impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
         false
     }
 
-    fn spheres(&mut self, _: Target<'_, 'w>) {}
+    #[inline(never)]
+    fn spheres(&mut self, target: Target<'_, 'w>) {
+        if let Some(part) = &target.part() {
+            self.query.visit(&PartView::of_spheres(self.view, (target.instance, part)));
+        }
+    }
 
     #[inline(always)]
     fn triangles(&mut self, projector: Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {

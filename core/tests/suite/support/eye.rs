@@ -1,5 +1,7 @@
 //! A camera, and the textbook's version of it in double precision.
 
+use std::f32::consts::TAU;
+
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 use raypick_core::{Camera, Plane, Viewport, look_at};
 use raypick_testkit::Random;
@@ -81,6 +83,20 @@ impl Eye {
             });
         }
         polygon.into_iter().map(|point| self.project(point)).collect()
+    }
+}
+
+/// By turns no clip plane, one, and forty that make a tube, each tenth of them given twice.
+pub(crate) fn section(random: &mut Random, round: usize) -> Vec<Plane> {
+    let (center, turn, radius) = (random.in_cube(1.0), random.rotation(), random.between(0.3, 3.0));
+    let wall = |nth: usize| {
+        let outwards = turn * Vec2::from_angle(nth as f32 * TAU / 40.0).extend(0.0);
+        Plane::new(center + outwards * radius, -outwards).unwrap()
+    };
+    match round % 3 {
+        0 => Vec::new(),
+        1 => vec![Plane::new(center, turn.x_axis).unwrap()],
+        _ => (0..40).chain((0..40).step_by(10)).map(wall).collect(),
     }
 }
 

@@ -1,0 +1,215 @@
+//! Whether the points under a finger can be seen.
+//!
+//! A ray decides. But what hides one point usually hides its neighbours, so a few such triangles
+//! are kept, and whatever is clearly behind one of them needs no ray: whole boxes, too.
+
+use core::cell::{Cell, RefCell};
+
+use glam::{Vec2, Vec3};
+
+use super::bounds::rounding;
+use super::raster::weights_at;
+use super::triangles::{PartView, ProjectedTriangle};
+use super::view::View;
+use crate::camera::ClipPoint;
+use crate::geometry::float::{ROUNDING, length, magnitude, max};
+use crate::geometry::{LocalRay, Plane, Ray, Triangle};
+use crate::model::Part;
+use crate::query::hit::{Hit, Side};
+use crate::query::options::{Query, Rules};
+use crate::query::ray;
+use crate::query::scope::Scope;
+use crate::scene::World;
+
+/// How many rays may find their points hidden before an occluder is looked up, at first.
+const PATIENCE: u32 = 2;
+
+pub(super) struct Sight<'a> {
+    world: &'a World<'a>,
+    view: &'a View<'a>,
+    /// Where the origin of the picture is on the screen.
+    center: Vec2,
+    /// The latest first.
+    occluders: RefCell<[Option<Occluder>; 4]>,
+    /// The last point that a ray found hidden. A vertex comes up once for each of its triangles.
+    last_hidden: Cell<Vec3>,
+    /// How many have been since the last look-up, and how many it takes.
+    hidden: Cell<u32>,
+    patience: Cell<u32>,
+}
+
+/// How far apart two surfaces that were meant to coincide may be on a part's account, given the
+/// rounding of all of it or of one triangle.
+pub(super) fn tolerance(part: &Part<'_>, rounding: f32) -> f32 {
+    let axes = part.transform().matrix3;
+    let stretch = magnitude(axes.x_axis.abs() + axes.y_axis.abs() + axes.z_axis.abs());
+    rounding + part.rounding_error() * stretch
+}
+
+/// The [`tolerance`] of the part that was hit.
+pub(super) fn tolerance_at(world: &World<'_>, hit: &Hit) -> Option<f32> {
+    let (_, model) = world.instances.get(hit.instance.index, u32::MAX)?;
+    let part = &model.part(hit.part.0)?;
+    Some(tolerance(part, rounding(part)))
+}
+
+impl<'a> Sight<'a> {
+    pub(super) fn new(world: &'a World<'a>, view: &'a View<'a>, center: Vec2) -> Self {
+        Self {
+            world,
+            view,
+            center,
+            occluders: RefCell::new([None; 4]),
+            last_hidden: Cell::new(Vec3::NAN),
+            hidden: Cell::new(0),
+            patience: Cell::new(PATIENCE),
+        }
+    }
+
+    /// Whether a known occluder hides a rectangle of the picture from some depth on, for
+    /// triangles with at most this [`tolerance`].
+    #[inline(never)]
+    pub(super) fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
+        let hides = |it: &Occluder| it.hides(min, max, depth, tolerance, self.view.rules.planes);
+        self.occluders.try_borrow().is_ok_and(|all| all.iter().flatten().any(hides))
+    }
+
+    /// Whether nothing is in front of a point, other than the surfaces that it lies on.
+    #[inline(never)]
+    pub(super) fn sees(&self, target: &Hit, position: Vec2, tolerance: f32) -> bool {
+        if target.point == self.last_hidden.get() {
+            return false;
+        }
+        let Some(sight) = self.view.camera.ray_on_screen(self.center + position) else {
+            return false;
+        };
+        if !self.is_occluded(target, (position, &sight), tolerance) {
+            return true;
+        }
+        self.last_hidden.set(target.point);
+        self.hidden.set(self.hidden.get().saturating_add(1));
+        if self.hidden.get() >= self.patience.get() && self.view.rules.filter.is_none() {
+            self.look_up(position);
+        }
+        false
+    }
+
+    /// The ray runs from the point back to the camera, so that it is most exact where that
+    /// matters, however far off the near plane is.
+    #[inline(never)]
+    fn is_occluded(
+        &self,
+        target: &Hit,
+        (position, sight): (Vec2, &Ray),
+        own_tolerance: f32,
+    ) -> bool {
+        let rules = self.view.rules;
+        let occludes = |hit: &Hit| {
+            let is_apart = || {
+                let gap = (hit.normal.dot(sight.direction()) * hit.distance).abs();
+                gap > own_tolerance && self.exceeds_tolerance(gap - own_tolerance, hit, position)
+            };
+            let is_sphere = hit.triangle.is_none();
+            let side = if is_sphere || hit.side == Side::Back { Side::Front } else { Side::Back };
+            let distance = max(target.distance - hit.distance, 0.0);
+            (is_sphere || is_apart()) && rules.admit(&Hit { side, distance, ..*hit })
+        };
+        let line = LocalRay { origin: target.point, direction: -sight.direction() };
+        let shape = Ray { line, start: own_tolerance, end: target.distance };
+        let rules = Rules { cull_back: false, filter: Some(&occludes), ..*rules };
+        ray::any(&Scope::World(*self.world), &Query { shape, rules }.clipped())
+    }
+
+    /// Whether a gap is more than the tolerance of a triangle that was hit. That of its whole part
+    /// is never less, and far quicker to find.
+    #[inline(never)]
+    fn exceeds_tolerance(&self, gap: f32, hit: &Hit, position: Vec2) -> bool {
+        let mut exceeds = tolerance_at(self.world, hit).is_some_and(|most| gap > most);
+        if !exceeds {
+            self.view.with_triangle(self.world, hit, position, &mut |part, triangle| {
+                exceeds = gap > tolerance(part.part, part.rounding(triangle));
+            });
+        }
+        exceeds
+    }
+
+    /// Keeps the first triangle along a line of sight. Where that does not pay, it is done ever
+    /// more rarely.
+    #[inline(never)]
+    fn look_up(&self, position: Vec2) {
+        let query = self.view.ray(self.center + position);
+        let mut is_kept = false;
+        if let Some(hit) = &ray::closest(&Scope::World(*self.world), &query) {
+            self.view.with_triangle(self.world, hit, position, &mut |part, triangle| {
+                is_kept = self.keep(part, triangle, hit, &query.shape);
+            });
+        }
+        self.hidden.set(0);
+        self.patience.set(if is_kept { PATIENCE } else { self.patience.get().saturating_mul(2) });
+    }
+
+    /// Keeps a triangle that a line of sight has hit, if it is new and worth it. A filter could
+    /// make holes in any.
+    #[inline(never)]
+    pub(super) fn keep(
+        &self,
+        part: &PartView<'_, '_>,
+        triangle: &ProjectedTriangle,
+        hit: &Hit,
+        sight: &Ray,
+    ) -> bool {
+        let Ok(mut occluders) = self.occluders.try_borrow_mut() else { return false };
+        let (in_world, [a, b, c]) = (part.in_world(triangle), triangle.corners);
+        let area = (b.position() - a.position()).perp_dot(c.position() - a.position()).abs();
+        if self.view.rules.filter.is_some()
+            || area < 1.0
+            || occluders.iter().flatten().any(|it| it.in_world == in_world)
+        {
+            return false;
+        }
+        let (projector, rounding) = (&self.view.projector, part.rounding(triangle));
+        let slope = |row| length(projector.row(row).truncate());
+        let noise = rounding * max(slope(0), slope(1));
+        let mut carried = Some(Occluder {
+            corners: triangle.corners,
+            in_world,
+            margin: 1.0 / 64.0 + noise / triangle.at(hit.barycentric).w(),
+            tolerance: tolerance(part.part, rounding)
+                + ROUNDING * magnitude(triangle.depths()) / slope(2),
+            depth_per_gap: 4.0 * slope(2) / hit.normal.dot(sight.direction()).abs(),
+        });
+        occluders.iter_mut().for_each(|slot| core::mem::swap(slot, &mut carried));
+        true
+    }
+}
+
+/// A triangle that hides what is behind it. It leaves every close call to a ray, so answers do not
+/// depend on which occluders are known.
+#[derive(Clone, Copy)]
+struct Occluder {
+    corners: [ClipPoint; 3],
+    in_world: Triangle,
+    /// How far inside its edges it is sure, in pixels.
+    margin: f32,
+    tolerance: f32,
+    /// More than the depth that a point gains for each unit that it is behind the triangle's plane.
+    depth_per_gap: f32,
+}
+
+impl Occluder {
+    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32, planes: &[Plane]) -> bool {
+        let depths = Vec3::from(self.corners.map(ClipPoint::depth));
+        let room = (self.tolerance + tolerance) * self.depth_per_gap;
+        let (min, max, farthest) = (min - self.margin, max + self.margin, depth - room);
+        // What is left of it is convex, so the rectangle's corners tell.
+        let hides = |corner: &Vec2| {
+            weights_at(&self.corners, *corner).is_some_and(|weights| {
+                let height = |plane: &Plane| plane.distance_to(self.in_world.at(weights));
+                (room..farthest).contains(&depths.dot(weights))
+                    && planes.iter().all(|plane| height(plane) > self.tolerance)
+            })
+        };
+        depths.min_element() < farthest
+            && [min, max, min.with_x(max.x), max.with_x(min.x)].iter().all(hides)
+    }
+}

@@ -1,0 +1,125 @@
+//! A part that has only spheres, as a camera sees it.
+//!
+//! Spheres are solid. A line of sight through what clipping leaves of one either passes through a
+//! cut, or crosses the disc that its silhouette bounds. So those few discs cover just what the
+//! sphere does, and as fans of triangles they need no query of their own.
+
+use core::f32::consts::PI;
+
+use glam::{Mat3, Vec2, Vec3, Vec4};
+
+use super::bounds::ScreenBounds;
+use super::view::View;
+use crate::geometry::float::{
+    ROUNDING, clamp, direction_and_length, magnitude, max, min, normalize, sqrt,
+};
+use crate::geometry::{Aabb, Ray, Sphere, Triangle};
+use crate::model::Part;
+use crate::query::hit::{Contact, Hit};
+use crate::query::scope::Target;
+use crate::scene::InstanceId;
+
+/// Each of a part's spheres that may be in view, with its index and where it is seen.
+pub(super) fn in_view(
+    view: &View<'_>,
+    part: &Part<'_>,
+) -> impl Iterator<Item = (u32, Sphere, ScreenBounds)> {
+    // A part that is scaled to nothing has no surface to stand for.
+    let count = if part.transform().matrix3 == Mat3::ZERO { 0 } else { u32::MAX };
+    (0..count).zip(part.spheres()).filter_map(|(index, sphere)| {
+        let Sphere { center, radius } = sphere;
+        let is_kept = view.rules.planes.iter().all(|plane| plane.distance_to(center) >= -radius);
+        let bounds = Aabb { min: center - radius, max: center + radius };
+        Some((index, sphere, ScreenBounds::new(&view.projector, &bounds).filter(|_| is_kept)?))
+    })
+}
+
+/// Visits triangles of the world that cover a sphere in the picture, until `visit` returns false.
+/// `size` is that of the sphere there, in pixels.
+pub(super) fn for_each_triangle(
+    view: &View<'_>,
+    sphere: &Sphere,
+    size: f32,
+    visit: &mut dyn FnMut(Triangle) -> bool,
+) -> bool {
+    // So many sides stay within 1/128 of a pixel of a circle.
+    let sides = clamp(18.0 * sqrt(size), 16.0, 2048.0) as u32;
+    let height = |row: Vec4| {
+        let (normal, length) = direction_and_length(row.truncate())?;
+        Some((normal, normal.dot(sphere.center) + row.w / length))
+    };
+    let ends = [view.projector.row(2), view.projector.far_row()].into_iter().filter_map(height);
+    let planes = view.rules.planes.iter().map(|it| (it.normal(), it.distance_to(sphere.center)));
+    // A cut's disc lies just in front of its plane, which would otherwise clip it at random.
+    let clearance = ROUNDING * (magnitude(sphere.center) + sphere.radius);
+    let cuts = ends.chain(planes).map(|(normal, height)| (normal, clearance - height));
+    let mut discs = silhouette(view, sphere).into_iter().chain(cuts);
+    discs.all(|(normal, offset)| fan(sphere, normal, offset, sides, visit))
+}
+
+/// The normal of the plane of a sphere's silhouette, and how far along that it is from the centre.
+fn silhouette(view: &View<'_>, sphere: &Sphere) -> Option<(Vec3, f32)> {
+    let (projector, seen) = (&view.projector, view.projector.project(sphere.center));
+    // The line of sight is where two planes meet. Scaled by w, they serve beside the eye too.
+    let [x, y, w] = [0, 1, 3].map(|row| projector.row(row).truncate());
+    let along = x.cross(y) * seen.w() + y.cross(w) * seen.0.x + w.cross(x) * seen.0.y;
+    let (normal, length) = direction_and_length(along)?;
+    // One over the distance from the eye, which is zero if the lines of sight are parallel.
+    let nearness = x.cross(y).dot(w) / length;
+    Some((normal, -sphere.radius * (sphere.radius * nearness)))
+}
+
+/// The disc where a plane cuts a sphere, if it does.
+fn fan(
+    sphere: &Sphere,
+    normal: Vec3,
+    offset: f32,
+    sides: u32,
+    visit: &mut dyn FnMut(Triangle) -> bool,
+) -> bool {
+    let squared = (sphere.radius - offset) * (sphere.radius + offset);
+    let axis = if normal.x.abs() < 0.5 { Vec3::X } else { Vec3::Y };
+    let Some((right, _)) = direction_and_length(normal.cross(axis)).filter(|_| squared > 0.0)
+    else {
+        return true;
+    };
+    let (center, right) = (sphere.center + normal * offset, right * sqrt(squared));
+    let up = normal.cross(right);
+    // A turn of just under one side, by the tangent of half its angle.
+    let tangent = PI / sides as f32;
+    let turn = Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+    let mut spoke = Vec2::X;
+    (0..sides).rev().all(|left| {
+        let (from, turned) = (spoke, turn.rotate(spoke));
+        // One step of Newton's method keeps its length at one.
+        spoke = if left == 0 { Vec2::X } else { turned * (1.5 - 0.5 * turned.length_squared()) };
+        let rim = |spoke: Vec2| center + (right * spoke.x + up * spoke.y);
+        visit(Triangle::new(center, rim(from), rim(spoke)))
+    })
+}
+
+/// The first hit on a part along a clipped ray that is known to meet one of its spheres, but for
+/// rounding.
+#[inline(never)]
+pub(super) fn hit(instance: InstanceId, part: &Part<'_>, met: u32, ray: &Ray) -> Option<Hit> {
+    let entries = (0..u32::MAX).zip(part.spheres()).filter_map(|(index, sphere)| {
+        let nearest =
+            || max(min((sphere.center - ray.origin()).dot(ray.direction()), ray.end), ray.start);
+        Some((sphere.intersect(ray).or_else(|| (index == met).then(nearest))?, sphere))
+    });
+    let (distance, sphere) = entries.min_by_key(|(distance, _)| distance.to_bits())?;
+    Some(hit_at(instance, part, &sphere, ray, distance))
+}
+
+pub(super) fn hit_at(
+    instance: InstanceId,
+    part: &Part<'_>,
+    sphere: &Sphere,
+    ray: &Ray,
+    distance: f32,
+) -> Hit {
+    let (point, barycentric) = (ray.at(distance), Vec3::ZERO);
+    let normal = normalize(point - sphere.center).unwrap_or(-ray.direction());
+    let contact = Contact { triangle: None, distance, point, normal, barycentric, front: true };
+    Hit::new(&Target::new(instance, &part.model, part.id().0), contact)
+}
