@@ -20,13 +20,25 @@ pub(super) fn crc32(bytes: &[u8]) -> u32 {
     }
 }
 
-/// Long division by the CRC's polynomial, a bit at a time.
+/// Long division by the CRC's polynomial, four bits at a time: a table for eight would take 1 KB.
 #[inline(always)]
 fn divide(remainder: u32, words: impl IntoIterator<Item = u32>) -> u32 {
-    const POLYNOMIAL: u32 = 0xedb8_8320;
-    let step = |rest: u32, _| (rest >> 1) ^ (POLYNOMIAL * (rest & 1));
-    words.into_iter().fold(remainder, |rest, word| (0..32).fold(rest ^ word, step))
+    let step = |rest: u32, _| (rest >> 4) ^ REMAINDERS[rest as usize & 15];
+    words.into_iter().fold(remainder, |rest, word| (0..8).fold(rest ^ word, step))
 }
+
+/// What is left of each four bits.
+const REMAINDERS: [u32; 16] = {
+    const POLYNOMIAL: u32 = 0xedb8_8320;
+    let mut table = [0; 16];
+    let mut step = 0;
+    while step < 4 * table.len() {
+        let rest = if step % 4 == 0 { step as u32 / 4 } else { table[step / 4] };
+        table[step / 4] = (rest >> 1) ^ (POLYNOMIAL * (rest & 1));
+        step += 1;
+    }
+    table
+};
 
 /// x³⁰⁰ + x¹⁵⁵ + x¹¹⁷ + x⁸⁹ + 1 is a multiple of the CRC's polynomial. So is its 32nd power, which
 /// has the same terms with words in place of bits.

@@ -85,7 +85,7 @@ struct Blend {
 struct Inexact;
 
 impl Shear {
-    /// 4*u*: how far a intersection may be outside its triangle's box, as a share of its depth.
+    /// 4*u*: how far an intersection may be outside its triangle's box, as a share of its depth.
     pub(crate) const LEEWAY: f32 = 1.0 / (1 << 22) as f32;
 
     /// Edge functions are worked out exactly if their rounding could move a hit by more than this
