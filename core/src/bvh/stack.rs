@@ -51,7 +51,7 @@ impl Memory {
     }
 }
 
-/// Apart from its memory, so that its length can stay in a register.
+/// Separate from its memory, so that its length can stay in a register.
 pub(super) struct Stack<'a> {
     memory: &'a mut Memory,
     /// Every place below this has been written.

@@ -87,7 +87,7 @@ pub(crate) fn traverse(
 
     let mut memory = Memory::new();
     let mut stack = Stack::new(&mut memory);
-    // Apart from the loop, the root is tested while the query is still in registers.
+    // Outside the loop, the root is tested while the query is still in registers.
     let Some(mut link) = open(tree, test, Link::node(ROOT), limit, &mut stack) else { return };
     loop {
         while !link.is_leaf() {

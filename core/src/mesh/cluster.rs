@@ -80,7 +80,7 @@ pub(crate) trait Leaf: Copy {
         false
     }
 
-    /// Whether its triangles are as they were baked, so that none is degenerate.
+    /// Whether its triangles are as they were baked, so that no two corners coincide.
     #[inline(always)]
     fn is_solid(&self) -> bool {
         true

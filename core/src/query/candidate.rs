@@ -1,8 +1,8 @@
 //! What a ray has met, on its way to the rules and the collector.
 //!
-//! Most of a hit's cost is in its normal and in writing it out. So only the winner becomes a hit,
-//! once, where the caller wants it. But on a small stack there is no room for both forms, and a
-//! candidate is a hit from the start.
+//! Most of a hit's cost is in its normal and in writing it out. So a candidate becomes a hit only
+//! when a filter or the caller asks for it. But on a small stack there is no room for both forms,
+//! and a candidate is a hit from the start.
 
 use glam::Vec3;
 

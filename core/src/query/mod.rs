@@ -60,7 +60,7 @@ impl<S: Storage> Scene<S> {
         screen::touch(&self.world(), &query.into())
     }
 
-    /// The nearest point of every part under a finger, hidden parts too: by offset, and then by
+    /// The nearest point of every part under a finger, occluded parts too: by offset, and then by
     /// distance. It does not snap.
     pub fn touch_all<'q, 'b>(
         &self,
@@ -72,7 +72,7 @@ impl<S: Storage> Scene<S> {
         hits
     }
 
-    /// Calls `found` once for each part in a rectangle or a lasso, hidden parts too, in no
+    /// Calls `found` once for each part in a rectangle or a lasso, occluded parts too, in no
     /// particular order.
     pub fn select<'s, 'q>(
         &'s self,

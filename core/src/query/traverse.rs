@@ -112,6 +112,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         match model.only_mesh() {
             // Its space is the model's.
             Some(tree) => self.fast(shape, Target { space: Space::Model, ..first }, tree),
+            // A copy, so that the arm above can keep the shape in registers.
             None if model.has_one_part() => self.visit_part(&{ shape }, first),
             None => out_of_line!(self, |it| it.visit_parts(&shape, instance, model)),
         }
@@ -157,12 +158,16 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         out_of_line!(self, |it| {
             let Some(part) = target.part().filter(|_| CAN_MOVE) else { return };
             let transform = target.space.transform_of(&part);
-            match part.surface().filter(|_| !it.stops_at_spheres()) {
+            let has_triangles = match part.mesh().geometry() {
+                Geometry::Fast(_) | Geometry::Compact(_) | Geometry::Deformed => true,
+                Geometry::Spheres => false,
+            };
+            match part.surface().filter(|_| has_triangles && !it.stops_at_spheres()) {
                 Some(surface) if cfg!(feature = "deform") => {
                     it.triangles(shape, target, &surface.transformed(transform.as_ref()));
                 }
                 None if cfg!(feature = "spheres") => it.spheres(target),
-                _ => {}
+                Some(_) | None => {}
             }
         });
     }

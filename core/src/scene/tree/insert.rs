@@ -8,7 +8,7 @@ use crate::bvh::{Child, ChildSlot, FloatTree, FloatTreeMut, Link, MAX_DEPTH, ROO
 use crate::geometry::Aabb;
 
 impl SceneTree {
-    /// Seats a member, or leaves it to the rebuild that is then due.
+    /// Inserts a member, or leaves it to the rebuild that is then due.
     pub(in crate::scene) fn insert(
         &mut self,
         nodes: &mut [u8],
