@@ -11,7 +11,7 @@ pub(super) fn fletcher(bytes: &[u8]) -> [u32; 2] {
 /// The CRC-32 of any bytes that end with the CRC-32 of the others.
 pub(super) const CRC_RESIDUE: u32 = 0x2144_df1c;
 
-/// The CRC-32 of zlib and Ethernet, of a whole number of words. It needs no table.
+/// The CRC-32 of zlib and Ethernet, of a whole number of words.
 pub(super) fn crc32(bytes: &[u8]) -> u32 {
     let words = bytes.as_chunks().0;
     !match words.split_last_chunk() {
@@ -20,25 +20,14 @@ pub(super) fn crc32(bytes: &[u8]) -> u32 {
     }
 }
 
-/// Long division by the CRC's polynomial, four bits at a time: a table for eight would take 1 KB.
+/// Long division by the CRC's polynomial, two bits at a time, which keeps its table small.
 #[inline(always)]
 fn divide(remainder: u32, words: impl IntoIterator<Item = u32>) -> u32 {
-    let step = |rest: u32, _| (rest >> 4) ^ REMAINDERS[rest as usize & 15];
-    words.into_iter().fold(remainder, |rest, word| (0..8).fold(rest ^ word, step))
-}
-
-/// What is left of each four bits.
-const REMAINDERS: [u32; 16] = {
     const POLYNOMIAL: u32 = 0xedb8_8320;
-    let mut table = [0; 16];
-    let mut step = 0;
-    while step < 4 * table.len() {
-        let rest = if step % 4 == 0 { step as u32 / 4 } else { table[step / 4] };
-        table[step / 4] = (rest >> 1) ^ (POLYNOMIAL * (rest & 1));
-        step += 1;
-    }
-    table
-};
+    const REMAINDERS: [u32; 4] = [0, POLYNOMIAL >> 1, POLYNOMIAL, POLYNOMIAL ^ POLYNOMIAL >> 1];
+    let step = |rest: u32, _| (rest >> 2) ^ REMAINDERS[rest as usize & 3];
+    words.into_iter().fold(remainder, |rest, word| (0..16).fold(rest ^ word, step))
+}
 
 /// x³⁰⁰ + x¹⁵⁵ + x¹¹⁷ + x⁸⁹ + 1 is a multiple of the CRC's polynomial. So is its 32nd power, which
 /// has the same terms with words in place of bits.

@@ -21,7 +21,7 @@ const MAX_SKEW: f32 = 32.0;
 const MAX_ASPECT: f32 = 256.0;
 
 const NEEDS_DEFORM: Error =
-    Error::Unsupported("the `deform` feature, for a transform that is singular or nearly so");
+    Error::Unsupported("the `deform` feature, for a near-singular transform");
 
 /// A view of an encoded transform and its inverse. Parts keep theirs in flash, so it is bytes.
 #[derive(Clone, Copy)]

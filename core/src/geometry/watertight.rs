@@ -113,7 +113,7 @@ impl Shear {
         intersection
     }
 
-    /// The same, for a `intersection` that is `None` beforehand. It saves a copy on the stack.
+    /// The same, for an `intersection` that is `None` beforehand. It saves a copy on the stack.
     #[inline(always)]
     pub(crate) fn intersect_into(
         &self,
@@ -141,15 +141,14 @@ impl Shear {
     ) -> Result<(), Inexact> {
         let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
         let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-        let size = |it: Vec2| it.x.abs().to_bits().max(it.y.abs().to_bits());
-        let (area, reach) = (edges.element_sum(), size(a).max(size(b)).max(size(c)));
+        let area = edges.element_sum();
         // Rounding can turn an edge function to zero, but never to the wrong sign.
         let [u, v, w] = [edges.x.to_bits(), edges.y.to_bits(), edges.z.to_bits()];
         if (u << 1).min(v << 1).min(w << 1) == 0 || !is_moderate(area) {
             return Err(Inexact);
         }
         if ((u ^ v) | (u ^ w)) >> 31 == 0 {
-            if cancels(reach, area, corners[0].z - self.origin.z) {
+            if cancels([a, b, c], area, corners[0].z - self.origin.z) {
                 return Err(Inexact);
             }
             let weights = edges * (1.0 / area);
@@ -244,10 +243,12 @@ impl Shear {
 /// With corners up to `reach` from the ray, each weight errs by about *u* reach² / area, which moves
 /// the hit `reach` times as far. The bits of a float stand in for its logarithm.
 #[inline(always)]
-fn cancels(reach_bits: u32, area: f32, depth: f32) -> bool {
-    let log = |bits: u32| bits >> 2;
-    let (area, size) = (area.abs().to_bits(), depth.abs().to_bits().max(reach_bits));
-    3 * log(reach_bits) > log(area) + log(size) + log(Shear::MAX_CANCELLATION.to_bits())
+fn cancels([a, b, c]: [Vec2; 3], area: f32, depth: f32) -> bool {
+    let (size, log) = (|it: f32| it.to_bits() << 1, |size: u32| size >> 3);
+    let reach =
+        size(a.x).max(size(a.y)).max(size(b.x)).max(size(b.y)).max(size(c.x)).max(size(c.y));
+    3 * log(reach)
+        > log(size(area)) + log(size(depth).max(reach)) + log(size(Shear::MAX_CANCELLATION))
 }
 
 /// The nearest distance at which a ray is among three offsets along one axis, unless it is within

@@ -201,11 +201,12 @@ impl GridRay {
         };
         let ([x, y], [x_biases, y_biases]) = (&self.offsets, [biases(0), biases(1)]);
 
-        let mut missed = 0;
-        for four in 0..node.count().div_ceil(4).min(2) {
+        // Four at a time. A counted loop would be unrolled for more turns than there ever are.
+        let (mut missed, mut first) = (0, node.count().wrapping_sub(1) & 4);
+        loop {
             let (mut even, mut odd) = (0, 0);
             let lanes = |face| {
-                let word = u32::read(node.insets(face), 4 * (four & 1));
+                let word = u32::read(node.insets(face), first);
                 (word & 0x00ff_00ff, word >> 8 & 0x00ff_00ff)
             };
             let mut rule_out = |side: Face, end: Face, weight: u8, bias: u32| {
@@ -218,7 +219,10 @@ impl GridRay {
             rule_out(y.face, low, y.weight, y_biases[0]);
             rule_out(x.face.opposite(), high, x.weight, x_biases[1]);
             rule_out(y.face.opposite(), high, y.weight, y_biases[1]);
-            missed |= ((even & TOPS) >> 15 | (odd & TOPS) >> 14) << (4 * (four & 1));
+            missed |= ((even & TOPS) >> 15 | (odd & TOPS) >> 14) << first;
+            if core::mem::take(&mut first) == 0 {
+                break;
+            }
         }
         !(missed | missed >> 14 | !0 << (node.count() & 15)) & 0xff
     }
