@@ -45,7 +45,7 @@ impl<S: Storage> Scene<S> {
     /// If that is an error, what it set before failing stays set.
     ///
     /// # Errors
-    /// If the id is stale, or a [`FixedScene`]'s instance has no
+    /// If the id is stale, or a [`FixedScene`](crate::FixedScene)'s instance has no
     /// [pose buffer](Scene::set_pose_buffer).
     pub fn pose<T>(
         &mut self,
