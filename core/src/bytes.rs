@@ -32,11 +32,6 @@ pub(crate) fn record<const N: usize>(table: &[u8], index: u32) -> Option<&[u8; N
     chunk(table, (index as usize).checked_mul(N)?)
 }
 
-#[inline(always)]
-pub(crate) fn record_mut<const N: usize>(table: &mut [u8], index: u32) -> Option<&mut [u8; N]> {
-    chunk_mut(table, (index as usize).checked_mul(N)?)
-}
-
 /// Whether every word is a finite float.
 pub(crate) fn all_finite(floats: &[u8]) -> bool {
     const EXPONENT: u32 = 0x7f80_0000;

@@ -85,8 +85,10 @@ pub enum Error {
     SceneFull,
     /// The id is not that of an instance in this scene; it may have been removed.
     StaleId,
-    /// The instance cannot be posed until it is given a pose buffer.
+    /// The instance cannot be posed, or its parts changed, until it is given a pose buffer.
     NoPoseBuffer,
+    /// The model has no part with this index.
+    NoSuchPart(u32),
 }
 
 impl fmt::Display for Error {
@@ -111,6 +113,7 @@ impl fmt::Display for Error {
             Self::InvalidNode { node, cause } => write!(f, "node {node}: {cause}"),
             Self::NodeCycle { node } => write!(f, "node {node} is its own ancestor (a cycle)"),
             Self::NoSuchNode(node) => write!(f, "the model has no node {node}"),
+            Self::NoSuchPart(part) => write!(f, "the model has no part {part}"),
             Self::TooLarge(limit) => write!(f, "too large: {limit}"),
             Self::BufferSize { needed, given } => {
                 write!(f, "the buffer has {given} elements, but {needed} are needed")

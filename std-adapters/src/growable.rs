@@ -11,13 +11,15 @@ use crate::bytes::{Aligned, Bytes};
 pub struct Growable {
     slots: Vec<Slot<Bytes, Box<[u8]>>>,
     nodes: Aligned,
+    /// Kept from one rebuild to the next, since fresh pages are slow to touch.
+    scratch: Vec<u32>,
 }
 
 impl Storage for Growable {
     type Bytes = Bytes;
     type PoseBuffer = Box<[u8]>;
 
-    const EMPTY: Self = Self { slots: Vec::new(), nodes: Aligned::EMPTY };
+    const EMPTY: Self = Self { slots: Vec::new(), nodes: Aligned::EMPTY, scratch: Vec::new() };
     const CAPACITY: usize = usize::MAX;
 
     #[inline]
@@ -40,8 +42,8 @@ impl Storage for Growable {
     }
 
     fn with_scratch(&mut self, work: Rebuild<'_, Self>) {
-        let mut scratch = vec![0; self.slots.len() * SCRATCH_WORDS];
-        work(&mut self.slots, &mut self.nodes, &mut scratch);
+        self.scratch.resize(self.slots.len() * SCRATCH_WORDS, 0);
+        work(&mut self.slots, &mut self.nodes, &mut self.scratch);
     }
 
     fn new_pose_buffer(len: usize) -> Option<Box<[u8]>> {

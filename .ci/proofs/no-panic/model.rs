@@ -36,6 +36,8 @@ pub fn prove() {
         Part::node(_);
         Part::primitive(_);
         Part::name(_);
+        Part::is_visible(_);
+        Part::layers(_);
         Part::color(_);
         Part::layout(_);
         Part::deforms(_);

@@ -45,6 +45,11 @@ fn scene<S: Storage>() {
         Scene::take_pose_buffer(&mut Scene<S>, _);
         Scene::set_visible(&mut Scene<S>, _, _);
         Scene::set_layers(&mut Scene<S>, _, _);
+        Scene::set_part_visible(&mut Scene<S>, _, _, _);
+        Scene::set_part_layers(&mut Scene<S>, _, _, _);
+        Scene::set_node_visible(&mut Scene<S>, _, _, _);
+        Scene::set_node_layers(&mut Scene<S>, _, _, _);
+        Scene::replace_model(&mut Scene<S>, _, _);
         Scene::instance(&Scene<S>, _);
         Scene::instances(&Scene<S>) => step;
         Scene::len(&Scene<S>);
@@ -55,6 +60,20 @@ fn scene<S: Storage>() {
         Edit::remove(&mut Edit<S>, _);
         Edit::set_transform(&mut Edit<S>, _, Mat4);
         Edit::pose(&mut Edit<S>, _, Posing);
+        Edit::set_pose_buffer(&mut Edit<S>, _, _);
+        Edit::take_pose_buffer(&mut Edit<S>, _);
+        Edit::set_visible(&mut Edit<S>, _, _);
+        Edit::set_layers(&mut Edit<S>, _, _);
+        Edit::set_part_visible(&mut Edit<S>, _, _, _);
+        Edit::set_part_layers(&mut Edit<S>, _, _, _);
+        Edit::set_node_visible(&mut Edit<S>, _, _, _);
+        Edit::set_node_layers(&mut Edit<S>, _, _, _);
+        Edit::replace_model(&mut Edit<S>, _, _);
+        Edit::instance(&Edit<S>, _);
+        Edit::instances(&Edit<S>) => step;
+        Edit::len(&Edit<S>);
+        Edit::is_empty(&Edit<S>);
+        Edit::bounds(&mut Edit<S>);
 
         Scene::pick(&Scene<S>, Query);
         Scene::pick_any(&Scene<S>, Query);

@@ -29,6 +29,8 @@ mod scene;
 
 mod pose;
 
+mod visibility;
+
 mod hit;
 
 mod options;

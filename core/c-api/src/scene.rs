@@ -135,22 +135,18 @@ pub unsafe extern "C" fn raypick_scene_set_transforms(
     })
 }
 
-/// Hides an instance from every query, or shows it again.
+/// Gives an instance another model, which is at rest. It keeps its id, transform, layers and
+/// visibility. Its pose buffer, if it has one, is the caller's again.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_scene_set_visible(
+pub extern "C" fn raypick_scene_replace_model(
     scene: Option<&mut RaypickScene>,
     instance: RaypickInstance,
-    visible: bool,
+    model: Option<&RaypickModel>,
 ) -> RaypickStatus {
-    run(|| Ok(given(scene)?.change()?.set_visible(InstanceId::from_bits(instance), visible)?))
-}
-
-/// Puts an instance on some of 32 layers, a bit for each.
-#[unsafe(no_mangle)]
-pub extern "C" fn raypick_scene_set_layers(
-    scene: Option<&mut RaypickScene>,
-    instance: RaypickInstance,
-    layers: u32,
-) -> RaypickStatus {
-    run(|| Ok(given(scene)?.change()?.set_layers(InstanceId::from_bits(instance), layers)?))
+    run(|| {
+        let (id, model) = (InstanceId::from_bits(instance), given(model)?.get()?);
+        let scene = given(scene)?.change()?;
+        scene.take_pose_buffer(id)?;
+        Ok(scene.replace_model(id, model).map(drop)?)
+    })
 }

@@ -37,7 +37,7 @@ pub const RAYPICK_ERROR_NOT_FOUND: RaypickStatus = -9;
 pub const RAYPICK_ERROR_FULL: RaypickStatus = -10;
 /// The instance is not in the scene, or the scene has changed since the ID buffer was drawn.
 pub const RAYPICK_ERROR_STALE: RaypickStatus = -11;
-/// The instance cannot be posed until it is given a pose buffer.
+/// The instance cannot be posed, or its parts changed, until it is given a pose buffer.
 pub const RAYPICK_ERROR_NO_POSE_BUFFER: RaypickStatus = -12;
 
 /// A few words of English for any status. The text lasts for ever.
@@ -78,7 +78,7 @@ impl From<Error> for Stop {
             Error::Damaged(_) => RAYPICK_ERROR_DAMAGED,
             Error::UnsupportedVersion(_) | Error::Unsupported(_) => RAYPICK_ERROR_UNSUPPORTED,
             Error::SingularCamera(_) => RAYPICK_ERROR_SINGULAR,
-            Error::NoSuchNode(_) => RAYPICK_ERROR_NOT_FOUND,
+            Error::NoSuchNode(_) | Error::NoSuchPart(_) => RAYPICK_ERROR_NOT_FOUND,
             Error::SceneFull => RAYPICK_ERROR_FULL,
             Error::StaleId => RAYPICK_ERROR_STALE,
             Error::NoPoseBuffer => RAYPICK_ERROR_NO_POSE_BUFFER,

@@ -146,7 +146,21 @@ static void poses(void) {
     CHECK(hand[12] == 1 && hand[13] == 1.2f);
     CHECK(raypick_pick_any(scene, &at_forearm, NULL) == RAYPICK_NOTHING);
     OK(raypick_scene_release_pose_buffer(scene, arm));
+    OK(raypick_pick(scene, &at_forearm, NULL, &hit));
+
+    const RaypickOptions skip_first = {.skip_layers = 1};
+    CHECK(raypick_scene_set_part_visible(scene, arm, hit.part, false) == RAYPICK_ERROR_NO_POSE_BUFFER);
+    OK(raypick_scene_set_pose_buffer(scene, arm, memory, SIZE));
+    CHECK(raypick_scene_set_part_visible(scene, arm, 99, false) == RAYPICK_ERROR_NOT_FOUND);
+    OK(raypick_scene_set_part_layers(scene, arm, hit.part, 2));
+    OK(raypick_pick_any(scene, &at_forearm, &skip_first));
+    OK(raypick_scene_set_node_layers(scene, arm, FOREARM, 0));
+    CHECK(raypick_pick_any(scene, &at_forearm, &skip_first) == RAYPICK_NOTHING);
+    OK(raypick_scene_set_node_visible(scene, arm, FOREARM, false));
+    CHECK(raypick_pick_any(scene, &at_forearm, NULL) == RAYPICK_NOTHING);
+    OK(raypick_scene_replace_model(scene, arm, &model));
     OK(raypick_pick_any(scene, &at_forearm, NULL));
+    CHECK(raypick_scene_pose(scene, arm, &change, 1) == RAYPICK_ERROR_NO_POSE_BUFFER);
 }
 
 static bool is_beyond(const RaypickHit *candidate, void *distance) {

@@ -4,6 +4,7 @@
 pub(crate) mod build;
 mod link;
 mod node;
+mod quality;
 mod refit;
 mod stack;
 mod trail;
@@ -13,6 +14,7 @@ pub(crate) mod validate;
 
 pub(crate) use link::{Child, ChildSlot, Link, MAX_DEPTH, ROOT};
 pub(crate) use node::{FloatNode, FloatTree, FloatTreeMut};
+pub(crate) use quality::Quality;
 pub(crate) use trail::{Order, Trail, TrailVisitor};
 pub(crate) use traverse::{BoxTest, Ranks, STOP, next_leaf, traverse};
 pub(crate) use tree::{Boxes, Node, Octant, Tree};

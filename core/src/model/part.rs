@@ -85,6 +85,24 @@ impl<'a> Part<'a> {
         Node::new(self.model.file, self.node()).map_or("", |node| node.name())
     }
 
+    /// False if it has been [made invisible](crate::Scene::set_part_visible). Its instance's
+    /// visibility has no say in this.
+    pub fn is_visible(&self) -> bool {
+        self.model.buffer.is_none() || self.state.is_visible()
+    }
+
+    /// The layers that it has [of its own](crate::Scene::set_part_layers), or zero if it is on its
+    /// instance's.
+    pub fn layers(&self) -> u32 {
+        self.model.buffer.map_or(0, |_| self.state.own_layers())
+    }
+
+    /// Whether a query on these layers, which has found its instance, finds it.
+    #[inline(always)]
+    pub(crate) fn is_found_on(&self, layers: u32) -> bool {
+        self.model.buffer.is_none() || self.state.found_on() & layers != 0
+    }
+
     /// The base colour that it was baked with, as sRGB and alpha.
     pub fn color(&self) -> Option<[u8; 4]> {
         Some(self.mesh().record().color.to_le_bytes()).filter(|color| *color != [0; 4])

@@ -71,6 +71,11 @@ encode_struct!(PartRecord { node: u32, primitive: u32, mesh: u32, first_joint: u
 
 impl PartRecord {
     #[inline(always)]
+    pub(super) fn get(file: File<'_>, index: u32) -> Option<Self> {
+        record::<{ Self::LEN }>(file.section(Section::Parts), index).map(|it| Self::read(it, 0))
+    }
+
+    #[inline(always)]
     pub(super) fn all(file: File<'_>) -> impl ExactSizeIterator<Item = Self> {
         file.records::<{ Self::LEN }>(Section::Parts).iter().map(|it| Self::read(it, 0))
     }

@@ -63,7 +63,7 @@ impl<'a, Shape> Query<'a, Shape> {
         Self { shape, rules }
     }
 
-    /// Looks only at instances that are on one of these layers.
+    /// Looks only at instances and parts that are on one of these layers.
     #[inline]
     pub fn layers(mut self, layers: u32) -> Self {
         self.rules.layers = layers;

@@ -137,7 +137,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
     /// Hands over a part by the kind of its geometry.
     #[inline(always)]
     fn route(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
-        let Some(part) = target.part() else { return };
+        let Some(part) = target.part().filter(|it| it.is_found_on(self.layers())) else { return };
         if Self::INVERTS && part.is_ill_conditioned() {
             return self.visit_part_in_world(target);
         }
@@ -156,7 +156,10 @@ pub(super) trait Descent<'w>: Visitor<'w> {
     #[inline(always)]
     fn visit_moved(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
         out_of_line!(self, |it| {
-            let Some(part) = target.part().filter(|_| CAN_MOVE) else { return };
+            let Some(part) = target.part().filter(|part| CAN_MOVE && part.is_found_on(it.layers()))
+            else {
+                return;
+            };
             let transform = target.space.transform_of(&part);
             let has_triangles = match part.mesh().geometry() {
                 Geometry::Fast(_) | Geometry::Compact(_) | Geometry::Deformed => true,

@@ -1,14 +1,16 @@
-//! Changes to a scene that move things.
+//! Adding, removing and moving instances.
 
 use core::fmt;
 
+use glam::Affine3;
+
 use super::instance::Occupant;
 use super::storage::{Slot, Storage};
-use super::tree::{MAX_MEMBERS, Member, Members, ONE_NODE};
-use super::{InstanceId, Scene, generation};
+use super::tree::{MAX_MEMBERS, ONE_NODE};
+use super::{Instance, InstanceId, Scene, generation};
 use crate::error::{Error, Result, ensure};
-use crate::geometry::{Matrix, Transform};
-use crate::model::{Model, Pose};
+use crate::geometry::{Aabb, Matrix, Transform};
+use crate::model::Model;
 
 impl<S: Storage> Scene<S> {
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.
@@ -41,42 +43,25 @@ impl<S: Storage> Scene<S> {
         self.edit(|edit| edit.set_transform(id, transform))
     }
 
-    /// Changes an instance's node transforms and morph weights, and returns what `changes` does.
-    /// If that is an error, what it set before failing stays set.
+    /// Gives an instance another model, and returns the old one. It keeps its id, transform, layers
+    /// and visibility. The new model is at rest, with every part visible and on those layers.
     ///
     /// # Errors
-    /// If the id is stale, or a [`FixedScene`](crate::FixedScene)'s instance has no
-    /// [pose buffer](Scene::set_pose_buffer).
-    pub fn pose<T>(
+    /// If the id is stale, or a [`FixedScene`](crate::FixedScene)'s instance has a pose buffer that
+    /// is too short for the new model: [take](Scene::take_pose_buffer) that first.
+    pub fn replace_model(
         &mut self,
         id: InstanceId,
-        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.edit(|edit| edit.pose(id, changes))
-    }
-
-    /// Gives an instance [`Model::pose_len`] bytes to keep its pose in, and puts it at rest.
-    /// A growable scene makes its own.
-    ///
-    /// # Errors
-    /// If the id is stale, or the buffer is too short.
-    pub fn set_pose_buffer(&mut self, id: InstanceId, buffer: S::PoseBuffer) -> Result<()> {
-        self.edit(|edit| edit.replace_pose_buffer(id, Some(buffer))).map(drop)
-    }
-
-    /// Takes back an instance's pose buffer, if it has one, which puts it at rest.
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn take_pose_buffer(&mut self, id: InstanceId) -> Result<Option<S::PoseBuffer>> {
-        self.edit(|edit| edit.replace_pose_buffer(id, None))
+        model: Model<S::Bytes>,
+    ) -> Result<Model<S::Bytes>> {
+        self.edit(|edit| edit.replace_model(id, model))
     }
 }
 
 /// A scene in the middle of [`Scene::edit`]. Each method is that of [`Scene`], without the cost of
-/// bringing the tree up to date.
+/// bringing the tree up to date. Only queries must wait for the end.
 pub struct Edit<'a, S: Storage> {
-    scene: &'a mut Scene<S>,
+    pub(super) scene: &'a mut Scene<S>,
 }
 
 impl<S: Storage> Edit<'_, S> {
@@ -89,31 +74,23 @@ impl<S: Storage> Edit<'_, S> {
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
         let transform = Transform::check(transform)?;
-        let Scene { storage, tree, first_vacant } = &mut *self.scene;
-        let index = first_vacant.unwrap_or(storage.contents().0.len() as u32);
-        ensure(
-            first_vacant.is_some() || (index < MAX_MEMBERS && storage.grow()),
-            Error::SceneFull,
-        )?;
+        let Scene { storage, tree } = &mut *self.scene;
+        let position = tree.members;
+        let vacant = storage.contents().0.get(position as usize).map(|slot| slot.listed);
+        ensure(vacant.is_some() || (position < MAX_MEMBERS && storage.grow()), Error::SceneFull)?;
 
         let (mut slots, nodes) = storage.contents_mut();
+        let index = vacant.unwrap_or(position);
         let slot = slots.get_mut(index as usize).ok_or(Error::SceneFull)?;
-        slot.generation = match first_vacant {
-            Some(_) => generation::next(slot.generation),
-            None => generation::first(slot.generation, model.file()),
-        };
+        slot.position = position;
+        if vacant.is_some() {
+            slot.generation = generation::next(slot.generation);
+        } else {
+            slot.generation = generation::first(slot.generation, model.file());
+            slot.listed = index;
+        }
         let id = InstanceId { index, generation: slot.generation };
-        *first_vacant = slot.next_vacant.take();
-        let occupant = Occupant {
-            model,
-            pose: None,
-            to_world: *Transform::IDENTITY.0,
-            layers: 1,
-            visible: true,
-            member: Member::NEW,
-        };
-        let occupant = slot.occupant.insert(occupant);
-        occupant.place(&transform, tree);
+        slot.occupant.insert(Occupant::new(model)).place(&transform, &mut tree.overhang);
         tree.members += 1;
         if Self::DEEP {
             tree.insert(nodes, &mut slots, index);
@@ -126,12 +103,9 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the id is stale.
     pub fn remove(&mut self, id: InstanceId) -> Result<Model<S::Bytes>> {
-        let Scene { storage, tree, first_vacant } = &mut *self.scene;
+        let Scene { storage, tree } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
-        let slot = slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation);
-        let slot = slot.ok_or(Error::StaleId)?;
-        let occupant = slot.occupant.take().ok_or(Error::StaleId)?;
-        slot.next_vacant = first_vacant.replace(id.index);
+        let occupant = Slot::vacate(slots, id, tree.members).ok_or(Error::StaleId)?;
         tree.members -= 1;
         if Self::DEEP {
             tree.release(nodes, &occupant.member);
@@ -145,67 +119,88 @@ impl<S: Storage> Edit<'_, S> {
     /// If the id is stale, or the transform is not finite and affine.
     #[inline]
     pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
-        let Scene { storage, tree, .. } = &mut *self.scene;
-        let (slots, nodes) = storage.contents_mut();
-        let occupant = Slot::occupant_mut(slots, id)?;
-        occupant.place(&Transform::check(transform)?, tree);
-        if Self::DEEP {
-            tree.follow(nodes, &occupant.member);
-        }
-        Ok(())
+        self.place(id, |_| Transform::check(transform))
     }
 
-    /// As [`Scene::pose`].
+    /// As [`Scene::replace_model`].
     ///
     /// # Errors
-    /// If the id is stale, or there is no pose buffer.
-    pub fn pose<T>(
+    /// If the id is stale, or the pose buffer is too short.
+    pub fn replace_model(
         &mut self,
         id: InstanceId,
-        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
-    ) -> Result<T> {
+        model: Model<S::Bytes>,
+    ) -> Result<Model<S::Bytes>> {
         let occupant = self.scene.occupant_mut(id)?;
-        if occupant.pose.is_none() {
-            let buffer =
-                S::new_pose_buffer(occupant.model.pose_len()).ok_or(Error::NoPoseBuffer)?;
-            self.replace_pose_buffer(id, Some(buffer))?;
+        if S::new_pose_buffer(0).is_some() {
+            // An instance is quicker to pick without one, and another is made when it is needed.
+            occupant.pose = None;
         }
-        let outcome = changes(&mut Posing { edit: self, id }.pose().ok_or(Error::NoPoseBuffer)?)?;
-        self.scene.occupant_mut(id)?.posed().pose().require_support().map(|()| outcome)
-    }
-
-    fn replace_pose_buffer(
-        &mut self,
-        id: InstanceId,
-        mut buffer: Option<S::PoseBuffer>,
-    ) -> Result<Option<S::PoseBuffer>> {
-        let occupant = self.scene.occupant_mut(id)?;
-        if let Some(buffer) = &mut buffer {
-            Pose::new(occupant.model.file(), buffer.as_mut())?.reset();
+        if let Some(buffer) = &mut occupant.pose {
+            occupant.quality = model.start_pose(buffer.as_mut(), occupant.layers)?;
         }
-        let old = core::mem::replace(&mut occupant.pose, buffer);
+        occupant.layers_of_parts = 0;
+        let old = core::mem::replace(&mut occupant.model, model);
         self.follow(id);
         Ok(old)
     }
 
-    /// Tells the tree that an instance's bounds have changed.
-    #[inline]
-    fn follow(&mut self, id: InstanceId) {
-        let Scene { storage, tree, .. } = &mut *self.scene;
-        let (slots, nodes) = storage.contents_mut();
-        if let Some(occupant) = slots.get_mut(id.index()).and_then(|slot| slot.occupant.as_mut()) {
-            occupant.place(&Transform(&occupant.to_world).forward(), tree);
-            if Self::DEEP {
-                tree.follow(nodes, &occupant.member);
+    /// As [`Scene::instance`].
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn instance(&self, id: InstanceId) -> Result<Instance<'_, S::Bytes>> {
+        self.scene.instance(id)
+    }
+
+    /// As [`Scene::instances`].
+    pub fn instances(&self) -> impl Iterator<Item = Instance<'_, S::Bytes>> {
+        self.scene.instances()
+    }
+
+    /// As [`Scene::len`].
+    pub fn len(&self) -> usize {
+        self.scene.len()
+    }
+
+    /// As [`Scene::is_empty`].
+    pub fn is_empty(&self) -> bool {
+        self.scene.is_empty()
+    }
+
+    /// As [`Scene::bounds`]. To know them, it brings the tree up to date.
+    pub fn bounds(&mut self) -> Aabb {
+        self.update_tree();
+        self.scene.bounds()
+    }
+
+    /// Tells the tree that the bounds of an instance's model have changed.
+    pub(super) fn follow(&mut self, id: InstanceId) {
+        let _ = self.place(id, |now| Ok(now.forward()));
+    }
+
+    #[inline(always)]
+    fn place(
+        &mut self,
+        id: InstanceId,
+        transform: impl FnOnce(Transform<'_>) -> Result<Affine3>,
+    ) -> Result<()> {
+        let Scene { storage, tree } = &mut *self.scene;
+        let (mut slots, nodes) = storage.contents_mut();
+        let occupant = Slot::occupant_mut(slots, id)?;
+        let transform = transform(Transform(&occupant.to_world))?;
+        let has_jumped = occupant.place(&transform, &mut tree.overhang);
+        if Self::DEEP {
+            tree.follow(nodes, &occupant.member);
+            if has_jumped {
+                tree.relocate(nodes, &mut slots, id.index);
             }
         }
+        Ok(())
     }
-}
 
-/// Being a destructor, this runs even if the caller's closure panics.
-impl<S: Storage> Drop for Edit<'_, S> {
-    fn drop(&mut self) {
-        let Scene { storage, tree, .. } = &mut *self.scene;
+    fn update_tree(&mut self) {
+        let Scene { storage, tree } = &mut *self.scene;
         let (mut slots, nodes) = storage.contents_mut();
         if !Self::DEEP || tree.members <= ONE_NODE {
             tree.refill_root(nodes, &mut slots);
@@ -217,35 +212,10 @@ impl<S: Storage> Drop for Edit<'_, S> {
     }
 }
 
-/// Finishes a pose however the caller's closure ends.
-struct Posing<'a, 'b, S: Storage> {
-    edit: &'a mut Edit<'b, S>,
-    id: InstanceId,
-}
-
-impl<S: Storage> Posing<'_, '_, S> {
-    fn pose(&mut self) -> Option<Pose<'_>> {
-        let Occupant { model, pose, .. } = self.edit.scene.occupant_mut(self.id).ok()?;
-        Pose::new(model.file(), pose.as_mut()?.as_mut()).ok()
-    }
-}
-
-impl<S: Storage> Drop for Posing<'_, '_, S> {
+/// Being a destructor, this runs even if the caller's closure panics.
+impl<S: Storage> Drop for Edit<'_, S> {
     fn drop(&mut self) {
-        if let Some(mut pose) = self.pose() {
-            pose.finish();
-        }
-        self.edit.follow(self.id);
-    }
-}
-
-impl<B, P> Members for &mut [Slot<B, P>] {
-    fn slots(&self) -> u32 {
-        self.len() as u32
-    }
-
-    fn member(&mut self, index: u32) -> Option<&mut Member> {
-        self.get_mut(index as usize)?.occupant.as_mut().map(|occupant| &mut occupant.member)
+        self.update_tree();
     }
 }
 

@@ -5,9 +5,10 @@ use core::fmt;
 use glam::Affine3;
 
 use super::placing::Placing;
-use super::tree::{Member, SceneTree};
+use super::tree::Member;
 use crate::error::Result;
 use crate::geometry::{Aabb, Transform};
+use crate::model::pose::{TreeQuality, set_instance_layers};
 use crate::model::{Model, NodeId, Part, PartId, Posed};
 
 /// Names an instance of one scene. It goes stale when the instance is removed.
@@ -51,23 +52,62 @@ pub(super) struct Occupant<B, P> {
     pub(super) pose: Option<P>,
     pub(super) to_world: [u8; Transform::LEN],
     pub(super) layers: u32,
+    /// At least every layer that one of its parts has of its own.
+    pub(super) layers_of_parts: u32,
     pub(super) visible: bool,
     pub(super) member: Member,
+    /// That of the tree in its pose buffer.
+    pub(super) quality: TreeQuality,
 }
 
-impl<B: AsRef<[u8]>, P: AsRef<[u8]>> Occupant<B, P> {
+impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
+    #[inline(always)]
+    pub(super) fn new(model: Model<B>) -> Self {
+        Self {
+            model,
+            pose: None,
+            to_world: *Transform::IDENTITY.0,
+            layers: 1,
+            layers_of_parts: 0,
+            visible: true,
+            member: Member::NEW,
+            quality: TreeQuality::NONE,
+        }
+    }
+
+    /// Whether a query on these layers may find some part of it.
+    #[inline(always)]
+    pub(super) fn is_found_on(&self, layers: u32) -> bool {
+        self.visible && (self.layers | self.layers_of_parts) & layers != 0
+    }
+
+    pub(super) fn replace_pose_buffer(&mut self, buffer: Option<P>) -> Option<P> {
+        self.layers_of_parts = 0;
+        core::mem::replace(&mut self.pose, buffer)
+    }
+
+    pub(super) fn set_layers(&mut self, layers: u32) {
+        if let Some(buffer) = self.pose.as_mut().filter(|_| layers != self.layers) {
+            self.layers_of_parts = set_instance_layers(buffer.as_mut(), layers);
+        }
+        self.layers = layers;
+    }
+
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
         self.model.posed(self.pose.as_ref().map(P::as_ref), Transform(&self.to_world))
     }
 
-    /// Sets its transform, and works out its box for the tree.
+    /// Sets its transform, and works out its box for the tree. Returns whether that is clear of
+    /// its last one.
     #[inline(always)]
-    pub(super) fn place(&mut self, transform: &Affine3, tree: &mut SceneTree) {
+    pub(super) fn place(&mut self, transform: &Affine3, overhang: &mut f32) -> bool {
         let model = self.model.posed(self.pose.as_ref().map(P::as_ref), Transform::IDENTITY);
-        let (to_world, bounds, overhang) =
-            (&mut self.to_world, &mut self.member.bounds, &mut tree.overhang);
+        let (to_world, bounds) = (&mut self.to_world, &mut self.member.bounds);
+        let old = *bounds;
         Placing { model, transform: (*transform).into(), to_world, bounds, overhang }.finish();
+        let new = self.member.bounds;
+        (new.min.cmpgt(old.max) | new.max.cmplt(old.min)).any()
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {
@@ -116,7 +156,7 @@ impl<'a, B> Instance<'a, B> {
         self.visible
     }
 
-    /// A box around it in the world, not always the smallest.
+    /// A box around its visible parts in the world, not always the smallest.
     pub fn bounds(&self) -> Aabb {
         self.posed.world_bounds()
     }

@@ -5,8 +5,11 @@ mod fixed;
 mod generation;
 mod instance;
 mod placing;
+mod posing;
+mod slots;
 pub mod storage;
 mod tree;
+mod visibility;
 mod world;
 
 use core::fmt;
@@ -31,7 +34,6 @@ use crate::geometry::Aabb;
 pub struct Scene<S> {
     storage: S,
     tree: SceneTree,
-    first_vacant: Option<u32>,
 }
 
 impl<S: Storage> Scene<S> {
@@ -43,24 +45,7 @@ impl<S: Storage> Scene<S> {
     /// An empty scene, in a storage that has no slots yet.
     #[doc(hidden)]
     pub const fn with_storage(storage: S) -> Self {
-        Self { storage, tree: SceneTree::EMPTY, first_vacant: None }
-    }
-
-    /// Hides an instance from every query, or shows it again.
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn set_visible(&mut self, id: InstanceId, visible: bool) -> Result<()> {
-        self.occupant_mut(id).map(|occupant| occupant.visible = visible)
-    }
-
-    /// Puts an instance on some of 32 layers, a bit for each, for
-    /// [`Query::layers`](crate::Query::layers).
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn set_layers(&mut self, id: InstanceId, layers: u32) -> Result<()> {
-        self.occupant_mut(id).map(|occupant| occupant.layers = layers)
+        Self { storage, tree: SceneTree::EMPTY }
     }
 
     /// A look at an instance.
@@ -79,7 +64,7 @@ impl<S: Storage> Scene<S> {
             .ok_or(Error::StaleId)
     }
 
-    /// Every instance, hidden ones too, in the order of their indices.
+    /// Every instance, invisible ones too, in the order of their indices.
     pub fn instances(&self) -> impl Iterator<Item = Instance<'_, S::Bytes>> {
         self.storage.contents().0.iter().enumerate().filter_map(|(index, slot)| {
             let id = InstanceId { index: index as u32, generation: slot.generation };
@@ -97,7 +82,7 @@ impl<S: Storage> Scene<S> {
         self.len() == 0
     }
 
-    /// A box around every instance, hidden ones too; not always the smallest.
+    /// A box around every instance, invisible ones too; not always the smallest.
     pub fn bounds(&self) -> Aabb {
         self.tree.bounds
     }

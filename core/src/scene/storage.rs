@@ -1,42 +1,14 @@
 //! Where a scene keeps its instances. But for the name [`Storage`] and its two types, this serves
 //! raypick's own crates, and is not a stable API.
 
-use super::instance::{InstanceId, Occupant};
+pub use super::slots::Slot;
 use crate::bvh::build::Workspace;
-use crate::error::{Error, Result};
 
 /// With this many bytes for each slot, the tree always fits.
 pub const NODE_BYTES: usize = super::tree::NODE_LEN;
 
 /// Scratch words for each slot, while the tree is rebuilt.
 pub const SCRATCH_WORDS: usize = Workspace::WORDS_PER_ITEM;
-
-/// Room for one instance.
-#[derive(Clone)]
-#[allow(missing_debug_implementations, reason = "opaque")]
-pub struct Slot<B, P> {
-    /// Changes with each instance that arrives, so that earlier ones' ids stay stale.
-    pub(super) generation: u32,
-    /// While it is vacant, the slot to use after this one.
-    pub(super) next_vacant: Option<u32>,
-    pub(super) occupant: Option<Occupant<B, P>>,
-}
-
-impl<B, P> Slot<B, P> {
-    /// A slot that has never been used.
-    pub const NEW: Self = Self::seeded(0);
-
-    /// The same, but its ids differ from those of a slot with another seed.
-    pub const fn seeded(seed: u32) -> Self {
-        Self { generation: seed, next_vacant: None, occupant: None }
-    }
-
-    #[inline(always)]
-    pub(super) fn occupant_mut(slots: &mut [Self], id: InstanceId) -> Result<&mut Occupant<B, P>> {
-        let slot = slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.occupant.as_mut()).ok_or(Error::StaleId)
-    }
-}
 
 /// The slots of a storage.
 pub type Slots<S> = [Slot<<S as Storage>::Bytes, <S as Storage>::PoseBuffer>];

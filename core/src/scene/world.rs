@@ -25,7 +25,7 @@ impl<S: Storage> Instances for Scene<S> {
     #[inline]
     fn get(&self, index: u32, layers: u32) -> Option<(InstanceId, Posed<'_>)> {
         let slot = self.storage.contents().0.get(index as usize)?;
-        let occupant = slot.occupant.as_ref().filter(|it| it.visible && it.layers & layers != 0)?;
+        let occupant = slot.occupant.as_ref().filter(|it| it.is_found_on(layers))?;
         Some((InstanceId { index, generation: slot.generation }, occupant.posed()))
     }
 }

@@ -5,6 +5,7 @@ mod baking;
 mod camera;
 mod damage;
 mod deform;
+mod editing;
 mod fingertip;
 mod geometry;
 mod golden;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, ValueEnum};
+use raypick::Plane;
 
 use crate::text::{exactly, number, numbers};
 
@@ -24,6 +25,9 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct Info {
+    /// List the nodes too, each under its parent
+    #[arg(long)]
+    pub(crate) tree: bool,
     #[command(flatten)]
     pub(crate) subject: Subject,
 }
@@ -53,6 +57,8 @@ pub(crate) struct Pick {
     pub(crate) method: Method,
     #[command(flatten)]
     pub(crate) subject: Subject,
+    #[command(flatten)]
+    pub(crate) exclusions: Exclusions,
     #[command(flatten)]
     pub(crate) camera: Camera,
 }
@@ -88,6 +94,8 @@ pub(crate) struct Select {
     pub(crate) crossing: bool,
     #[command(flatten)]
     pub(crate) subject: Subject,
+    #[command(flatten)]
+    pub(crate) exclusions: Exclusions,
     #[command(flatten)]
     pub(crate) camera: Camera,
 }
@@ -137,6 +145,18 @@ pub(crate) struct Subject {
     pub(crate) time: Option<f32>,
 }
 
+/// What a query does not find.
+#[derive(Args)]
+#[command(next_help_heading = "What to leave out (each can be repeated)")]
+pub(crate) struct Exclusions {
+    /// Every node with this name, and all that is under it
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub(crate) hide: Vec<String>,
+    /// What is behind the plane through a point; the normal points to what is kept
+    #[arg(long, value_name = "PX,PY,PZ,NX,NY,NZ", value_parser = plane, allow_hyphen_values = true)]
+    pub(crate) clip: Vec<Plane>,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Camera (right-handed; what is not given frames the model)")]
 pub(crate) struct Camera {
@@ -171,6 +191,11 @@ fn lasso(text: &str) -> Result<Lasso, String> {
         (points, []) => Ok(Lasso(points.to_vec())),
         _ => Err("the last point has no y".into()),
     }
+}
+
+fn plane(text: &str) -> Result<Plane, String> {
+    let [px, py, pz, nx, ny, nz] = exactly(text)?;
+    Plane::new([px, py, pz], [nx, ny, nz]).map_err(|error| error.to_string())
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

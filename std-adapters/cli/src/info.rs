@@ -9,6 +9,7 @@ use crate::args::Info;
 use crate::failure::Result;
 use crate::stage::Stage;
 use crate::text::{json_line, printable, short, triple};
+use crate::tree::{self, NodeRecord};
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -23,6 +24,8 @@ struct Summary<'a> {
     bytes: usize,
     pose_bytes: usize,
     animations: Vec<Animation<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree: Option<Vec<NodeRecord<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,7 @@ fn measure(part: &Part<'_>) -> (f64, Aabb) {
     })
 }
 
-pub(crate) fn run(Info { subject }: &Info, out: &mut impl Write) -> Result {
+pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result {
     let stage = Stage::new(subject)?;
     let model = &stage.asset.model;
     let (area, bounds) = stage
@@ -72,6 +75,7 @@ pub(crate) fn run(Info { subject }: &Info, out: &mut impl Write) -> Result {
             .iter()
             .map(|clip| Animation { name: clip.name(), duration: clip.duration() })
             .collect(),
+        tree: tree.then(|| tree::depth_first(model)),
     };
     if subject.json {
         return Ok(json_line(out, &summary)?);
@@ -90,6 +94,10 @@ pub(crate) fn run(Info { subject }: &Info, out: &mut impl Write) -> Result {
     for (index, Animation { name, duration }) in summary.animations.iter().enumerate() {
         let name = if name.is_empty() { "(no name)".into() } else { printable(name) };
         writeln!(out, "animation  {index}: {name}, {} s", short(*duration))?;
+    }
+    if let Some(nodes) = &summary.tree {
+        writeln!(out)?;
+        tree::write(out, nodes)?;
     }
     Ok(())
 }

@@ -13,11 +13,14 @@ use crate::view;
 
 pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
     check_usage(args)?;
-    let stage = Stage::new(&args.subject)?;
+    let mut stage = Stage::new(&args.subject)?;
     if args.method == Method::IdBuffer || args.radius.is_some() {
         stage.need_triangles(&args.subject)?;
     }
-    let picker = Picker { args, camera: view::camera(&args.camera, &stage.scene.bounds())?, stage };
+    // The camera frames the whole model, so that a pixel means the same whatever is left out.
+    let camera = view::camera(&args.camera, &stage.scene.bounds())?;
+    stage.hide(&args.exclusions.hide, &args.subject)?;
+    let picker = Picker { args, camera, stage };
     let given = args.at.as_ref().map(|at| &at[..]).or(args.ray.as_ref().map(|ray| &ray[..]));
     match given {
         Some(query) => Ok(picker.write(out, &picker.answer(query).map_err(Failure::Usage)?)?),
@@ -104,8 +107,9 @@ impl Picker<'_> {
         hits.map_err(|error| error.to_string())
     }
 
-    fn query<Shape>(&self, shape: Shape) -> Query<'static, Shape> {
-        if self.args.cull_back { Query::new(shape).cull_back() } else { Query::new(shape) }
+    fn query<Shape>(&self, shape: Shape) -> Query<'_, Shape> {
+        let query = Query::new(shape).clip_planes(&self.args.exclusions.clip);
+        if self.args.cull_back { query.cull_back() } else { query }
     }
 
     fn cast(&self, ray: Ray) -> Vec<Hit> {

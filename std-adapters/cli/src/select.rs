@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use raypick::{Part, Region};
+use raypick::{Part, Query, Region};
 use serde::Serialize;
 
 use crate::args::Select;
@@ -24,9 +24,10 @@ struct PartRecord<'a> {
 }
 
 pub(crate) fn run(args: &Select, out: &mut impl Write) -> Result {
-    let stage = Stage::new(&args.subject)?;
+    let mut stage = Stage::new(&args.subject)?;
     stage.need_triangles(&args.subject)?;
     let camera = view::camera(&args.camera, &stage.scene.bounds())?;
+    stage.hide(&args.exclusions.hide, &args.subject)?;
     let region = match args.rect {
         Some([x0, y0, x1, y1]) => Region::rectangle(&camera, [x0, y0], [x1, y1]),
         None => Region::lasso(&camera, args.lasso.as_ref().map_or(&[], |lasso| &lasso.0)),
@@ -34,9 +35,8 @@ pub(crate) fn run(args: &Select, out: &mut impl Write) -> Result {
     let region = region.map_err(Failure::usage)?;
 
     let mut parts = Vec::new();
-    stage
-        .scene
-        .select(if args.crossing { region.crossing() } else { region }, |_, part| parts.push(part));
+    let query = Query::new(if args.crossing { region.crossing() } else { region });
+    stage.scene.select(query.clip_planes(&args.exclusions.clip), |_, part| parts.push(part));
     parts.sort_by_key(Part::id);
 
     if args.subject.json {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use raypick::glam::Affine3;
-use raypick::{Asset, Clip, Loader, Part, Scene};
+use raypick::{Asset, Clip, InstanceId, Loader, Node, Part, Scene};
 
 use crate::args::Subject;
 use crate::failure::{Failure, Result, tell};
@@ -14,13 +14,13 @@ use crate::failure::{Failure, Result, tell};
 pub(crate) struct Stage {
     pub(crate) asset: Asset,
     pub(crate) scene: Scene,
+    instance: InstanceId,
 }
 
 impl Stage {
     pub(crate) fn new(subject: &Subject) -> Result<Self> {
         let asset = load(Loader::new(), &subject.model)?;
-        let in_model =
-            |cause: String| Failure::Input(format!("{}: {cause}", subject.model.display()));
+        let in_model = |cause| subject.failure(cause);
         let mut scene = Scene::new();
         let id = scene
             .insert(asset.model.clone(), Affine3::IDENTITY)
@@ -31,7 +31,24 @@ impl Stage {
             let posed = scene.pose(id, |pose| clip.apply(subject.time.unwrap_or(0.0), pose));
             posed.map_err(|error| in_model(error.to_string()))?;
         }
-        Ok(Self { asset, scene })
+        Ok(Self { asset, scene, instance: id })
+    }
+
+    /// Makes every node that has one of these names invisible, with all that is under it.
+    pub(crate) fn hide(&mut self, names: &[String], subject: &Subject) -> Result {
+        let in_model = |cause| subject.failure(cause);
+        for name in names {
+            let mut nodes = self.asset.model.nodes().filter(|node| node.name() == name).peekable();
+            if nodes.peek().is_none() {
+                return Err(in_model(format!(
+                    "no node is named {name:?}; `info --tree` lists them"
+                )));
+            }
+            let hide =
+                |node: Node<'_>| self.scene.set_node_visible(self.instance, node.id(), false);
+            nodes.try_for_each(hide).map_err(|error| in_model(error.to_string()))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
@@ -41,12 +58,15 @@ impl Stage {
     /// Refuses a model that was baked without its triangles.
     pub(crate) fn need_triangles(&self, subject: &Subject) -> Result {
         if self.parts().any(|part| part.layout().is_none()) {
-            let file = subject.model.display();
-            return Err(Failure::Input(format!(
-                "{file}: it holds only spheres, and this needs triangles"
-            )));
+            return Err(subject.failure("it holds only spheres, and this needs triangles".into()));
         }
         Ok(())
+    }
+}
+
+impl Subject {
+    fn failure(&self, cause: String) -> Failure {
+        Failure::Input(format!("{}: {cause}", self.model.display()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The crate through its public API. Each reader's own tests are beside it.
 
 mod clips;
+mod crowd;
 mod grids;
 mod load;
 mod save;

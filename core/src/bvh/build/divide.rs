@@ -21,20 +21,25 @@ pub(super) fn by_area(items: &mut [Item], items_per_leaf: u32, scale: f32) -> us
 /// The cut at the median of the longest axis, which halves the items whatever they are.
 pub(super) fn in_half(items: &mut [Item]) -> usize {
     let half = items.len() / 2;
-    let (mut undecided, mut wanted) = (items, half);
-    let spread = middles(undecided.iter());
+    divide_at(items, half, |item| Bounds::of_item(item).middle());
+    half
+}
+
+/// Moves the `count` items that are lowest along their longest axis to the front.
+pub(crate) fn divide_at<T: Copy>(items: &mut [T], count: usize, middle: impl Fn(&T) -> Vec3A) {
+    let (mut undecided, mut wanted) = (items, count);
+    let mut spread = around(undecided.iter().map(&middle));
     let axis = (spread.max - spread.min).max_position();
     for _ in 0..32 {
-        let spread = middles(undecided.iter());
-        let (low, high) = (along(spread.min, axis), along(spread.max, axis));
-        let cut = partition(undecided, axis, 0.5 * (low + high));
+        let border = 0.5 * (along(spread.min, axis) + along(spread.max, axis));
+        let cut = partition(undecided, |item| along(middle(item), axis) < border);
         let Some((below, above)) = undecided.split_at_mut_checked(cut) else { break };
         if below.is_empty() || above.is_empty() {
             break;
         }
         (undecided, wanted) = if wanted < cut { (below, wanted) } else { (above, wanted - cut) };
+        spread = around(undecided.iter().map(&middle));
     }
-    half
 }
 
 struct Price {
@@ -141,7 +146,7 @@ fn sorted_along(items: &[Item], axis: usize) -> [u8; SWEEP_LIMIT] {
 fn bin(items: &mut [Item], price: &Price) -> Option<usize> {
     let sample = items.iter().step_by((items.len() / SAMPLE) | 1);
     let used = (4 + items.len() / 4).min(BINS);
-    let spread = middles(sample.clone());
+    let spread = around(sample.clone().map(|item| Bounds::of_item(item).middle()));
     let width = (spread.max - spread.min) / used as f32;
     let per_width = Vec3A::select(width.cmpgt(Vec3A::splat(1e-30)), 0.9999 / width, Vec3A::ZERO);
 
@@ -163,11 +168,12 @@ fn bin(items: &mut [Item], price: &Price) -> Option<usize> {
         }
     }
     let (axis, cut) = best?;
-    Some(partition(items, axis, along(spread.min + width * cut as f32, axis)))
+    let border = along(spread.min + width * cut as f32, axis);
+    Some(partition(items, |item| middle_along(item, axis) < border))
 }
 
-/// Moves the items whose middle is below `border` to the front, with no branch to mispredict.
-fn partition(items: &mut [Item], axis: usize, border: f32) -> usize {
+/// Moves the items that are below a border to the front, with no branch to mispredict.
+fn partition<T: Copy>(items: &mut [T], is_below: impl Fn(&T) -> bool) -> usize {
     let items = core::cell::Cell::from_mut(items).as_slice_of_cells();
     let mut cut = 0;
     for place in items {
@@ -175,14 +181,12 @@ fn partition(items: &mut [Item], axis: usize, border: f32) -> usize {
         if let Some(first_above) = items.get(cut) {
             place.set(first_above.replace(item));
         }
-        cut += usize::from(middle_along(&item, axis) < border);
+        cut += usize::from(is_below(&item));
     }
     cut
 }
 
-/// The box around the items' middles.
-fn middles<'a>(items: impl Iterator<Item = &'a Item>) -> Bounds {
-    let middles = items.map(|item| Bounds::of_item(item).middle());
+fn around(middles: impl Iterator<Item = Vec3A>) -> Bounds {
     middles.fold(Bounds::default(), |all, middle| all.merge(&Bounds { min: middle, max: middle }))
 }
 

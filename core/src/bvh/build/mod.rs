@@ -8,6 +8,7 @@ mod divide;
 mod item;
 
 pub(crate) use collapse::{Emitter, count, emit};
+pub(crate) use divide::divide_at;
 pub(crate) use item::{Bounds, Item, Workspace};
 
 use self::collapse::Costs;

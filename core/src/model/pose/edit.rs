@@ -4,9 +4,11 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::refit;
-use super::state::{node, summary};
-use crate::bytes::{Encoded, Field, record_mut};
+use super::state::{PoseState, node};
+use super::tree::TreeQuality;
+use super::update::Update;
+use super::visibility::{Parts, Setting};
+use crate::bytes::{Field, Writer};
 use crate::error::{Error, Result, ensure, require};
 use crate::format::{File, Section};
 use crate::geometry::Matrix;
@@ -14,18 +16,19 @@ use crate::model::records::{NodeId, NodeRecord};
 
 /// The node transforms and morph weights of one instance, while they are being changed.
 ///
-/// What is not set keeps its last value. Children, skins and bounds follow once, at the end.
-pub struct Pose<'a> {
-    file: File<'a>,
-    bytes: &'a mut [u8],
-}
+/// What is not set keeps its last value. Children, skins and bounds follow by the end, at a cost
+/// in proportion to what has moved.
+pub struct Pose<'a>(Update<'a>);
 
-impl<'a> Pose<'a> {
-    /// A pose of this model, at the start of `buffer`.
-    pub(crate) fn new(file: File<'a>, buffer: &'a mut [u8]) -> Result<Self> {
-        let (needed, given) = (file.section(Section::Pose).len(), buffer.len());
-        let bytes = buffer.get_mut(..needed).ok_or(Error::BufferSize { needed, given })?;
-        Ok(Self { file, bytes })
+impl Pose<'_> {
+    /// Changes the pose that a buffer holds, and brings all that depends on it up to date.
+    pub(crate) fn change<T>(
+        file: File<'_>,
+        buffer: &mut [u8],
+        quality: &mut TreeQuality,
+        changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
+    ) -> Result<T> {
+        changes(&mut Pose(Update::new(file, buffer, quality)?))
     }
 
     /// Sets a node's transform relative to its parent.
@@ -54,22 +57,34 @@ impl<'a> Pose<'a> {
     /// # Errors
     /// If there is no such node, it has another number of weights, or one is not finite.
     pub fn set_morph_weights(&mut self, node: NodeId, weights: &[f32]) -> Result<()> {
-        let record = NodeRecord::get(self.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
+        let record = NodeRecord::get(self.0.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
         let (needed, given) = (record.weights as usize, weights.len());
         ensure(given == needed, Error::BufferSize { needed, given })?;
         require(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite")?;
-        let first = summary::WEIGHTS_AT.get(self.bytes) as usize + 4 * record.first_weight as usize;
-        weights
-            .iter()
-            .enumerate()
-            .for_each(|(nth, weight)| weight.write(self.bytes, first + 4 * nth));
+        let mut out = Writer::new(self.0.pieces.weights);
+        out.skip(4 * record.first_weight as usize);
+        weights.iter().for_each(|weight| out.put(*weight));
+        self.0.defer();
         Ok(())
     }
 
-    /// Goes back to the rest pose.
+    /// Goes back to the rest pose. The visibility and the layers of parts stay as they are.
     pub fn reset(&mut self) {
-        let rest = self.file.section(Section::Pose);
-        self.bytes.iter_mut().zip(rest).for_each(|(byte, at_rest)| *byte = *at_rest);
+        let (rest, pieces) = (PoseState(self.0.file.section(Section::Pose)), &mut self.0.pieces);
+        for (id, state) in (0..).map(NodeId).zip(&mut *pieces.nodes) {
+            let local = rest.local_transform(id).unwrap_or_default();
+            if local != node::LOCAL.get(state) || node::FLAGS.get(state) & node::PINNED != 0 {
+                node::LOCAL.set(state, local);
+                node::change_flags(state, node::PINNED, node::MOVED);
+            }
+        }
+        let weights = pieces.weights.iter_mut().zip(rest.deformation().weights);
+        weights.for_each(|(byte, at_rest)| *byte = *at_rest);
+        self.0.defer();
+    }
+
+    pub(crate) fn set_parts(&mut self, parts: Parts, setting: Setting, instance_layers: u32) {
+        self.0.set_parts(parts, setting, instance_layers);
     }
 
     #[inline]
@@ -80,19 +95,12 @@ impl<'a> Pose<'a> {
         transform: &Affine3,
         flags: u32,
     ) -> Result<()> {
-        let states = summary::NODES_AT.get(self.bytes) as usize
-            ..summary::PALETTE_AT.get(self.bytes) as usize;
-        let states = self.bytes.get_mut(states).unwrap_or_default();
-        let state = record_mut::<{ node::LEN }>(states, node.0).ok_or(Error::NoSuchNode(node.0))?;
+        let state =
+            self.0.pieces.nodes.get_mut(node.0 as usize).ok_or(Error::NoSuchNode(node.0))?;
         which.set(state, *transform);
-        node::FLAGS.set(state, flags);
+        node::change_flags(state, node::PINNED, flags);
+        self.0.follow(node.0);
         Ok(())
-    }
-
-    /// Brings everything that depends on the nodes up to date.
-    pub(crate) fn finish(&mut self) {
-        refit::parts(self.file, self.bytes);
-        refit::summary(self.file, self.bytes);
     }
 }
 

@@ -1,12 +1,19 @@
-//! Poses. The same bytes serve in a file, for the rest pose, as in an instance's pose buffer.
+//! Poses. An instance's pose buffer starts as a copy of the rest pose in its file.
 
+mod balanced;
+mod branch;
 mod edit;
 mod refit;
 mod rest;
 mod state;
+mod tree;
+mod update;
+mod visibility;
 
 pub(crate) use super::records::Counts;
 pub use edit::Pose;
 pub(crate) use rest::write_rest_pose;
 pub(crate) use state::PoseLayout;
 pub(super) use state::{PartState, PoseState};
+pub(crate) use tree::TreeQuality;
+pub(crate) use visibility::{Parts, Setting, set_instance_layers};

@@ -2,8 +2,7 @@
 
 use glam::Affine3;
 
-use super::refit;
-use super::state::{Pieces, PoseLayout, node, part};
+use super::state::{Home, Pieces, PoseLayout, node, part};
 use crate::bvh::build::{self, Builder, Emitter, Item, Workspace};
 use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, MAX_DEPTH};
 use crate::bytes::{Writer, all_finite};
@@ -22,21 +21,24 @@ pub(crate) fn write_rest_pose(
     scratch: &mut [u32],
 ) -> Result<usize> {
     layout.write(bytes);
-    let pieces = Pieces::new(bytes).ok_or(OVERFLOWS)?;
-    for (transform, state) in transforms.zip(pieces.nodes) {
+    let mut pieces = Pieces::new(bytes).ok_or(OVERFLOWS)?;
+    for (transform, state) in transforms.zip(&mut *pieces.nodes) {
         node::FLAGS.set(state, node::MOVED);
         node::LOCAL.set(state, transform);
     }
     let mut out = Writer::new(pieces.weights);
     weights.for_each(|weight| out.put(weight));
-    refit::parts(file, bytes);
+    pieces.follow_moved_nodes(file, Home::File);
 
-    let Pieces { nodes, parts, tree, .. } = Pieces::new(bytes).ok_or(OVERFLOWS)?;
+    let Pieces { nodes, parts, tree, .. } = pieces;
     if let Some(node) = nodes.iter().position(|state| !all_finite(state)) {
         return Err(Error::InvalidNode { node: node as u32, cause: "its transform overflows" });
     }
     let len = layout.fixed_len() + write_tree(tree, parts, scratch);
-    refit::summary(file, bytes.get_mut(..len).unwrap_or_default());
+    let mut pieces = bytes.get_mut(..len).and_then(Pieces::new).ok_or(OVERFLOWS)?;
+    pieces.refit_tree(Home::File);
+    pieces.sum_up_boxes(file, Home::File);
+    pieces.sum_up_spheres(Home::File);
     ensure(bytes.get(..layout.fixed_len()).is_some_and(all_finite), OVERFLOWS).map(|()| len)
 }
 

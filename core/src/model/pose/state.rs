@@ -41,20 +41,91 @@ pub(super) mod part {
     /// Its packed `ChildSlot` in the tree over the parts.
     pub(crate) const SLOT: Field<u32> = SPHERE.next();
     pub(crate) const LEN: usize = SLOT.end();
+
+    // A pose buffer has these in the place of the sphere.
+    /// That of a sphere about the middle of its box.
+    pub(crate) const RADIUS: Field<f32> = BOUNDS.next();
+    pub(crate) const VISIBLE: Field<u32> = RADIUS.next();
+    /// Zero if it is on its instance's layers.
+    pub(crate) const OWN_LAYERS: Field<u32> = VISIBLE.next();
+    /// The layers on which a query finds it: all that a query need read.
+    pub(crate) const FOUND_ON: Field<u32> = OWN_LAYERS.next();
 }
 
 pub(super) mod node {
-    use super::{Affine3, Field};
+    use super::{Affine3, Field, NodeStates};
 
     /// Its model-space transform was given, and does not follow its parent.
     pub(crate) const PINNED: u32 = 1;
     /// It has changed since the last refit.
     pub(crate) const MOVED: u32 = 2;
+    /// It moves a skin.
+    pub(crate) const JOINT: u32 = 4;
 
+    /// In a pose buffer, all but the lowest byte is a link: see [`branch`](super::super::branch).
     pub(crate) const FLAGS: Field<u32> = Field::at(0);
     pub(crate) const LOCAL: Field<Affine3> = FLAGS.next();
     pub(crate) const IN_MODEL: Field<Affine3> = LOCAL.next();
     pub(crate) const LEN: usize = IN_MODEL.end();
+
+    #[inline(always)]
+    pub(crate) fn has(nodes: &NodeStates, node: u32, flag: u32) -> bool {
+        nodes.get(node as usize).is_some_and(|state| FLAGS.get(state) & flag != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn change_flags(state: &mut [u8; LEN], clear: u32, set: u32) {
+        let flags = FLAGS.get(state);
+        FLAGS.set(state, flags & !clear | set);
+    }
+}
+
+pub(super) type NodeStates = [[u8; node::LEN]];
+pub(super) type PartStates = [[u8; part::LEN]];
+
+/// Where a pose is kept, which decides what follows a part's box.
+#[derive(Clone, Copy)]
+pub(super) enum Home {
+    File,
+    Buffer,
+}
+
+impl Home {
+    /// A part's box in the tree.
+    #[inline]
+    pub(super) fn bounds(self, state: &[u8; part::LEN]) -> Aabb {
+        match self {
+            Self::File => part::BOUNDS.get(state),
+            Self::Buffer => bounds_if_visible(state),
+        }
+    }
+
+    #[inline]
+    pub(super) fn sphere(self, state: &[u8; part::LEN]) -> Sphere {
+        match self {
+            Self::File => part::SPHERE.get(state),
+            Self::Buffer => Sphere::new(part::BOUNDS.get(state).center(), part::RADIUS.get(state)),
+        }
+    }
+
+    /// For a part whose box has been set.
+    #[inline]
+    pub(super) fn set_sphere(self, state: &mut [u8; part::LEN], sphere: &Sphere) {
+        match self {
+            Self::File => part::SPHERE.set(state, *sphere),
+            Self::Buffer if cfg!(feature = "spheres") => {
+                let center = part::BOUNDS.get(state).center();
+                part::RADIUS.set(state, Sphere::enclosing(center, [*sphere].into_iter()).radius);
+            }
+            Self::Buffer => {}
+        }
+    }
+}
+
+/// An invisible part has no box in the tree, so that it costs a query nothing.
+#[inline]
+pub(super) fn bounds_if_visible(state: &[u8; part::LEN]) -> Aabb {
+    if part::VISIBLE.get(state) != 0 { part::BOUNDS.get(state) } else { Aabb::EMPTY }
 }
 
 /// Where the pieces of a pose start.
@@ -219,13 +290,28 @@ impl<'a> PartState<'a> {
     pub(in crate::model) fn bounds(self) -> Aabb {
         part::BOUNDS.get(self.0)
     }
+
+    // These three are for a part in a pose buffer.
+
+    #[inline(always)]
+    pub(in crate::model) fn found_on(self) -> u32 {
+        part::FOUND_ON.get(self.0)
+    }
+
+    pub(in crate::model) fn is_visible(self) -> bool {
+        part::VISIBLE.get(self.0) != 0
+    }
+
+    pub(in crate::model) fn own_layers(self) -> u32 {
+        part::OWN_LAYERS.get(self.0)
+    }
 }
 
 /// The pieces of a pose, to change.
 pub(super) struct Pieces<'a> {
     pub(super) summary: &'a mut [u8],
-    pub(super) parts: &'a mut [[u8; part::LEN]],
-    pub(super) nodes: &'a mut [[u8; node::LEN]],
+    pub(super) parts: &'a mut PartStates,
+    pub(super) nodes: &'a mut NodeStates,
     pub(super) palette: &'a mut [u8],
     pub(super) weights: &'a mut [u8],
     pub(super) tree: &'a mut [u8],

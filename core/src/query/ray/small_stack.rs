@@ -178,8 +178,8 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
     /// Puts the ray in the part's space in `local`, if that differs.
     #[inline(never)]
     fn enter_part(&self, local: &mut Option<LocalRay>) -> Next<'w> {
-        let Some(part) = self.model.as_ref().and_then(|(_, model)| model.known_part(self.part))
-        else {
+        let part = self.model.as_ref().and_then(|(_, model)| model.known_part(self.part));
+        let Some(part) = part.filter(|part| part.is_found_on(self.search.layers())) else {
             return Next::Skip;
         };
         let ray = self.ray.as_ref().unwrap_or(&self.search.ray().line);

@@ -1,11 +1,13 @@
 //! Finding a slot for a new instance.
 
 use super::{
-    AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, attach, fill, get, mark_dirty,
-    set,
+    AREA, DIRTY, DIRTY_LEAF, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, attach, fill, get,
+    mark_dirty, set,
 };
 use crate::bvh::{Child, ChildSlot, FloatTree, FloatTreeMut, Link, MAX_DEPTH, ROOT, Tree};
 use crate::geometry::Aabb;
+
+const ALL_DIRTY: u32 = DIRTY_LEAF | 0xff;
 
 impl SceneTree {
     /// Inserts a member, or leaves it to the rebuild that is then due.
@@ -16,10 +18,9 @@ impl SceneTree {
         index: u32,
     ) {
         let Some(bounds) = members.member(index).map(|member| member.bounds) else { return };
-        self.abandoned |= !self.quality.bears_turnover();
-        if !self.abandoned {
+        if self.count_turnover() {
             let node = descend(nodes, &bounds);
-            mark_dirty(nodes, node);
+            mark_dirty(nodes, node, DIRTY_LEAF);
             self.abandoned =
                 self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_none();
         }
@@ -38,6 +39,7 @@ impl SceneTree {
                 ChildSlot::all(node).find(|at| FloatTree(nodes).link(*at) == Link::EMPTY)
             {
                 attach(nodes, members, free, &child);
+                mark_dirty(nodes, node, 1 << free.slot());
                 return Some(());
             }
             let mut all = [child; 9];
@@ -47,6 +49,8 @@ impl SceneTree {
             let all = best_order(all);
             let (first, second) = all.split_at_checked(all.len() / 2)?;
 
+            // The children change slots, so any of them may now be one that is out of date.
+            set(nodes, node, DIRTY, ALL_DIRTY);
             let sibling = self.new_node(nodes)?;
             child = fill(nodes, members, sibling, second);
             if node == ROOT {
@@ -54,7 +58,7 @@ impl SceneTree {
                 let other = self.new_node(nodes)?;
                 let other = fill(nodes, members, other, first);
                 fill(nodes, members, ROOT, &[child, other]);
-                return (self.depth <= MAX_DEPTH).then_some(());
+                return (usize::from(self.depth) <= MAX_DEPTH).then_some(());
             }
             let above = ChildSlot::unpack(get(nodes, node, PARENT));
             let kept = fill(nodes, members, node, first);
@@ -69,7 +73,7 @@ impl SceneTree {
         let address = self.nodes * NODE_STEP;
         self.nodes += 1;
         set(nodes, address, AREA, 0.0);
-        set(nodes, address, DIRTY, 1);
+        set(nodes, address, DIRTY, ALL_DIRTY);
         Some(address)
     }
 }

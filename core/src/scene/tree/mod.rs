@@ -1,24 +1,26 @@
 //! The tree over a scene's instances.
 //!
-//! A move refits the nodes above it. An arrival takes a free slot or splits a node, as in a B-tree.
-//! Both quality the tree down, and when [`Quality`] says so it is built again from nothing.
+//! A move refits the nodes above it. An arrival takes a free slot or splits a node, as in a B-tree,
+//! and so does an instance that has jumped far from its neighbours. All of these make the tree
+//! worse, and when [`Quality`] says so it is built again from nothing.
 
 mod insert;
-mod quality;
+mod morton;
 mod rebuild;
 
-use self::quality::Quality;
-use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, ROOT, Tree};
-use crate::bytes::{Encoded, Field};
+use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, Quality, ROOT, Tree};
+use crate::bytes::{Encoded, Field, chunk_mut};
 use crate::geometry::Aabb;
 
 // After the usual rows, a node has these.
 /// The packed slot that links to it.
 const PARENT: Field<u32> = Field::at(FloatNode::LEN);
-/// Not zero if its box in its parent is out of date. Then its parent's is too.
+/// A bit for each child whose box is out of date. If it has any, it has a bit in its parent.
 const DIRTY: Field<u32> = PARENT.next();
 /// The area that [`Quality`] has counted for it.
 const AREA: Field<f32> = DIRTY.next();
+/// In `DIRTY`: a leaf has changed, so the node's own box is out of date.
+const DIRTY_LEAF: u32 = 1 << 8;
 pub(super) const NODE_LEN: usize = 256;
 const NODE_STEP: u32 = (NODE_LEN / FloatTree::UNIT) as u32;
 
@@ -41,6 +43,8 @@ impl Member {
 pub(super) trait Members {
     /// Every index is below this.
     fn slots(&self) -> u32;
+    /// The index and the box of a member, by its place in a list of them all.
+    fn nth(&self, position: u32) -> Option<(u32, Aabb)>;
     fn member(&mut self, index: u32) -> Option<&mut Member>;
 }
 
@@ -54,9 +58,12 @@ pub(super) struct SceneTree {
     /// Zero if there is no tree, for want of instances or of room.
     nodes: u32,
     /// At least the number of levels.
-    depth: usize,
+    depth: u8,
     /// Set while changes are not being tracked, because a rebuild is coming.
     abandoned: bool,
+    members_when_built: u32,
+    /// Arrivals and departures since the last refit.
+    turnover: u32,
     quality: Quality,
 }
 
@@ -71,11 +78,14 @@ fn set<T: Encoded>(nodes: &mut [u8], node: u32, field: Field<T>, value: T) {
 }
 
 /// Puts a child in a slot, and tells it where it sits.
+#[inline]
 fn attach(nodes: &mut [u8], members: &mut dyn Members, at: ChildSlot, child: &Child) {
     FloatTreeMut(nodes).set_child(at, child);
     if !child.link.is_leaf() {
         set(nodes, child.link.address(), PARENT, at.pack());
-    } else if let Some(member) = members.member(child.link.address()) {
+    } else if child.link != Link::EMPTY
+        && let Some(member) = members.member(child.link.address())
+    {
         member.slot = at.pack();
     }
 }
@@ -85,15 +95,20 @@ fn fill(nodes: &mut [u8], members: &mut dyn Members, node: u32, children: &[Chil
     for at in ChildSlot::all(node) {
         attach(nodes, members, at, children.get(at.slot()).unwrap_or(&Child::EMPTY));
     }
-    Child { link: Link::node(node), bounds: Child::bounds_of(children) }
+    Child { link: Link::node(node), bounds: FloatTree(nodes).node_bounds(node) }
 }
 
-/// Marks a node and those above it as out of date.
-#[inline]
-fn mark_dirty(nodes: &mut [u8], mut node: u32) {
-    while node != ROOT && get(nodes, node, DIRTY) == 0 {
-        set(nodes, node, DIRTY, 1);
-        node = ChildSlot::unpack(get(nodes, node, PARENT)).node;
+/// Sets some of a node's `DIRTY` bits, and those that lead to it from the root.
+#[inline(always)]
+fn mark_dirty(nodes: &mut [u8], mut node: u32, mut bits: u32) {
+    while let Some(bytes) = chunk_mut::<NODE_LEN>(nodes, FloatTree::offset(node)) {
+        let before = DIRTY.get(bytes);
+        DIRTY.set(bytes, before | bits);
+        if before != 0 || node == ROOT {
+            return;
+        }
+        let above = ChildSlot::unpack(PARENT.get(bytes));
+        (node, bits) = (above.node, 1 << above.slot());
     }
 }
 
@@ -105,6 +120,8 @@ impl SceneTree {
         nodes: 0,
         depth: 0,
         abandoned: true,
+        members_when_built: 0,
+        turnover: 0,
         quality: Quality::NONE,
     };
 
@@ -114,46 +131,83 @@ impl SceneTree {
     }
 
     /// Notes that a member's box has changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow(&mut self, nodes: &mut [u8], member: &Member) {
+        self.quality.count_changes(1);
         if !self.abandoned {
             let at = ChildSlot::unpack(member.slot);
             FloatTreeMut(nodes).set_bounds(at, &member.bounds);
-            mark_dirty(nodes, at.node);
-            self.quality.count_move();
+            mark_dirty(nodes, at.node, DIRTY_LEAF);
+        }
+    }
+
+    /// Gives a member that has jumped another slot, if it is now far from the rest of its node.
+    #[inline(never)]
+    pub(super) fn relocate(&mut self, nodes: &mut [u8], members: &mut dyn Members, index: u32) {
+        let Some(member) = members.member(index).filter(|_| !self.abandoned).copied() else {
+            return;
+        };
+        let at = ChildSlot::unpack(member.slot);
+        FloatTreeMut(nodes).set_bounds(at, &Aabb::EMPTY);
+        let others = FloatTree(nodes).node_bounds(at.node);
+        let together = others.merge(&member.bounds).area();
+        if together > 4.0 * (others.area() + member.bounds.area()) || others.is_empty() {
+            self.release(nodes, &member);
+            self.insert(nodes, members, index);
+        } else {
+            FloatTreeMut(nodes).set_bounds(at, &member.bounds);
         }
     }
 
     /// Notes that a member has left.
     pub(super) fn release(&mut self, nodes: &mut [u8], member: &Member) {
-        self.abandoned |= !self.quality.bears_turnover();
-        if !self.abandoned {
+        if self.count_turnover() {
             let at = ChildSlot::unpack(member.slot);
             FloatTreeMut(nodes).set_child(at, &Child::EMPTY);
-            mark_dirty(nodes, at.node);
+            mark_dirty(nodes, at.node, DIRTY_LEAF);
         }
+    }
+
+    /// Counts an arrival or a departure, and returns whether to track it. Many at once cost more
+    /// than a rebuild.
+    fn count_turnover(&mut self) -> bool {
+        self.quality.count_changes(1);
+        self.turnover = self.turnover.saturating_add(1);
+        self.abandoned |= self.turnover > 2 + self.members / 16;
+        !self.abandoned
     }
 
     /// Brings every box up to date. Returns false if the tree must be rebuilt instead.
     pub(super) fn refit(&mut self, nodes: &mut [u8]) -> bool {
-        if !self.abandoned {
-            self.bounds = self.refit_below(nodes, ROOT);
+        self.turnover = 0;
+        let built = self.members_when_built;
+        if self.abandoned || !(built / 2..=built + built / 8).contains(&self.members) {
+            return false;
         }
-        !self.abandoned && !self.quality.calls_for_rebuild(self.nodes, &self.bounds)
+        self.bounds = self.refit_node(nodes, ROOT);
+        !self.quality.calls_for_rebuild(self.members, self.nodes, &self.bounds)
     }
 
-    fn refit_below(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
-        for at in ChildSlot::all(node) {
-            let link = FloatTree(nodes).link(at);
-            let child = link.address();
-            if !link.is_leaf() && get(nodes, child, DIRTY) != 0 {
-                let bounds = self.refit_below(nodes, child);
-                FloatTreeMut(nodes).set_bounds(at, &bounds);
-                self.quality.replace_area(get(nodes, child, AREA), bounds.area());
-                set(nodes, child, AREA, bounds.area());
-                set(nodes, child, DIRTY, 0);
-            }
+    /// Returns the node's box.
+    #[inline(always)]
+    fn refit_node(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
+        let children = get(nodes, node, DIRTY) as u8;
+        set(nodes, node, DIRTY, 0);
+        if children != 0 {
+            self.refit_children(nodes, node, children);
         }
         FloatTree(nodes).node_bounds(node)
+    }
+
+    fn refit_children(&mut self, nodes: &mut [u8], node: u32, children: u8) {
+        for at in crate::simd::bits(children.into()).map(|slot| ChildSlot::new(node, slot)) {
+            let link = FloatTree(nodes).link(at);
+            if !link.is_leaf() {
+                let bounds = self.refit_node(nodes, link.address());
+                FloatTreeMut(nodes).set_bounds(at, &bounds);
+                self.quality.replace_area(get(nodes, link.address(), AREA), bounds.area());
+                set(nodes, link.address(), AREA, bounds.area());
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bake;
 mod desk;
+mod exclusions;
 mod failures;
 mod info;
 mod pick;
