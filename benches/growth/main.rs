@@ -16,10 +16,10 @@ fn main() -> Result<()> {
 
     let model = bake(&Mesh::blob(6_000))?;
     println!(
-        "\n| Instances | Build, ms | Pick, ns | A frame, ms | Pick after 1,000 frames / fresh | Worst of 20 such checks |"
+        "\n| Instances | Build, ms | Pick, ns | A frame, ms | The worst, ms | Pick while moving / fresh | The worst | One jump, µs |"
     );
-    println!("|---|---|---|---|---|---|");
-    [1_000, 10_000, 100_000].into_iter().try_for_each(|copies| crowd(&model, copies))?;
+    println!("|---|---|---|---|---|---|---|---|");
+    [1_000, 10_000, 100_000, 1_000_000].into_iter().try_for_each(|copies| crowd(&model, copies))?;
 
     loading::run();
     Ok(())
@@ -47,27 +47,44 @@ fn mesh(triangles: usize) -> Result<()> {
 }
 
 fn crowd(model: &Model, copies: usize) -> Result<()> {
-    const FRAMES: usize = 1_000;
+    const FRAMES: usize = 200;
+    const CHECKS: usize = 8;
     let mut crowd = Crowd::new(copies, &model.bounds(), &mut Random(1));
-    let build = best_of(3, || drop(scene(model, &crowd)));
-    let (mut worn, ids) = scene(model, &crowd)?;
-    let pick = time_picks(&crowd.bounds, 200_000, |ray| worn.pick(ray));
+    let build = 1e3 * best_of(3, || drop(scene(model, &crowd)));
+    let (mut moving, ids) = scene(model, &crowd)?;
+    let pick = time_picks(&crowd.bounds, 200_000, |ray| moving.pick(ray));
 
-    let (mut moving, mut slowdown, mut worst) = (0.0, 0.0, 0.0_f64);
+    let (mut frames, mut slowdowns) = (Vec::new(), Vec::new());
     for frame in 1..=FRAMES {
         (0..copies).for_each(|copy| crowd.step(copy));
         let (start, mut moves) = (Instant::now(), ids.iter().zip(&crowd.transforms));
-        worn.edit(|edit| moves.try_for_each(|(id, at)| edit.set_transform(*id, *at)))?;
-        moving += start.elapsed().as_secs_f64();
-        if frame % (FRAMES / 20) == 0 {
+        moving.edit(|edit| moves.try_for_each(|(id, at)| edit.set_transform(*id, *at)))?;
+        frames.push(1e3 * start.elapsed().as_secs_f64());
+        if frame % (FRAMES / CHECKS) == 0 {
             let time = |scene: &Scene| time_picks(&crowd.bounds, 20_000, |ray| scene.pick(ray));
-            slowdown = time(&worn) / time(&scene(model, &crowd)?.0);
-            worst = worst.max(slowdown);
+            slowdowns.push(time(&moving) / time(&scene(model, &crowd)?.0));
         }
     }
-    let (build, frame) = (1e3 * build, 1e3 * moving / FRAMES as f64);
-    println!("| {copies} | {build:.1} | {pick:.0} | {frame:.2} | {slowdown:.2} | {worst:.2} |");
+    let jump = time_jumps(&mut moving, &ids, &crowd)?;
+    let [frames, slowdowns] = [frames, slowdowns].map(|figures| mean_and_worst(&figures));
+    println!("| {copies} | {build:.1} | {pick:.0} | {frames} | {slowdowns} | {jump:.1} |");
     Ok(())
+}
+
+/// Microseconds to put one instance where another is, each in an edit of its own.
+fn time_jumps(scene: &mut Scene, ids: &[InstanceId], crowd: &Crowd) -> Result<f64> {
+    const JUMPS: usize = 1_000;
+    let (mut random, start) = (Random(3), Instant::now());
+    for _ in 0..JUMPS {
+        let [from, to] = [(); 2].map(|()| random.below(ids.len()));
+        scene.set_transform(ids[from], crowd.transforms[to])?;
+    }
+    Ok(1e6 * start.elapsed().as_secs_f64() / JUMPS as f64)
+}
+
+fn mean_and_worst(figures: &[f64]) -> String {
+    let mean = figures.iter().sum::<f64>() / figures.len() as f64;
+    format!("{mean:.2} | {:.2}", figures.iter().copied().fold(0.0, f64::max))
 }
 
 fn scene(model: &Model, crowd: &Crowd) -> Result<(Scene, Vec<InstanceId>)> {

@@ -99,9 +99,12 @@ impl Encoded for Vec4 {
         Self::new(reader.take(), reader.take(), reader.take(), reader.take())
     }
 
+    #[inline(always)]
     fn write(self, bytes: &mut [u8], at: usize) {
-        let mut writer = Writer { bytes, at };
-        self.to_array().into_iter().for_each(|value| writer.put(value));
+        if let Some(own) = chunk_mut::<{ Self::LEN }>(bytes, at) {
+            let mut writer = Writer::new(own);
+            self.to_array().into_iter().for_each(|value| writer.put(value));
+        }
     }
 }
 

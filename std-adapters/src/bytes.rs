@@ -128,8 +128,9 @@ impl DerefMut for Aligned {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
         match &mut self.memory {
-            Memory::Heap(memory) => &mut memory[self.used.clone()],
-            Memory::HugePages(memory) => &mut memory[self.used.clone()],
+            Memory::Heap(memory) => memory.get_mut(self.used.clone()),
+            Memory::HugePages(memory) => memory.get_mut(self.used.clone()),
         }
+        .unwrap_or_default()
     }
 }

@@ -13,7 +13,7 @@ use raypick_core::{Camera, Fingertip, FixedScene, Hit, Layout, Matrix, NodeId, P
 use raypick_testkit::{Limb, Random, bake};
 
 use crate::{camera::*, hit::*, id_buffer::*, model::*, options::*, pick::*};
-use crate::{pose::*, scene::*, select::*, shapes::*, status::*};
+use crate::{pose::*, scene::*, select::*, shapes::*, status::*, visibility::*};
 
 const BONES: u32 = 3;
 const SKINNED: NodeId = NodeId(BONES);

@@ -63,10 +63,12 @@ impl ChildSlot {
     }
 
     /// As one word, for a node whose address is below 2²⁸.
+    #[inline(always)]
     pub(crate) const fn pack(self) -> u32 {
         self.node << 3 | self.slot() as u32
     }
 
+    #[inline(always)]
     pub(crate) const fn unpack(word: u32) -> Self {
         Self::new(word >> 3, word as usize & 7)
     }

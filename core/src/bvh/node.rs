@@ -106,6 +106,14 @@ impl<'a> FloatTree<'a> {
         Child { link: self.link(at), bounds: self.bounds(at) }
     }
 
+    /// A bit for each child that is a node.
+    #[inline(always)]
+    pub(crate) fn inner_children(self, address: u32) -> u8 {
+        self.float_node(Link::node(address)).map_or(0, |node| {
+            (0..8).fold(0, |mask, slot| mask | u8::from(!node.link(slot).is_leaf()) << slot)
+        })
+    }
+
     /// The box around all the children of a node.
     #[inline(always)]
     pub(crate) fn node_bounds(self, address: u32) -> Aabb {
@@ -147,10 +155,24 @@ impl FloatTreeMut<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn set_child(&mut self, at: ChildSlot, child: &Child) {
         self.set_bounds(at, &child.bounds);
         let link = FloatTree::offset(at.node).saturating_add(LINKS + 4 * at.slot());
         child.link.0.write(self.0, link);
+    }
+
+    /// Empties every slot of a node.
+    #[inline]
+    pub(crate) fn clear_node(&mut self, address: u32) {
+        const EMPTY: [[[u8; 4]; 8]; 7] = {
+            let (low, high) = (Aabb::EMPTY.min.x.to_le_bytes(), Aabb::EMPTY.max.x.to_le_bytes());
+            let (low, high) = ([low; 8], [high; 8]);
+            [low, high, low, high, low, high, [Link::EMPTY.0.to_le_bytes(); 8]]
+        };
+        if let Some(node) = chunk_mut::<{ FloatNode::LEN }>(self.0, FloatTree::offset(address)) {
+            node.copy_from_slice(EMPTY.as_flattened().as_flattened());
+        }
     }
 
     /// Fills a node with up to eight children.

@@ -1,9 +1,9 @@
 //! Eight boxes that together cover a shape: far tighter than one, once the shape is turned.
 
-use glam::{Affine3A, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::Aabb;
-use super::float::{TRANSFORM_ROUNDING, largest, sum};
+use super::float::{TRANSFORM_ROUNDING, largest, min, sum};
 use crate::bytes::Encoded;
 
 /// A view of the boxes as rows of eight numbers, so that transforming them is vectorised: the x, y
@@ -67,6 +67,16 @@ impl Cover<'_> {
         let far = Vec3A::from(local.min).abs().max(Vec3A::from(local.max).abs());
         let reach = transform.x_axis.abs() * far.xxx() + transform.y_axis.abs() * far.yyy();
         TRANSFORM_ROUNDING * largest(reach + transform.z_axis.abs() * far.zzz())
+    }
+
+    /// At least the distance from a point to the nearest of the boxes.
+    pub(crate) fn distance_to(self, point: Vec3) -> f32 {
+        let distance = |lane: usize| {
+            let number = |row: usize| f32::read(self.0, 32 * row + 4 * lane);
+            let vector = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
+            sum(((point - vector(0)).abs() - vector(3)).max(Vec3::ZERO).into())
+        };
+        (0..8).map(distance).fold(f32::MAX, min)
     }
 
     /// The lowest and the highest x, y and z of four of the boxes, turned but not yet moved.

@@ -1,6 +1,6 @@
 //! The forms in which a matrix can be given, and a checked inverse.
 
-use glam::{Affine3, Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec3A};
+use glam::{Affine3, Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec3A, Vec4};
 
 use super::float::{cross, largest, magnitude, sum};
 use crate::error::{Result, require};
@@ -34,10 +34,10 @@ impl Matrix for Affine3 {
 
     #[cfg_attr(not(small_stack), inline(always))]
     fn into_affine(self) -> Result<Affine3> {
-        let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = self.into();
+        let [first, second, third] = in_fours(&self);
         // Zero times infinity is NaN, so one comparison checks all twelve.
-        let zeros = x_axis * 0.0 + y_axis * 0.0 + z_axis * 0.0 + translation * 0.0;
-        require(zeros == Vec3A::ZERO, "a transform holds a NaN or an infinity").map(|()| self)
+        let zeros = first * 0.0 + second * 0.0 + third * 0.0;
+        require(zeros == Vec4::ZERO, "a transform holds a NaN or an infinity").map(|()| self)
     }
 }
 
@@ -58,6 +58,13 @@ matrices! {
     [[f32; 4]; 4] => |matrix| Mat4::from_cols_array_2d(&matrix);
     [f32; 12] => |matrix| Affine3::from_cols_array(&matrix).into();
     [[f32; 3]; 4] => |matrix| Affine3::from_cols_array_2d(&matrix).into();
+}
+
+/// The twelve numbers of a transform, in the vectors that are quickest to test.
+#[inline(always)]
+fn in_fours(transform: &Affine3) -> [Vec4; 3] {
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = transform.to_cols_array();
+    [Vec4::new(a, b, c, d), Vec4::new(e, f, g, h), Vec4::new(i, j, k, l)]
 }
 
 /// The inverse, unless the columns are within `1 / max_skew` of lying in one plane.

@@ -27,7 +27,7 @@ pub(crate) use ray::LocalRay;
 pub use ray::Ray;
 pub(crate) use slabs::Slabs;
 pub use sphere::Sphere;
-pub(crate) use transform::{Transform, mirrors};
+pub(crate) use transform::{MAX_SKEW, Transform, mirrors};
 pub use triangle::Triangle;
 pub(crate) use triangle::perpendicular;
 pub(crate) use watertight::{Axis, Intersection, Shear, edge_exactly};

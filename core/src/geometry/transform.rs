@@ -16,7 +16,7 @@ const INVERTIBLE: u32 = 1;
 const SINGULAR: u32 = 2;
 
 /// Past this skew, an inverse would lose more than `TRANSFORM_ROUNDING` allows for.
-const MAX_SKEW: f32 = 32.0;
+pub(crate) const MAX_SKEW: f32 = 32.0;
 /// The same for the ratio of the longest axis to the shortest, if a second inverse follows.
 const MAX_ASPECT: f32 = 256.0;
 
@@ -43,6 +43,21 @@ impl Transform<'static> {
         let inverse = inverse(&forward.matrix3, MAX_SKEW);
         KIND.set(bytes, if inverse.is_some() { INVERTIBLE } else { SINGULAR });
         INVERSE.set(bytes, inverse.unwrap_or(Mat3::ZERO));
+    }
+
+    /// Half of [`Self::write`]. Until the other half, only the forward matrix may be read.
+    #[inline(always)]
+    pub(crate) fn write_forward(bytes: &mut [u8; Self::LEN], forward: &Affine3) {
+        KIND.set(bytes, INVERTIBLE);
+        FORWARD.set(bytes, *forward);
+    }
+
+    /// The other half, from the nine numbers of the inverse.
+    #[inline(always)]
+    pub(crate) fn write_inverse(bytes: &mut [u8; Self::LEN], (a, b, last): (Vec4, Vec4, f32)) {
+        a.write(bytes, INVERSE.start());
+        b.write(bytes, INVERSE.start() + Vec4::LEN);
+        last.write(bytes, INVERSE.start() + 2 * Vec4::LEN);
     }
 
     pub(crate) fn encode(forward: &Affine3) -> [u8; Self::LEN] {
@@ -110,6 +125,12 @@ impl Transform<'_> {
     #[cfg_attr(not(small_stack), inline(always))]
     pub(crate) fn forward(self) -> Affine3 {
         if self.is_identity() { Affine3::IDENTITY } else { FORWARD.get(self.0) }
+    }
+
+    /// The first, second or third four numbers of the forward matrix, unless it is the identity.
+    #[inline(always)]
+    pub(crate) fn stored_numbers(self, nth: usize) -> Vec4 {
+        Vec4::read(self.0, FORWARD.start() + nth * Vec4::LEN)
     }
 
     /// This transform, applied after `inner`.

@@ -77,7 +77,6 @@ impl<'a> Posed<'a> {
         if bounds.min.x > bounds.max.x || self.to_world.is_identity() {
             return bounds;
         }
-        // Eight boxes make a tighter bound than one, but are dear without SIMD.
-        Cover::place(&bounds, self.pose().cover().filter(|_| cfg!(simd)), transform)
+        Cover::place(&bounds, self.pose().cover(), transform)
     }
 }

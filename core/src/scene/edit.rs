@@ -1,10 +1,9 @@
-//! Adding, removing and moving instances.
+//! Edits, and adding, removing and replacing instances.
 
 use core::fmt;
 
-use glam::Affine3;
-
 use super::instance::Occupant;
+use super::moving::Moved;
 use super::storage::{Slot, Storage};
 use super::tree::{MAX_MEMBERS, ONE_NODE};
 use super::{Instance, InstanceId, Scene, generation};
@@ -15,7 +14,7 @@ use crate::model::Model;
 impl<S: Storage> Scene<S> {
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.
     pub fn edit<T>(&mut self, changes: impl FnOnce(&mut Edit<'_, S>) -> T) -> T {
-        changes(&mut Edit { scene: self })
+        changes(&mut Edit { scene: self, moved: Moved::new() })
     }
 
     /// Adds an instance of a model: visible, at rest, and on the first layer alone (`0b1`).
@@ -33,14 +32,6 @@ impl<S: Storage> Scene<S> {
     /// If the id is stale.
     pub fn remove(&mut self, id: InstanceId) -> Result<Model<S::Bytes>> {
         self.edit(|edit| edit.remove(id))
-    }
-
-    /// Moves an instance.
-    ///
-    /// # Errors
-    /// If the id is stale, or the transform is not finite and affine.
-    pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
-        self.edit(|edit| edit.set_transform(id, transform))
     }
 
     /// Gives an instance another model, and returns the old one. It keeps its id, transform, layers
@@ -62,11 +53,12 @@ impl<S: Storage> Scene<S> {
 /// bringing the tree up to date. Only queries must wait for the end.
 pub struct Edit<'a, S: Storage> {
     pub(super) scene: &'a mut Scene<S>,
+    pub(super) moved: Moved,
 }
 
 impl<S: Storage> Edit<'_, S> {
     /// Whether the tree can need more than its root. Known at compile time.
-    const DEEP: bool = S::CAPACITY > ONE_NODE as usize;
+    pub(super) const DEEP: bool = S::CAPACITY > ONE_NODE as usize;
 
     /// As [`Scene::insert`].
     ///
@@ -90,7 +82,8 @@ impl<S: Storage> Edit<'_, S> {
             slot.listed = index;
         }
         let id = InstanceId { index, generation: slot.generation };
-        slot.occupant.insert(Occupant::new(model)).place(&transform, &mut tree.overhang);
+        let occupant = slot.occupant.insert(Occupant::new(model));
+        occupant.location.member.bounds = occupant.place(&transform, &mut tree.overhang);
         tree.members += 1;
         if Self::DEEP {
             tree.insert(nodes, &mut slots, index);
@@ -108,18 +101,9 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = Slot::vacate(slots, id, tree.members).ok_or(Error::StaleId)?;
         tree.members -= 1;
         if Self::DEEP {
-            tree.release(nodes, &occupant.member);
+            tree.release(nodes, &occupant.location.member);
         }
         Ok(occupant.model)
-    }
-
-    /// As [`Scene::set_transform`].
-    ///
-    /// # Errors
-    /// If the id is stale, or the transform is not finite and affine.
-    #[inline]
-    pub fn set_transform(&mut self, id: InstanceId, transform: impl Matrix) -> Result<()> {
-        self.place(id, |_| Transform::check(transform))
     }
 
     /// As [`Scene::replace_model`].
@@ -141,7 +125,7 @@ impl<S: Storage> Edit<'_, S> {
         }
         occupant.layers_of_parts = 0;
         let old = core::mem::replace(&mut occupant.model, model);
-        self.follow(id);
+        self.follow(id.index);
         Ok(old)
     }
 
@@ -174,32 +158,12 @@ impl<S: Storage> Edit<'_, S> {
         self.scene.bounds()
     }
 
-    /// Tells the tree that the bounds of an instance's model have changed.
-    pub(super) fn follow(&mut self, id: InstanceId) {
-        let _ = self.place(id, |now| Ok(now.forward()));
-    }
-
-    #[inline(always)]
-    fn place(
-        &mut self,
-        id: InstanceId,
-        transform: impl FnOnce(Transform<'_>) -> Result<Affine3>,
-    ) -> Result<()> {
-        let Scene { storage, tree } = &mut *self.scene;
-        let (mut slots, nodes) = storage.contents_mut();
-        let occupant = Slot::occupant_mut(slots, id)?;
-        let transform = transform(Transform(&occupant.to_world))?;
-        let has_jumped = occupant.place(&transform, &mut tree.overhang);
-        if Self::DEEP {
-            tree.follow(nodes, &occupant.member);
-            if has_jumped {
-                tree.relocate(nodes, &mut slots, id.index);
-            }
-        }
-        Ok(())
-    }
-
     fn update_tree(&mut self) {
+        while Self::BATCHES
+            && let Some(index) = self.moved.pop()
+        {
+            self.follow(index);
+        }
         let Scene { storage, tree } = &mut *self.scene;
         let (mut slots, nodes) = storage.contents_mut();
         if !Self::DEEP || tree.members <= ONE_NODE {

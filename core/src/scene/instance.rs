@@ -4,8 +4,7 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::placing::Placing;
-use super::tree::Member;
+use super::location::Location;
 use crate::error::Result;
 use crate::geometry::{Aabb, Transform};
 use crate::model::pose::{TreeQuality, set_instance_layers};
@@ -30,6 +29,7 @@ impl InstanceId {
 
     /// A small number that no other instance in the scene has now, to index your own tables with.
     /// It is used again after the instance is removed.
+    #[inline]
     pub const fn index(self) -> usize {
         self.index as usize
     }
@@ -50,12 +50,11 @@ impl InstanceId {
 pub(super) struct Occupant<B, P> {
     pub(super) model: Model<B>,
     pub(super) pose: Option<P>,
-    pub(super) to_world: [u8; Transform::LEN],
+    pub(super) location: Location,
     pub(super) layers: u32,
     /// At least every layer that one of its parts has of its own.
     pub(super) layers_of_parts: u32,
     pub(super) visible: bool,
-    pub(super) member: Member,
     /// That of the tree in its pose buffer.
     pub(super) quality: TreeQuality,
 }
@@ -66,11 +65,10 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
         Self {
             model,
             pose: None,
-            to_world: *Transform::IDENTITY.0,
+            location: Location::NEW,
             layers: 1,
             layers_of_parts: 0,
             visible: true,
-            member: Member::NEW,
             quality: TreeQuality::NONE,
         }
     }
@@ -95,19 +93,14 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
 
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
-        self.model.posed(self.pose.as_ref().map(P::as_ref), Transform(&self.to_world))
+        self.model.posed(self.pose.as_ref().map(P::as_ref), Transform(&self.location.to_world))
     }
 
-    /// Sets its transform, and works out its box for the tree. Returns whether that is clear of
-    /// its last one.
+    /// As [`Location::place`].
     #[inline(always)]
-    pub(super) fn place(&mut self, transform: &Affine3, overhang: &mut f32) -> bool {
+    pub(super) fn place(&mut self, transform: &Affine3, overhang: &mut f32) -> Aabb {
         let model = self.model.posed(self.pose.as_ref().map(P::as_ref), Transform::IDENTITY);
-        let (to_world, bounds) = (&mut self.to_world, &mut self.member.bounds);
-        let old = *bounds;
-        Placing { model, transform: (*transform).into(), to_world, bounds, overhang }.finish();
-        let new = self.member.bounds;
-        (new.min.cmpgt(old.max) | new.max.cmplt(old.min)).any()
+        self.location.place(&model, transform, overhang)
     }
 
     pub(super) fn view(&self, id: InstanceId) -> Instance<'_, B> {

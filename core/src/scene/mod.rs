@@ -1,10 +1,12 @@
 //! Scenes: instances of models, under a tree that keeps itself up to date.
 
+mod batch;
 mod edit;
 mod fixed;
 mod generation;
 mod instance;
-mod placing;
+mod location;
+mod moving;
 mod posing;
 mod slots;
 pub mod storage;

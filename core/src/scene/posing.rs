@@ -63,7 +63,7 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = self.scene.occupant_mut(id)?;
         occupant.quality = occupant.model.start_pose(buffer.as_mut(), occupant.layers)?;
         occupant.replace_pose_buffer(Some(buffer));
-        self.follow(id);
+        self.follow(id.index);
         Ok(())
     }
 
@@ -73,7 +73,7 @@ impl<S: Storage> Edit<'_, S> {
     /// If the id is stale.
     pub fn take_pose_buffer(&mut self, id: InstanceId) -> Result<Option<S::PoseBuffer>> {
         let buffer = self.scene.occupant_mut(id)?.replace_pose_buffer(None);
-        self.follow(id);
+        self.follow(id.index);
         Ok(buffer)
     }
 
@@ -102,6 +102,6 @@ struct Following<'a, 'b, S: Storage> {
 
 impl<S: Storage> Drop for Following<'_, '_, S> {
     fn drop(&mut self) {
-        self.edit.follow(self.id);
+        self.edit.follow(self.id.index);
     }
 }

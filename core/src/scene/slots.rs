@@ -6,7 +6,6 @@
 use super::instance::{InstanceId, Occupant};
 use super::tree::{Member, Members};
 use crate::error::{Error, Result};
-use crate::geometry::Aabb;
 
 /// Room for one instance.
 #[derive(Clone)]
@@ -57,12 +56,15 @@ impl<B, P> Members for &mut [Slot<B, P>] {
         self.len() as u32
     }
 
-    fn nth(&self, position: u32) -> Option<(u32, Aabb)> {
+    fn nth(&mut self, position: u32) -> Option<(u32, &mut Member)> {
         let index = self.get(position as usize)?.listed;
-        Some((index, self.get(index as usize)?.occupant.as_ref()?.member.bounds))
+        Some((index, self.member(index)?))
     }
 
     fn member(&mut self, index: u32) -> Option<&mut Member> {
-        self.get_mut(index as usize)?.occupant.as_mut().map(|occupant| &mut occupant.member)
+        self.get_mut(index as usize)?
+            .occupant
+            .as_mut()
+            .map(|occupant| &mut occupant.location.member)
     }
 }

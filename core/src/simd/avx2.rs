@@ -117,6 +117,17 @@ impl Lanes for Avx2 {
                 _mm256_permutevar8x32_ps(vertices, _mm256_srli_epi32::<6>(words)),
             ]
         };
+        fn transpose_halves(self, rows: [__m256; 4]) -> [__m256; 4] = {
+            let [a, b, c, d] = rows;
+            let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (other_low, other_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+            [
+                _mm256_shuffle_ps::<0x44>(low, other_low),
+                _mm256_shuffle_ps::<0xee>(low, other_low),
+                _mm256_shuffle_ps::<0x44>(high, other_high),
+                _mm256_shuffle_ps::<0xee>(high, other_high),
+            ]
+        };
         fn nonzero(self, words: &Row) -> u32 = {
             let zeros = on_bits!(_mm256_cmpeq_epi32(self.load(words), _mm256_setzero_ps()));
             _mm256_movemask_ps(zeros) as u32 ^ 0xff

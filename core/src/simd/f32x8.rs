@@ -2,6 +2,8 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
+use glam::Vec4;
+
 use super::lanes::{Lanes, Row, Strided};
 
 /// Eight floats. A comparison gives a mask with a bit for each lane, the first lowest.
@@ -71,6 +73,23 @@ impl<L: Lanes> F32x8<L> {
     #[inline(always)]
     pub(crate) fn select(self, if_positive: Self, if_negative: Self) -> Self {
         Self(self.0, self.0.select(self.1, if_positive.1, if_negative.1))
+    }
+
+    /// From four numbers for each lane, to four vectors.
+    #[inline(always)]
+    pub(crate) fn deinterleave(lanes: L, [a, b, c, d, e, f, g, h]: [Vec4; 8]) -> [Self; 4] {
+        let join = |a: Vec4, b: Vec4| [a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w];
+        let (first, second) = (lanes.pack(join(a, e)), lanes.pack(join(b, f)));
+        let rows = [first, second, lanes.pack(join(c, g)), lanes.pack(join(d, h))];
+        let [x, y, z, w] = lanes.transpose_halves(rows);
+        [Self(lanes, x), Self(lanes, y), Self(lanes, z), Self(lanes, w)]
+    }
+
+    /// The way back. Lane n's numbers are in half n / 4 of row n % 4.
+    #[inline(always)]
+    pub(crate) fn interleave([x, y, z, w]: [Self; 4]) -> [[f32; 8]; 4] {
+        let [a, b, c, d] = x.0.transpose_halves([x.1, y.1, z.1, w.1]);
+        [x.0.unpack(a), x.0.unpack(b), x.0.unpack(c), x.0.unpack(d)]
     }
 
     /// From a value for each vertex of a leaf, the value at each corner of its triangles. A

@@ -1,5 +1,7 @@
 //! Eight lanes from two vectors of four.
 
+use glam::Mat4;
+
 use super::lanes::{Lanes, Row};
 
 /// Four lanes. The operations are those of [`Lanes`].
@@ -20,6 +22,15 @@ pub(crate) trait Half: Copy {
     fn lt(a: Self::Four, b: Self::Four) -> u32;
     fn le(a: Self::Four, b: Self::Four) -> u32;
     fn select(sign: Self::Four, a: Self::Four, b: Self::Four) -> Self::Four;
+
+    #[inline(always)]
+    fn prefetch(_address: *const u8) {}
+
+    #[inline(always)]
+    fn transpose(rows: [Self::Four; 4]) -> [Self::Four; 4] {
+        let matrix = Mat4::from_cols_array_2d(&rows.map(Self::to_array));
+        matrix.transpose().to_cols_array_2d().map(Self::from_array)
+    }
 
     /// Picks four of eight values, by indices from 0 to 7.
     #[inline(always)]
@@ -54,6 +65,18 @@ macro_rules! on_each_half {
 
 impl<H: Half> Lanes for H {
     type Vector = [H::Four; 2];
+
+    #[inline(always)]
+    fn transpose_halves(self, [a, b, c, d]: [Self::Vector; 4]) -> [Self::Vector; 4] {
+        let low = H::transpose([a[0], b[0], c[0], d[0]]);
+        let high = H::transpose([a[1], b[1], c[1], d[1]]);
+        [[low[0], high[0]], [low[1], high[1]], [low[2], high[2]], [low[3], high[3]]]
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        <H as Half>::prefetch(address);
+    }
 
     on_each_half! {
         add = add(a, b);

@@ -38,6 +38,9 @@ pub(crate) trait Lanes: Copy {
     fn select(self, sign: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn at_corners(self, vertices: Self::Vector, triangles: &Row) -> [Self::Vector; 3];
 
+    /// Transposes the 4×4 matrix in the first halves of four vectors, and that in the second.
+    fn transpose_halves(self, rows: [Self::Vector; 4]) -> [Self::Vector; 4];
+
     /// A bit for each word that is not zero.
     fn nonzero(self, words: &Row) -> u32;
 
@@ -61,8 +64,7 @@ pub(crate) trait Lanes: Copy {
     }
 
     /// Asks for the cache line at an address, which need not be valid.
-    #[inline(always)]
-    fn prefetch(self, _address: *const u8) {}
+    fn prefetch(self, address: *const u8);
 
     /// Does some work in a function of its own, which may use this back end's instructions, and
     /// keeps its registers and its stack out of the caller's frame.

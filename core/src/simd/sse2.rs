@@ -15,6 +15,7 @@ impl Half for Sse2 {
 
     // SAFETY: this module is compiled only where SSE2 is, and any 16 bytes are four floats.
     operations! { unsafe
+        fn prefetch(address: *const u8) -> () = _mm_prefetch::<_MM_HINT_T0>(address.cast());
         fn splat(value: f32) -> __m128 = _mm_set1_ps(value);
         fn from_array(values: [f32; 4]) -> __m128 = transmute::<[f32; 4], __m128>(values);
         fn to_array(four: __m128) -> [f32; 4] = transmute::<__m128, [f32; 4]>(four);

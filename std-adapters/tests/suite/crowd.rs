@@ -1,7 +1,7 @@
 //! A scene of thousands, through long runs of moves, jumps, arrivals and departures.
 
 use raypick::glam::{Affine3, Vec3};
-use raypick::{InstanceId, Model, Ray, Scene};
+use raypick::{InstanceId, Model, Query, Ray, Scene};
 use raypick_testkit::{Mesh, Random};
 
 /// What an instance should be.
@@ -81,4 +81,39 @@ fn every_instance_is_found_through_a_long_run_of_mixed_edits() {
             check(&scene, &models, &records, random);
         }
     }
+}
+
+#[test]
+fn moves_in_one_edit_give_the_same_hits_as_moves_one_by_one() {
+    let (mesh, random) = (Mesh::blob(200), &mut Random(22));
+    let model = raypick::from_triangles(&mesh.positions, &mesh.indices).unwrap();
+    let mut together = Scene::new();
+    let ids: Vec<_> =
+        (0..203).map(|_| together.insert(model.clone(), place(random)).unwrap()).collect();
+    let (mut alone, mut hits) = (together.clone(), 0);
+    for _ in 0..10 {
+        // Among them are the identity, and transforms that shear, mirror and flatten.
+        let transforms = ids.iter().map(|_| match (place(random), random.below(12)) {
+            (_, 0) => Affine3::IDENTITY,
+            (at, 1) => at * Affine3::from_scale(Vec3::new(1.0, 0.0, 1.0)),
+            (at, 2..6) => Affine3::from_scale(random.in_cube(3.0)) * at,
+            (at, _) => at,
+        });
+        let moves: Vec<_> = ids.iter().copied().zip(transforms).collect();
+        together
+            .edit(|edit| moves.iter().try_for_each(|it| edit.set_transform(it.0, it.1)))
+            .unwrap();
+        moves.iter().try_for_each(|it| alone.set_transform(it.0, it.1)).unwrap();
+        for (_, at) in moves {
+            let (target, direction) =
+                (at.transform_point3(random.in_cube(1.0)), random.direction());
+            let ray = Ray::new(target - 9.0 * direction, direction).unwrap();
+            for query in [Query::new(ray), Query::new(ray).spheres()] {
+                let found = raypick::pick_all(&together, query);
+                assert_eq!(found, raypick::pick_all(&alone, query));
+                hits += found.len();
+            }
+        }
+    }
+    assert!(hits > 4000, "{hits}");
 }

@@ -28,7 +28,7 @@ pub(super) fn in_half(items: &mut [Item]) -> usize {
 /// Moves the `count` items that are lowest along their longest axis to the front.
 pub(crate) fn divide_at<T: Copy>(items: &mut [T], count: usize, middle: impl Fn(&T) -> Vec3A) {
     let (mut undecided, mut wanted) = (items, count);
-    let mut spread = around(undecided.iter().map(&middle));
+    let mut spread = Bounds::of_points(undecided.iter().map(&middle));
     let axis = (spread.max - spread.min).max_position();
     for _ in 0..32 {
         let border = 0.5 * (along(spread.min, axis) + along(spread.max, axis));
@@ -38,7 +38,7 @@ pub(crate) fn divide_at<T: Copy>(items: &mut [T], count: usize, middle: impl Fn(
             break;
         }
         (undecided, wanted) = if wanted < cut { (below, wanted) } else { (above, wanted - cut) };
-        spread = around(undecided.iter().map(&middle));
+        spread = Bounds::of_points(undecided.iter().map(&middle));
     }
 }
 
@@ -146,7 +146,7 @@ fn sorted_along(items: &[Item], axis: usize) -> [u8; SWEEP_LIMIT] {
 fn bin(items: &mut [Item], price: &Price) -> Option<usize> {
     let sample = items.iter().step_by((items.len() / SAMPLE) | 1);
     let used = (4 + items.len() / 4).min(BINS);
-    let spread = around(sample.clone().map(|item| Bounds::of_item(item).middle()));
+    let spread = Bounds::of_points(sample.clone().map(|item| Bounds::of_item(item).middle()));
     let width = (spread.max - spread.min) / used as f32;
     let per_width = Vec3A::select(width.cmpgt(Vec3A::splat(1e-30)), 0.9999 / width, Vec3A::ZERO);
 
@@ -184,10 +184,6 @@ fn partition<T: Copy>(items: &mut [T], is_below: impl Fn(&T) -> bool) -> usize {
         cut += usize::from(is_below(&item));
     }
     cut
-}
-
-fn around(middles: impl Iterator<Item = Vec3A>) -> Bounds {
-    middles.fold(Bounds::default(), |all, middle| all.merge(&Bounds { min: middle, max: middle }))
 }
 
 #[inline(always)]

@@ -25,6 +25,11 @@ impl Bounds {
         items.iter().fold(Self::default(), |all, item| all.merge(&Self::of_item(item)))
     }
 
+    #[inline]
+    pub(crate) fn of_points(points: impl Iterator<Item = Vec3A>) -> Self {
+        points.fold(Self::default(), |all, point| all.merge(&Self { min: point, max: point }))
+    }
+
     #[inline(always)]
     pub(super) fn of_item(item: &Item) -> Self {
         let corner = |[x, y, z]: [u32; 3]| {

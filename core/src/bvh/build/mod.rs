@@ -6,6 +6,7 @@
 mod collapse;
 mod divide;
 mod item;
+pub(crate) mod morton;
 
 pub(crate) use collapse::{Emitter, count, emit};
 pub(crate) use divide::divide_at;

@@ -27,7 +27,7 @@ pub(super) fn build(tree: &mut [u8], parts: &mut PartStates) {
 
     let nodes = (tree.len() / FloatNode::LEN) as u32;
     let mut tree = FloatTreeMut(tree);
-    (0..nodes).for_each(|node| tree.set_node(node * FloatNode::STEP, &[]));
+    (0..nodes).for_each(|node| tree.clear_node(node * FloatNode::STEP));
     link_nodes(&mut tree, ROOT, parts.len());
     for (index, state) in (0..).zip(&*parts) {
         let leaf = Child { link: Link::leaf(index), bounds: Aabb::EMPTY };

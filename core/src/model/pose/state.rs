@@ -4,7 +4,7 @@
 //! | summary | a state for each part | a state for each node | palette | morph weights | tree |
 //! ```
 
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
 use crate::bvh::validate::{Contents, is_tree};
 use crate::bvh::{ChildSlot, FloatNode, FloatTree, Link, Tree};
@@ -201,9 +201,17 @@ impl<'a> PoseState<'a> {
         summary::OVERHANG.get(self.0)
     }
 
+    /// Eight boxes make a tighter bound than one, but are dear without SIMD.
     #[inline(always)]
-    pub(in crate::model) fn cover(self) -> Option<Cover<'a>> {
-        chunk(self.0, summary::COVER).map(Cover)
+    pub(crate) fn cover(self) -> Option<Cover<'a>> {
+        chunk(self.0, summary::COVER).map(Cover).filter(|_| cfg!(simd))
+    }
+
+    /// At least the distance from a point to one that the model's box takes in, wherever it is placed.
+    pub(crate) fn distance_to_cover(self, point: Vec3) -> f32 {
+        let Aabb { min, max } = self.bounds();
+        let to_box = (point - max).max(min - point).max(Vec3::ZERO).element_sum();
+        to_box + self.cover().map_or(0.0, |cover| cover.distance_to(point))
     }
 
     /// For a model of several parts.

@@ -5,12 +5,14 @@
 //! worse, and when [`Quality`] says so it is built again from nothing.
 
 mod insert;
-mod morton;
+mod quick;
 mod rebuild;
+mod refit;
 
 use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, Quality, ROOT, Tree};
 use crate::bytes::{Encoded, Field, chunk_mut};
 use crate::geometry::Aabb;
+use crate::simd::Baseline;
 
 // After the usual rows, a node has these.
 /// The packed slot that links to it.
@@ -38,13 +40,47 @@ pub(super) struct Member {
 
 impl Member {
     pub(super) const NEW: Self = Self { bounds: Aabb::EMPTY, slot: 0 };
+
+    #[inline]
+    fn as_leaf(&self, index: u32) -> Child {
+        Child { link: Link::leaf(index), bounds: self.bounds }
+    }
+
+    /// Gives it a new box.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, nodes: &mut [u8], bounds: Aabb, upkeep: Upkeep) {
+        let at = ChildSlot::unpack(self.slot);
+        self.bounds = bounds;
+        if upkeep != Upkeep::None {
+            FloatTreeMut(nodes).set_bounds(at, &bounds);
+        }
+        if upkeep == Upkeep::LeafAndMarks {
+            mark_dirty(nodes, at.node, DIRTY_LEAF);
+        }
+    }
+
+    /// Says that its node will soon be changed.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, nodes: &[u8]) {
+        FloatTree(nodes).prefetch(Baseline, Link::node(ChildSlot::unpack(self.slot).node));
+    }
+}
+
+/// What a move must write in the tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Upkeep {
+    /// A rebuild is coming.
+    None,
+    /// Every node will be refitted.
+    Leaf,
+    LeafAndMarks,
 }
 
 pub(super) trait Members {
     /// Every index is below this.
     fn slots(&self) -> u32;
-    /// The index and the box of a member, by its place in a list of them all.
-    fn nth(&self, position: u32) -> Option<(u32, Aabb)>;
+    /// A member and its index, by its place in a list of them all.
+    fn nth(&mut self, position: u32) -> Option<(u32, &mut Member)>;
     fn member(&mut self, index: u32) -> Option<&mut Member>;
 }
 
@@ -64,6 +100,8 @@ pub(super) struct SceneTree {
     members_when_built: u32,
     /// Arrivals and departures since the last refit.
     turnover: u32,
+    /// Moves since then.
+    moves: u32,
     quality: Quality,
 }
 
@@ -100,15 +138,15 @@ fn fill(nodes: &mut [u8], members: &mut dyn Members, node: u32, children: &[Chil
 
 /// Sets some of a node's `DIRTY` bits, and those that lead to it from the root.
 #[inline(always)]
-fn mark_dirty(nodes: &mut [u8], mut node: u32, mut bits: u32) {
+fn mark_dirty(nodes: &mut [u8], mut node: u32, mut marks: u32) {
     while let Some(bytes) = chunk_mut::<NODE_LEN>(nodes, FloatTree::offset(node)) {
         let before = DIRTY.get(bytes);
-        DIRTY.set(bytes, before | bits);
+        DIRTY.set(bytes, before | marks);
         if before != 0 || node == ROOT {
             return;
         }
         let above = ChildSlot::unpack(PARENT.get(bytes));
-        (node, bits) = (above.node, 1 << above.slot());
+        (node, marks) = (above.node, 1 << above.slot());
     }
 }
 
@@ -122,6 +160,7 @@ impl SceneTree {
         abandoned: true,
         members_when_built: 0,
         turnover: 0,
+        moves: 0,
         quality: Quality::NONE,
     };
 
@@ -130,15 +169,28 @@ impl SceneTree {
         self.nodes != 0
     }
 
-    /// Notes that a member's box has changed.
+    /// Counts some moves, and says how much of the tree each must bring up to date.
     #[inline(always)]
-    pub(super) fn follow(&mut self, nodes: &mut [u8], member: &Member) {
-        self.quality.count_changes(1);
-        if !self.abandoned {
-            let at = ChildSlot::unpack(member.slot);
-            FloatTreeMut(nodes).set_bounds(at, &member.bounds);
-            mark_dirty(nodes, at.node, DIRTY_LEAF);
+    pub(super) fn count_moves(&mut self, moves: u32) -> Upkeep {
+        self.quality.count_changes(moves);
+        self.moves = self.moves.saturating_add(moves);
+        match (self.abandoned, self.is_all_dirty()) {
+            (true, _) => Upkeep::None,
+            (false, true) => Upkeep::Leaf,
+            (false, false) => Upkeep::LeafAndMarks,
         }
+    }
+
+    /// Whether the nodes are few, and this edit has been through many of them.
+    #[inline(always)]
+    pub(super) fn is_likely_cached(&self) -> bool {
+        self.is_all_dirty() && self.nodes as usize * NODE_LEN < 1 << 20
+    }
+
+    /// Once many members have moved, refitting every node is quicker than marking which need it.
+    #[inline(always)]
+    fn is_all_dirty(&self) -> bool {
+        cfg!(simd) && self.moves > self.members / 16
     }
 
     /// Gives a member that has jumped another slot, if it is now far from the rest of its node.
@@ -175,39 +227,5 @@ impl SceneTree {
         self.turnover = self.turnover.saturating_add(1);
         self.abandoned |= self.turnover > 2 + self.members / 16;
         !self.abandoned
-    }
-
-    /// Brings every box up to date. Returns false if the tree must be rebuilt instead.
-    pub(super) fn refit(&mut self, nodes: &mut [u8]) -> bool {
-        self.turnover = 0;
-        let built = self.members_when_built;
-        if self.abandoned || !(built / 2..=built + built / 8).contains(&self.members) {
-            return false;
-        }
-        self.bounds = self.refit_node(nodes, ROOT);
-        !self.quality.calls_for_rebuild(self.members, self.nodes, &self.bounds)
-    }
-
-    /// Returns the node's box.
-    #[inline(always)]
-    fn refit_node(&mut self, nodes: &mut [u8], node: u32) -> Aabb {
-        let children = get(nodes, node, DIRTY) as u8;
-        set(nodes, node, DIRTY, 0);
-        if children != 0 {
-            self.refit_children(nodes, node, children);
-        }
-        FloatTree(nodes).node_bounds(node)
-    }
-
-    fn refit_children(&mut self, nodes: &mut [u8], node: u32, children: u8) {
-        for at in crate::simd::bits(children.into()).map(|slot| ChildSlot::new(node, slot)) {
-            let link = FloatTree(nodes).link(at);
-            if !link.is_leaf() {
-                let bounds = self.refit_node(nodes, link.address());
-                FloatTreeMut(nodes).set_bounds(at, &bounds);
-                self.quality.replace_area(get(nodes, link.address(), AREA), bounds.area());
-                set(nodes, link.address(), AREA, bounds.area());
-            }
-        }
     }
 }

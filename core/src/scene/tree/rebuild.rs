@@ -1,8 +1,8 @@
 //! Building the tree from nothing.
 
-use super::{AREA, DIRTY, Members, NODE_LEN, NODE_STEP, SceneTree, fill, morton, set};
+use super::{AREA, DIRTY, Members, NODE_LEN, NODE_STEP, PARENT, SceneTree, quick, set};
 use crate::bvh::build::{self, Builder, Emitter, Item, Workspace};
-use crate::bvh::{Child, ChildSlot, FloatTreeMut, Link, MAX_DEPTH, Quality, ROOT};
+use crate::bvh::{Child, ChildSlot, FloatTree, FloatTreeMut, Link, MAX_DEPTH, Quality, ROOT};
 use crate::geometry::Aabb;
 
 /// A new tree leaves room for its root to split.
@@ -14,8 +14,7 @@ impl SceneTree {
         self.bounds = Aabb::EMPTY;
         for (position, at) in (0..).zip(ChildSlot::all(ROOT)) {
             let child = members.nth(position).filter(|_| position < self.members);
-            let child = child
-                .map_or(Child::EMPTY, |(index, bounds)| Child { link: Link::leaf(index), bounds });
+            let child = child.map_or(Child::EMPTY, |(index, member)| member.as_leaf(index));
             FloatTreeMut(nodes).set_child(at, &child);
             self.bounds = self.bounds.merge(&child.bounds);
         }
@@ -28,23 +27,43 @@ impl SceneTree {
     pub(in crate::scene) fn rebuild(
         &mut self,
         nodes: &mut [u8],
-        members: &mut dyn Members,
+        members: &mut impl Members,
         scratch: &mut [u32],
     ) {
         let arrivals = self.members.saturating_sub(self.members_when_built);
-        if !cfg!(small_stack) && arrivals <= self.quality.changes() / 4 {
-            let mut store = Store::new(nodes, members);
-            let bounds = morton::build(&mut store, self.members, DEPTH, scratch);
-            if self.take(store, bounds) {
-                return;
-            }
+        let is_in_motion = !cfg!(small_stack) && arrivals <= self.quality.changes() / 4;
+        // Where memory is short, one builder's tree may fit though the other's does not.
+        let is_built = (is_in_motion && self.build_quickly(nodes, members, scratch))
+            || self.build_best(nodes, members, scratch);
+        if !is_built && !cfg!(small_stack) {
+            self.build_quickly(nodes, members, scratch);
         }
-        let boxes = (0..self.members).filter_map(|position| members.nth(position));
+    }
+
+    fn build_quickly(
+        &mut self,
+        nodes: &mut [u8],
+        members: &mut impl Members,
+        scratch: &mut [u32],
+    ) -> bool {
+        let mut store = Store::new(nodes);
+        let bounds = quick::build(&mut store, (members, self.members), DEPTH, scratch);
+        self.take(store, bounds)
+    }
+
+    fn build_best(
+        &mut self,
+        nodes: &mut [u8],
+        members: &mut dyn Members,
+        scratch: &mut [u32],
+    ) -> bool {
+        let boxes = (0..self.members)
+            .filter_map(|position| members.nth(position).map(|(index, it)| (index, it.bounds)));
         let mut workspace = Workspace::new(scratch).fill(boxes);
         Builder::SINGLE.build(&mut workspace, DEPTH);
-        let mut store = Store::new(nodes, members);
-        let bounds = build::emit(&workspace, DEPTH, &mut store);
-        self.take(store, bounds);
+        let mut emitter = Leaves { store: Store::new(nodes), members };
+        let bounds = build::emit(&workspace, DEPTH, &mut emitter);
+        self.take(emitter.store, bounds)
     }
 
     /// Starts afresh with a new tree, and returns whether there was room for it.
@@ -58,9 +77,9 @@ impl SceneTree {
     }
 }
 
+/// Writes new nodes, in depth-first order.
 pub(super) struct Store<'a> {
     nodes: &'a mut [u8],
-    pub(super) members: &'a mut dyn Members,
     quality: Quality,
     count: u32,
     level: u8,
@@ -68,34 +87,61 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    fn new(nodes: &'a mut [u8], members: &'a mut dyn Members) -> Self {
-        Self { nodes, members, quality: Quality::NONE, count: 0, level: 0, depth: 0 }
+    fn new(nodes: &'a mut [u8]) -> Self {
+        Self { nodes, quality: Quality::NONE, count: 0, level: 0, depth: 0 }
     }
 
+    /// The address of the next node, which is empty.
     #[inline]
-    pub(super) fn member(&mut self, index: u32) -> Child {
-        let bounds = self.members.member(index).map_or(Aabb::EMPTY, |member| member.bounds);
-        Child { link: Link::leaf(index), bounds }
-    }
-}
-
-impl Emitter for Store<'_> {
-    fn reserve(&mut self) -> u32 {
+    pub(super) fn reserve(&mut self) -> u32 {
+        let address = self.count * NODE_STEP;
         (self.count, self.level) = (self.count + 1, self.level + 1);
         self.depth = self.depth.max(self.level);
-        (self.count - 1) * NODE_STEP
+        FloatTreeMut(self.nodes).clear_node(address);
+        address
     }
 
-    fn leaf(&mut self, _: ChildSlot, items: &[Item]) -> Child {
-        self.member(Workspace::ids(items).next().unwrap_or(0))
+    #[inline(always)]
+    pub(super) fn set_child(&mut self, at: ChildSlot, child: &Child) {
+        FloatTreeMut(self.nodes).set_child(at, child);
+        if !child.link.is_leaf() {
+            set(self.nodes, child.link.address(), PARENT, at.pack());
+        }
     }
 
-    fn node(&mut self, address: u32, children: &[Child]) {
+    /// For a node that has all its children. Returns it as a child.
+    #[inline]
+    pub(super) fn finish(&mut self, address: u32) -> Child {
         self.level -= 1;
-        let node = fill(self.nodes, self.members, address, children);
-        let area = if address == ROOT { 0.0 } else { node.bounds.area() };
+        let bounds = FloatTree(self.nodes).node_bounds(address);
+        let area = if address == ROOT { 0.0 } else { bounds.area() };
         self.quality.replace_area(0.0, area);
         set(self.nodes, address, AREA, area);
         set(self.nodes, address, DIRTY, 0);
+        Child { link: Link::node(address), bounds }
+    }
+}
+
+/// Stores the tree that [`Builder`] has made, and tells each member its slot.
+struct Leaves<'a> {
+    store: Store<'a>,
+    members: &'a mut dyn Members,
+}
+
+impl Emitter for Leaves<'_> {
+    fn reserve(&mut self) -> u32 {
+        self.store.reserve()
+    }
+
+    fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
+        let index = Workspace::ids(items).next().unwrap_or(0);
+        let Some(member) = self.members.member(index) else { return Child::EMPTY };
+        member.slot = at.pack();
+        member.as_leaf(index)
+    }
+
+    fn node(&mut self, address: u32, children: &[Child]) {
+        ChildSlot::all(address).zip(children).for_each(|(at, it)| self.store.set_child(at, it));
+        self.store.finish(address);
     }
 }
