@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3, DVec2, Vec2, Vec3};
+use glam::{Affine3, Vec2, Vec3};
 use raypick_core::{Baker, Sphere};
 use raypick_core::{Camera, Fingertip, Hit, InputTransform, Layout, Plane, Query, Snap, Viewport};
 use raypick_testkit::{Mesh, Random};
 
-use crate::support::eye::{Eye, edges, from_above, section};
+use crate::support::eye::{Eye, from_above, offset_to, section};
 use crate::support::reference::{Line, PartKey, Reference, part_of};
 use crate::support::rig::solid_transform;
 use crate::support::stage::Stage;
@@ -16,19 +16,6 @@ use crate::support::*;
 
 /// In pixels: offsets are compared in steps of 1/64.
 const TOLERANCE: f64 = 0.02;
-
-/// Zero inside a convex polygon.
-fn offset_to(polygon: &[DVec2], cursor: DVec2) -> f64 {
-    let turns = || edges(polygon).map(|(from, to)| (from - cursor).perp_dot(to - cursor));
-    if !polygon.is_empty() && (turns().all(|turn| turn > 0.0) || turns().all(|turn| turn < 0.0)) {
-        return 0.0;
-    }
-    let to_edge = |(from, to): (DVec2, DVec2)| {
-        let along = (cursor - from).dot(to - from) / from.distance_squared(to).max(1e-300);
-        from.lerp(to, along.clamp(0.0, 1.0)).distance(cursor)
-    };
-    edges(polygon).map(to_edge).fold(f64::INFINITY, f64::min)
-}
 
 /// Whether something is well in front of a point, unless that is in doubt.
 fn is_occluded(

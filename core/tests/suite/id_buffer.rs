@@ -67,6 +67,27 @@ fn each_pixel_shows_what_a_ray_through_its_centre_hits() {
 }
 
 #[test]
+fn a_pixel_of_a_long_thin_pipe_is_as_accurate_as_its_corners() {
+    let (mut random, mut shown) = (Random(4), 0);
+    for _ in 0..effort(40) {
+        let turn = random.rotation();
+        let pipe = Mesh::cube().map(|p| turn * (p * Vec3::new(0.005, 25.0, 0.005)));
+        let scene = scene_of(model_of(&pipe, LAYOUTS[0]), &[Affine3::IDENTITY]);
+        let (eye, mut pixels) = (
+            Eye::around(&mut random, Vec3::ZERO, 0.02),
+            [IdPixel::EMPTY; (WIDTH * HEIGHT) as usize],
+        );
+        let ids = scene.draw_ids(Raster::new(&eye.camera), &mut pixels).unwrap();
+        for center in (0..400).map(|_| Eye::cursor(&mut random, 0.001).floor() + 0.5) {
+            let Some(hit) = ids.pick(center) else { continue };
+            assert_near(hit.point, eye.camera.ray(center).at(hit.distance), 4e-5);
+            shown += 1;
+        }
+    }
+    assert!(shown > 4 * effort(40), "{shown}");
+}
+
+#[test]
 fn a_window_of_any_size_is_a_piece_of_the_whole_picture() {
     let (mut random, mut shown) = (Random(2), 0);
     for layout in LAYOUTS.repeat(effort(8)) {

@@ -8,7 +8,7 @@ use glam::{DVec2, Vec2, Vec3};
 use raypick_core::{FixedScene, Hit, InputTransform, Layout, Query, Region, Rotation};
 use raypick_testkit::Random;
 
-use crate::support::eye::{Eye, cut, edges, from_above, section};
+use crate::support::eye::{Eye, cut, edges, from_above, section, signed_area};
 use crate::support::reference::PartKey;
 use crate::support::stage::Stage;
 use crate::support::*;
@@ -20,10 +20,6 @@ fn selected<'q, const N: usize>(
     let mut parts = BTreeSet::new();
     scene.select(query, |id, part| assert!(parts.insert((id, part.node().0, part.primitive()))));
     parts
-}
-
-fn signed_area(polygon: &[DVec2]) -> f64 {
-    edges(polygon).map(|(from, to)| 0.5 * (from - polygon[0]).perp_dot(to - polygon[0])).sum()
 }
 
 /// The parts that a lasso holds and those that it touches, by the area that it shares with each

@@ -169,6 +169,9 @@ pub(super) fn center(x: u32, y: u32) -> Vec2 {
     Vec2::new(x as f32 + 0.5, y as f32 + 0.5)
 }
 
+/// Weights are worked out exactly if they could err by more than about this many *u*.
+const MAX_CANCELLATION: f32 = 8.0;
+
 /// The weights of the corners where a triangle covers a point of the screen, in front of the eye
 /// or behind it.
 #[inline(always)]
@@ -177,7 +180,12 @@ pub(super) fn weights_at([a, b, c]: &[ClipPoint; 3], point: Vec2) -> Option<Vec3
     let corners @ [p, q, r] = [aside(a), aside(b), aside(c)];
     let edges = Vec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q));
     let (least, most, area) = (edges.min_element(), edges.max_element(), edges.element_sum());
-    if (least > 0.0 || most < 0.0) && is_moderate(area) {
+    // Each weight errs by about u reach.x reach.y / area, which is much in a long thin triangle.
+    let is_accurate = || {
+        let reach = p.abs().max(q.abs()).max(r.abs());
+        is_moderate(area) && reach.element_product() <= MAX_CANCELLATION * area.abs()
+    };
+    if (least > 0.0 || most < 0.0) && is_accurate() {
         Some(edges * (1.0 / area))
     } else if least < 0.0 && most > 0.0 {
         None
@@ -186,6 +194,7 @@ pub(super) fn weights_at([a, b, c]: &[ClipPoint; 3], point: Vec2) -> Option<Vec3
     }
 }
 
+/// For edges, vertices, slivers and extreme scales.
 #[cold]
 fn weights_exactly([p, q, r]: [Vec2; 3], [wp, wq, wr]: [f32; 3]) -> Option<Vec3> {
     let edges = [edge_exactly(q, r), edge_exactly(r, p), edge_exactly(p, q)];
@@ -193,9 +202,12 @@ fn weights_exactly([p, q, r]: [Vec2; 3], [wp, wq, wr]: [f32; 3]) -> Option<Vec3>
     // An edge that passes through the point counts as it would for a point a little to the right,
     // or failing that a little below.
     let is_inside = |edge: f64, (from, w_from): (Vec2, f32), (to, w_to): (Vec2, f32)| {
+        if edge != 0.0 {
+            return (edge > 0.0) == (area > 0.0);
+        }
         let rightwards = edge_exactly(Vec2::new(from.y, w_from), Vec2::new(to.y, w_to));
         let downwards = edge_exactly(Vec2::new(w_from, from.x), Vec2::new(w_to, to.x));
-        [edge, rightwards, downwards]
+        [rightwards, downwards]
             .into_iter()
             .find(|side| *side != 0.0)
             .is_some_and(|side| (side > 0.0) == (area > 0.0))

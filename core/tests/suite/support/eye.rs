@@ -26,15 +26,21 @@ pub(crate) struct Eye {
 impl Eye {
     /// Close enough to the origin for both its planes to cut a random stage.
     pub(crate) fn random(random: &mut Random) -> Self {
-        let eye = random.direction() * random.between(2.0, 9.0);
-        let view = look_at(eye, random.in_cube(1.0), Vec3::Y).unwrap();
-        let (near, far) = (random.between(0.5, 3.0), random.between(8.0, 16.0));
+        Self::around(random, Vec3::ZERO, 1.0)
+    }
+
+    /// The same for a stage that is elsewhere, and whose unit is `size`.
+    pub(crate) fn around(random: &mut Random, center: Vec3, size: f32) -> Self {
+        let eye = center + random.direction() * random.between(2.0, 9.0) * size;
+        let view = look_at(eye, center + random.in_cube(size), Vec3::Y).unwrap();
+        let (near, far) = (random.between(0.5, 3.0) * size, random.between(8.0, 16.0) * size);
         let (viewport, perspective) =
             (Viewport::new(WIDTH as f32, HEIGHT as f32), random.below(4) > 0);
         let (camera, zoom) = if perspective {
             (Camera::perspective(viewport, view, 1.25, near, far), CENTER.y / libm::tan(0.625))
         } else {
-            (Camera::orthographic(viewport, view, 12.0, near, far), CENTER.y / 6.0)
+            let zoom = CENTER.y / f64::from(6.0 * size);
+            (Camera::orthographic(viewport, view, 12.0 * size, near, far), zoom)
         };
         let (near, far) = (near.into(), far.into());
         Self { camera: camera.unwrap(), view: precise(&view), perspective, zoom, near, far }
@@ -63,6 +69,11 @@ impl Eye {
         let in_view = self.view.transform_point3(point);
         let zoom = self.zoom / if self.perspective { -in_view.z } else { 1.0 };
         CENTER + DVec2::new(in_view.x, -in_view.y) * zoom
+    }
+
+    /// The most pixels that a unit of the world spans.
+    pub(crate) fn magnification(&self) -> f64 {
+        self.zoom / if self.perspective { self.near } else { 1.0 }
     }
 
     /// Positive between the near and the far plane.
@@ -102,6 +113,23 @@ pub(crate) fn section(random: &mut Random, round: usize) -> Vec<Plane> {
 
 pub(crate) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// Zero inside a convex polygon.
+pub(crate) fn offset_to(polygon: &[DVec2], cursor: DVec2) -> f64 {
+    let turns = || edges(polygon).map(|(from, to)| (from - cursor).perp_dot(to - cursor));
+    if !polygon.is_empty() && (turns().all(|turn| turn > 0.0) || turns().all(|turn| turn < 0.0)) {
+        return 0.0;
+    }
+    let to_edge = |(from, to): (DVec2, DVec2)| {
+        let along = (cursor - from).dot(to - from) / from.distance_squared(to).max(1e-300);
+        from.lerp(to, along.clamp(0.0, 1.0)).distance(cursor)
+    };
+    edges(polygon).map(to_edge).fold(f64::INFINITY, f64::min)
+}
+
+pub(crate) fn signed_area(polygon: &[DVec2]) -> f64 {
+    edges(polygon).map(|(from, to)| 0.5 * (from - polygon[0]).perp_dot(to - polygon[0])).sum()
 }
 
 /// Sutherland and Hodgman's clipping: the part of a polygon where `height` is not negative.
