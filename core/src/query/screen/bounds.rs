@@ -4,6 +4,7 @@ use core::ops::{Add, Div, Mul, Range, Sub};
 
 use glam::{Affine3, Vec2, Vec3, Vec4};
 
+use super::section::Section;
 use crate::bvh::{Boxes, Node, Ranks};
 use crate::camera::Projector;
 use crate::geometry::float::{ROUNDING, magnitude, max};
@@ -35,7 +36,7 @@ impl ScreenBounds {
     #[inline(always)]
     pub(super) fn within(
         projector: &Projector,
-        section: Option<&Section<'_>>,
+        clipping: Option<&Clipping<'_>>,
         reach: f32,
         bounds: &Aabb,
     ) -> Option<Self> {
@@ -61,7 +62,7 @@ impl ScreenBounds {
         };
         let (depth, far) = (block.range(projector.row(2)), block.range(projector.far_row()));
         (depth.high >= 0.0 && far.high >= 0.0 && bounds.min.x <= bounds.max.x).then_some(())?;
-        let is_kept = section.map_or(Some(true), |section| section.keeps_all(block))?;
+        let is_kept = clipping.map_or(Some(true), |it| it.keeps_all(block))?;
         Some(Self {
             min: Vec2::new(x.low, y.low),
             max: Vec2::new(x.high, y.high),
@@ -86,32 +87,48 @@ pub(super) fn rounding_within(part: &Part<'_>, bounds: &Aabb) -> f32 {
     ROUNDING * (0.25 * reach(Vec3::ZERO) + max(reach(own), reach(instance)))
 }
 
-/// A query's clip planes, for the boxes of a part's surface.
-pub(super) struct Section<'a> {
-    planes: &'a [Plane],
+/// The planes that cut a part's triangles, unless one removes them all.
+#[inline(never)]
+pub(super) fn section_of<'a>(planes: &'a [Plane], part: &Part<'_>) -> Option<Section<'a>> {
+    let (bounds, section) = (part.bounds(), Section::new(planes));
+    let block = Block::new(bounds.min.into(), bounds.max.into());
+    let in_world =
+        Clipping { section, to_world: Affine3::IDENTITY, rounding: rounding_within(part, &bounds) };
+    section.narrowed(|plane| {
+        let Interval { low, high } = in_world.height(plane, &block);
+        [low, high]
+    })
+}
+
+/// Clip planes, for the boxes of a part's surface.
+pub(super) struct Clipping<'a> {
+    section: Section<'a>,
     to_world: Affine3,
     rounding: f32,
 }
 
-impl<'a> Section<'a> {
+impl<'a> Clipping<'a> {
     #[inline]
-    pub(super) fn new(planes: &'a [Plane], part: &Part<'_>) -> Option<Self> {
-        (!planes.is_empty()).then(|| Self {
-            planes,
+    pub(super) fn new(section: Section<'a>, part: &Part<'_>) -> Option<Self> {
+        (!section.is_empty()).then(|| Self {
+            section,
             to_world: part.transform(),
             rounding: rounding(part),
         })
     }
 
-    /// How far a box is in front of each plane.
+    /// How far a box is in front of a plane.
+    #[inline(always)]
+    fn height<T: Number>(&self, plane: &Plane, block: &Block<T>) -> Interval<T> {
+        let slope = self.to_world.matrix3.transpose() * plane.normal();
+        let height = block.range(slope.extend(plane.distance_to(self.to_world.translation)));
+        let noise = self.rounding + ROUNDING * magnitude(plane.point());
+        Interval { low: height.low + -noise, high: height.high + noise }
+    }
+
     #[inline(always)]
     fn heights<T: Number>(&self, block: &Block<T>) -> impl Iterator<Item = Interval<T>> {
-        self.planes.iter().map(|plane| {
-            let slope = self.to_world.matrix3.transpose() * plane.normal();
-            let height = block.range(slope.extend(plane.distance_to(self.to_world.translation)));
-            let noise = self.rounding + ROUNDING * magnitude(plane.point());
-            Interval { low: height.low + -noise, high: height.high + noise }
-        })
+        self.section.planes().map(|(_, plane)| self.height(plane, block))
     }
 
     /// Whether all of a box is kept, unless none of it is.
@@ -126,7 +143,7 @@ impl<'a> Section<'a> {
 #[inline(always)]
 pub(super) fn rank_boxes(
     projector: &Projector,
-    section: Option<&Section<'_>>,
+    clipping: Option<&Clipping<'_>>,
     reach: f32,
     node: impl Node,
     slots: Range<usize>,
@@ -134,7 +151,7 @@ pub(super) fn rank_boxes(
     rank: impl Fn(&ScreenBounds) -> Option<f32>,
 ) -> u32 {
     let rank_alone =
-        |bounds: &Aabb| rank(&ScreenBounds::within(projector, section, reach, bounds)?);
+        |bounds: &Aabb| rank(&ScreenBounds::within(projector, clipping, reach, bounds)?);
     if !cfg!(simd) {
         return ranks.one_by_one(node, slots, rank_alone);
     }
@@ -143,10 +160,13 @@ pub(super) fn rank_boxes(
     let (depth, far) = (block.range(projector.row(2)).low, block.range(projector.far_row()).low);
     let w = block.range(projector.row(3)).low;
     let (mut present, mut uncut) = (valid & low[0].le(high[0]), u32::MAX);
-    if let Some(section) = section {
-        for height in section.heights(&block) {
+    if let Some(clipping) = clipping {
+        for height in clipping.heights(&block) {
             present &= zero.le(height.high);
             uncut &= zero.le(height.low);
+            if present == 0 {
+                return 0;
+            }
         }
     }
     let between = present & zero.lt(depth) & zero.le(far) & zero.lt(w);

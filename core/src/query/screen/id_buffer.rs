@@ -163,14 +163,14 @@ impl<'a> Drawing<'a> {
         let (instance, index) = (part.instance.index, part.part.id().0);
         let drawn =
             IdPixel { depth: 0, instance, part: index, triangle: triangle.id, leaf: triangle.leaf };
-        let takes_all = rules.admit_all() && rules.planes.is_empty();
+        let takes_all = rules.admit_all() && part.section.is_empty();
         self.window.scan(&triangle.corners, part.before_far(triangle), |fragment| {
             let drawn = IdPixel { depth: fragment.depth.abs().to_bits(), ..drawn };
             let screen = center(fragment.x, fragment.y);
             let counts = || {
                 let hit = part.hit(triangle, fragment.barycentric, screen);
                 let unclipped = |hit: &Hit| {
-                    rules.planes.iter().all(|plane| plane.distance_to(hit.point) >= 0.0)
+                    part.section.planes().all(|(_, plane)| plane.distance_to(hit.point) >= 0.0)
                 };
                 hit.is_some_and(|hit| unclipped(&hit) && rules.admit(&hit))
             };

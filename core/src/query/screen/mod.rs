@@ -9,6 +9,7 @@ mod outline;
 mod polygon;
 mod raster;
 mod samples;
+mod section;
 mod select;
 mod sight;
 mod spheres;

@@ -150,6 +150,10 @@ impl<'a> Nearest<'a> {
 
     #[inline(never)]
     pub(super) fn try_triangle(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
+        let is_costly = !part.section.is_empty() || part.view.rules.filter.is_some();
+        if is_costly && triangle.is_beyond(ByOffset::ALL.reach(self.limit)) {
+            return;
+        }
         let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
         if part.view.rules.filter.is_some() && self.features != Features::Vertices {
             return self.try_filtered(polygon);
@@ -170,7 +174,7 @@ impl<'a> Nearest<'a> {
                 (*point, least) = (Some((weights, position, squared)), min(squared, least));
             }
         }
-        if least > self.limit && polygon.is_whole {
+        if least > self.limit && polygon.is_whole() {
             return;
         }
         // The nearest goes first, and usually rules the others out.

@@ -6,8 +6,10 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::raster::weights_at;
+use super::section::PlaneSet;
 use super::triangles::{PartView, ProjectedTriangle};
 use crate::camera::ClipPoint;
+use crate::geometry::Triangle;
 use crate::geometry::float::{ROUNDING, clamp, magnitude};
 
 /// A line between two points of a triangle, each as weights for the corners.
@@ -60,8 +62,9 @@ pub(super) struct Polygon<'a, 'w> {
     pub(super) part: &'a PartView<'a, 'w>,
     pub(super) triangle: &'a ProjectedTriangle,
     borders: &'a [Vec4],
-    /// Whether nothing cuts the triangle.
-    pub(super) is_whole: bool,
+    /// Those that cut the triangle: of the near plane, the far one, the borders and the query's
+    /// planes, numbered in that order.
+    cutting: PlaneSet,
 }
 
 impl<'a, 'w> Polygon<'a, 'w> {
@@ -72,41 +75,68 @@ impl<'a, 'w> Polygon<'a, 'w> {
         triangle: &'a ProjectedTriangle,
         borders: &'a [Vec4],
     ) -> Option<Self> {
-        let mut polygon = Self { part, triangle, borders, is_whole: true };
+        let mut polygon = Self { part, triangle, borders, cutting: PlaneSet::EMPTY };
         // Nearly always, only the near and far planes are there, and far away.
         let is_between = (triangle.depths().cmpge(Vec3::ZERO)
             & part.before_far(triangle).cmpge(Vec3::ZERO))
         .all();
-        for plane in if is_between { 2 } else { 0 }..polygon.plane_count() {
-            let kept = polygon.heights(plane).cmpge(Vec3::ZERO);
-            kept.any().then_some(())?;
-            polygon.is_whole &= kept.all();
+        if !(is_between && borders.is_empty() && part.section.is_empty()) {
+            polygon.cutting = polygon.find_cuts()?;
         }
         (!part.is_degenerate(triangle)).then_some(polygon)
     }
 
-    #[inline]
-    fn plane_count(&self) -> usize {
-        2 + self.borders.len() + self.part.view.rules.planes.len()
-    }
-
-    /// How far the triangle's corners are in front of one of the planes.
-    #[inline]
-    fn heights(&self, plane: usize) -> Vec3 {
-        match plane {
-            0 => self.triangle.depths(),
-            1 => self.part.before_far(self.triangle),
-            _ => self.other_heights(plane - 2),
-        }
-    }
-
+    /// `None` if one plane removes it all.
     #[inline(never)]
-    fn other_heights(&self, plane: usize) -> Vec3 {
-        match plane.checked_sub(self.borders.len()) {
-            None => self.borders.get(plane).map(|border| self.triangle.heights(*border)),
-            Some(plane) => self.part.view.rules.planes.get(plane).map(|plane| {
-                let corners = self.part.in_world(self.triangle).corners;
-                corners.map(|corner| plane.distance_to(corner)).into()
+    fn find_cuts(&self) -> Option<PlaneSet> {
+        let own = self.first_of_query();
+        let planes = (0..own).chain(self.part.section.planes().map(|(index, _)| own + index));
+        let mut cutting = PlaneSet::EMPTY;
+        for (plane, heights) in self.heights(planes) {
+            let kept = heights.cmpge(Vec3::ZERO);
+            kept.any().then_some(())?;
+            if !kept.all() {
+                cutting.insert(plane);
+            }
+        }
+        Some(cutting)
+    }
+
+    /// Whether nothing cuts the triangle.
+    #[inline(always)]
+    pub(super) fn is_whole(&self) -> bool {
+        self.cutting.is_empty()
+    }
+
+    #[inline(always)]
+    fn first_of_query(&self) -> usize {
+        2 + self.borders.len()
+    }
+
+    /// The planes that cut it, with their [heights](Self::heights).
+    #[inline]
+    fn cuts(&self) -> impl Iterator<Item = (usize, Vec3)> {
+        self.heights(self.cutting.below(self.first_of_query() + self.part.view.rules.planes.len()))
+    }
+
+    /// How far the triangle's corners are in front of each of some planes.
+    #[inline]
+    fn heights(&self, planes: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Vec3)> {
+        let mut in_world = None;
+        planes.map(move |plane| (plane, self.heights_at(plane, &mut in_world)))
+    }
+
+    /// `in_world` keeps the triangle from one plane to the next.
+    #[inline(never)]
+    fn heights_at(&self, plane: usize, in_world: &mut Option<Triangle>) -> Vec3 {
+        let Self { part, triangle, borders, .. } = self;
+        match (plane, plane.checked_sub(self.first_of_query())) {
+            (0, _) => Some(triangle.depths()),
+            (1, _) => Some(part.before_far(triangle)),
+            (_, None) => borders.get(plane - 2).map(|border| triangle.heights(*border)),
+            (_, Some(plane)) => part.view.rules.planes.get(plane).map(|plane| {
+                let [a, b, c] = in_world.get_or_insert_with(|| part.in_world(triangle)).corners;
+                Vec3::new(plane.distance_to(a), plane.distance_to(b), plane.distance_to(c))
             }),
         }
         .unwrap_or(Vec3::ZERO)
@@ -116,14 +146,14 @@ impl<'a, 'w> Polygon<'a, 'w> {
     #[inline]
     pub(super) fn side(&self, nth: usize) -> Option<Segment> {
         let side = *SIDES.get(nth)?;
-        if self.is_whole { Some(side) } else { self.clip(side) }
+        if self.is_whole() { Some(side) } else { self.clip(side) }
     }
 
     /// The same, in view.
     #[inline(always)]
     pub(super) fn projected_side(&self, nth: usize) -> Option<ProjectedSegment> {
         let (side, corners) = (*SIDES.get(nth)?, &self.triangle.corners);
-        if !self.is_whole {
+        if !self.is_whole() {
             return Some(self.project(self.clip(side)?));
         }
         Some(ProjectedSegment::new(
@@ -136,8 +166,7 @@ impl<'a, 'w> Polygon<'a, 'w> {
     /// Its edges that are not sides of the triangle.
     #[inline]
     pub(super) fn chords(&self) -> impl Iterator<Item = Segment> {
-        let planes = if self.is_whole { 0 } else { self.plane_count() };
-        (0..planes).filter_map(|plane| self.clip_on(Segment::chord(self.heights(plane))?, plane))
+        self.cuts().filter_map(|(plane, heights)| self.clip_on(Segment::chord(heights)?, plane))
     }
 
     /// In no particular order.
@@ -153,8 +182,7 @@ impl<'a, 'w> Polygon<'a, 'w> {
     /// rounding, or two that coincide could each remove the other's edge.
     #[inline(never)]
     fn clip_on(&self, segment: Segment, own: usize) -> Option<Segment> {
-        (0..self.plane_count()).try_fold(segment, |segment, plane| {
-            let heights = self.heights(plane);
+        self.cuts().try_fold(segment, |segment, (plane, heights)| {
             let room = if plane < own { 0.0 } else { 0.5 * ROUNDING * magnitude(heights) };
             segment.cut(heights + room)
         })
@@ -162,9 +190,8 @@ impl<'a, 'w> Polygon<'a, 'w> {
 
     /// The weights of its point that is seen at a position, if there is one.
     pub(super) fn weights_at(&self, position: Vec2) -> Option<Vec3> {
-        weights_at(&self.triangle.corners, position).filter(|weights| {
-            (0..self.plane_count()).all(|plane| self.heights(plane).dot(*weights) >= 0.0)
-        })
+        weights_at(&self.triangle.corners, position)
+            .filter(|weights| self.cuts().all(|(_, heights)| heights.dot(*weights) >= 0.0))
     }
 
     /// The weights of a point well inside it, unless it is empty.

@@ -149,7 +149,7 @@ impl Trial<'_, '_> {
             let bounds = &part.part.mesh().record().bounds;
             let seen = ScreenBounds::within(
                 part.projector,
-                part.section().as_ref(),
+                part.clipping().as_ref(),
                 f32::INFINITY,
                 bounds,
             );
@@ -180,6 +180,9 @@ impl Trial<'_, '_> {
 
     #[inline]
     fn add(&self, triangle: &ProjectedTriangle) {
+        if !self.part.section.is_empty() && !self.may_be_news(triangle) {
+            return;
+        }
         let Some(polygon) = &Polygon::new(self.part, triangle, &[]) else { return };
         let (inside, outside) = self.locate(polygon);
         if self.part.view.rules.admit_all() {
@@ -189,17 +192,26 @@ impl Trial<'_, '_> {
         }
     }
 
+    /// Judges a triangle as if nothing clipped it, which is far quicker.
+    #[inline(never)]
+    fn may_be_news(&self, triangle: &ProjectedTriangle) -> bool {
+        let (inside, outside) = self.sides(&triangle.corners.map(ClipPoint::position));
+        !triangle.depths().cmpge(Vec3::ZERO).all() || self.is_news(inside, outside)
+    }
+
+    #[inline]
+    fn sides(&self, corners: &[Vec2]) -> (bool, bool) {
+        let overlap = self.outline.overlap_polygon(corners);
+        (overlap != Overlap::Outside, overlap != Overlap::Inside)
+    }
+
     /// Whether some of a polygon is inside the region, and whether some is outside.
     #[inline]
     fn locate(&self, polygon: &Polygon<'_, '_>) -> (bool, bool) {
-        let sides = |corners: &[Vec2]| {
-            let overlap = self.outline.overlap_polygon(corners);
-            (overlap != Overlap::Outside, overlap != Overlap::Inside)
-        };
-        if polygon.is_whole {
-            return sides(&polygon.triangle.corners.map(ClipPoint::position));
+        if polygon.is_whole() {
+            return self.sides(&polygon.triangle.corners.map(ClipPoint::position));
         }
-        let edges = polygon.edges().map(|edge| sides(&polygon.project(edge).ends));
+        let edges = polygon.edges().map(|edge| self.sides(&polygon.project(edge).ends));
         let (inside, outside) = edges.fold((false, false), |a, b| (a.0 | b.0, a.1 | b.1));
         (inside || polygon.weights_at(self.outline.start()).is_some(), outside)
     }

@@ -9,11 +9,12 @@ use core::f32::consts::PI;
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::bounds::ScreenBounds;
+use super::section::Section;
 use super::view::View;
 use crate::geometry::float::{
-    ROUNDING, clamp, direction_and_length, magnitude, max, min, normalize, sqrt,
+    ROUNDING, clamp, direction_and_length, length, magnitude, max, min, normalize, sqrt,
 };
-use crate::geometry::{Aabb, Ray, Sphere, Triangle};
+use crate::geometry::{Aabb, Plane, Ray, Sphere, Triangle};
 use crate::model::Part;
 use crate::query::hit::{Contact, Hit};
 use crate::query::scope::Target;
@@ -34,12 +35,24 @@ pub(super) fn in_view(
     })
 }
 
+/// The planes that cut a part's spheres, unless one removes them all.
+#[inline(never)]
+pub(super) fn section_of<'a>(planes: &'a [Plane], part: &Part<'_>) -> Option<Section<'a>> {
+    let around = part.spheres().reduce(|all, sphere| all.merge(&sphere))?;
+    Section::new(planes).narrowed(|plane| {
+        let size = magnitude(around.center) + around.radius + magnitude(plane.point());
+        let (height, reach) =
+            (plane.distance_to(around.center), around.radius + 4.0 * ROUNDING * size);
+        [height - reach, height + reach]
+    })
+}
+
 /// Visits triangles of the world that cover a sphere in the picture, until `visit` returns false.
-/// `size` is that of the sphere there, in pixels.
+/// `size` is that of the sphere there, in pixels. Discs whose boxes are not wanted are left out.
 pub(super) fn for_each_triangle(
     view: &View<'_>,
-    sphere: &Sphere,
-    size: f32,
+    (sphere, size): (&Sphere, f32),
+    wants: &dyn Fn(&ScreenBounds) -> bool,
     visit: &mut dyn FnMut(Triangle) -> bool,
 ) -> bool {
     // So many sides stay within 1/128 of a pixel of a circle.
@@ -54,7 +67,10 @@ pub(super) fn for_each_triangle(
     let clearance = ROUNDING * (magnitude(sphere.center) + sphere.radius);
     let cuts = ends.chain(planes).map(|(normal, height)| (normal, clearance - height));
     let mut discs = silhouette(view, sphere).into_iter().chain(cuts);
-    discs.all(|(normal, offset)| fan(sphere, normal, offset, sides, visit))
+    discs.all(|(normal, offset)| {
+        let is_wanted = |disc: &Disc| disc.in_view(view).is_some_and(|bounds| wants(&bounds));
+        Disc::new(sphere, normal, offset).filter(is_wanted).is_none_or(|it| it.fan(sides, visit))
+    })
 }
 
 /// The normal of the plane of a sphere's silhouette, and how far along that it is from the centre.
@@ -69,33 +85,57 @@ fn silhouette(view: &View<'_>, sphere: &Sphere) -> Option<(Vec3, f32)> {
     Some((normal, -sphere.radius * (sphere.radius * nearness)))
 }
 
-/// The disc where a plane cuts a sphere, if it does.
-fn fan(
-    sphere: &Sphere,
-    normal: Vec3,
-    offset: f32,
-    sides: u32,
-    visit: &mut dyn FnMut(Triangle) -> bool,
-) -> bool {
-    let squared = (sphere.radius - offset) * (sphere.radius + offset);
-    let axis = if normal.x.abs() < 0.5 { Vec3::X } else { Vec3::Y };
-    let Some((right, _)) = direction_and_length(normal.cross(axis)).filter(|_| squared > 0.0)
-    else {
-        return true;
-    };
-    let (center, right) = (sphere.center + normal * offset, right * sqrt(squared));
-    let up = normal.cross(right);
-    // A turn of just under one side, by the tangent of half its angle.
-    let tangent = PI / sides as f32;
-    let turn = Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
-    let mut spoke = Vec2::X;
-    (0..sides).rev().all(|left| {
-        let (from, turned) = (spoke, turn.rotate(spoke));
-        // One step of Newton's method keeps its length at one.
-        spoke = if left == 0 { Vec2::X } else { turned * (1.5 - 0.5 * turned.length_squared()) };
-        let rim = |spoke: Vec2| center + (right * spoke.x + up * spoke.y);
-        visit(Triangle::new(center, rim(from), rim(spoke)))
-    })
+/// Where a plane cuts a sphere.
+struct Disc {
+    center: Vec3,
+    /// Two radii at right angles.
+    right: Vec3,
+    up: Vec3,
+}
+
+impl Disc {
+    fn new(sphere: &Sphere, normal: Vec3, offset: f32) -> Option<Self> {
+        let squared = (sphere.radius - offset) * (sphere.radius + offset);
+        let axis = if normal.x.abs() < 0.5 { Vec3::X } else { Vec3::Y };
+        let (right, _) = direction_and_length(normal.cross(axis)).filter(|_| squared > 0.0)?;
+        let (center, right) = (sphere.center + normal * offset, right * sqrt(squared));
+        Some(Self { center, right, up: normal.cross(right) })
+    }
+
+    /// How far it reaches from its centre along a unit vector.
+    fn reach(&self, along: Vec3) -> f32 {
+        let (right, up) = (self.right.dot(along), self.up.dot(along));
+        length(Vec3::new(right, up, 0.0))
+            + 4.0 * ROUNDING * (magnitude(self.center) + magnitude(self.right))
+    }
+
+    /// Where it is seen, unless one plane removes it all.
+    fn in_view(&self, view: &View<'_>) -> Option<ScreenBounds> {
+        let is_removed = |plane: &Plane| {
+            plane.distance_to(self.center) + self.reach(plane.normal())
+                < -ROUNDING * magnitude(plane.point())
+        };
+        let half = Vec3::from(Vec3::AXES.map(|axis| self.reach(axis)));
+        let bounds = Aabb { min: self.center - half, max: self.center + half };
+        ScreenBounds::new(&view.projector, &bounds)
+            .filter(|_| !view.rules.planes.iter().any(is_removed))
+    }
+
+    fn fan(&self, sides: u32, visit: &mut dyn FnMut(Triangle) -> bool) -> bool {
+        let Self { center, right, up } = *self;
+        // A turn of just under one side, by the tangent of half its angle.
+        let tangent = PI / sides as f32;
+        let turn = Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+        let mut spoke = Vec2::X;
+        (0..sides).rev().all(|left| {
+            let (from, turned) = (spoke, turn.rotate(spoke));
+            // One step of Newton's method keeps its length at one.
+            spoke =
+                if left == 0 { Vec2::X } else { turned * (1.5 - 0.5 * turned.length_squared()) };
+            let rim = |spoke: Vec2| center + (right * spoke.x + up * spoke.y);
+            visit(Triangle::new(center, rim(from), rim(spoke)))
+        })
+    }
 }
 
 /// The first hit on a part along a clipped ray that is known to meet one of its spheres, but for

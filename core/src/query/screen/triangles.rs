@@ -1,13 +1,14 @@
 //! A part's triangles as a camera sees them.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::bounds::{Section, rounding_within};
+use super::bounds::{Clipping, ScreenBounds, rounding_within, section_of};
+use super::section::Section;
 use super::spheres;
 use super::view::{Projected, ScreenTest, View};
 use crate::bvh::traverse;
 use crate::camera::{ClipPoint, Projector};
-use crate::geometry::float::{max, normalize};
+use crate::geometry::float::{ROUNDING, is_moderate, max, normalize, sqrt};
 use crate::geometry::{Aabb, Triangle};
 use crate::mesh::{Cluster, Corners, Leaf, Surface};
 use crate::model::Part;
@@ -27,6 +28,7 @@ pub(super) struct PartView<'a, 'w> {
     surface: Option<&'a Surface<'a>>,
     /// Whether nothing can have made its triangles degenerate since they were baked.
     pub(super) is_solid: bool,
+    pub(super) section: Section<'a>,
 }
 
 /// A triangle in view.
@@ -55,6 +57,24 @@ impl ProjectedTriangle {
         self.corners.map(ClipPoint::depth).into()
     }
 
+    /// Whether one of its edges shows that it is farther than `reach` from the origin of the
+    /// picture. A box cannot show that of a long diagonal.
+    #[inline(never)]
+    pub(super) fn is_beyond(&self, reach: f32) -> bool {
+        let [a, b, c] = self.corners;
+        [(a, b), (b, c), (c, a)].into_iter().any(|(from, to)| {
+            let across = (to.0.xy() * from.w() - from.0.xy() * to.w()).perp();
+            let most = reach * sqrt(across.length_squared());
+            let sides = self.corners.map(|corner| {
+                let (aside, noise) =
+                    (across.dot(corner.0.xy()), across.abs().dot(corner.0.xy().abs()));
+                let room = most * corner.w() + ROUNDING * (noise + most * corner.w().abs());
+                u8::from(aside > room) | u8::from(aside < -room) << 1
+            });
+            is_moderate(across.length_squared()) && sides[0] & sides[1] & sides[2] != 0
+        })
+    }
+
     /// The values at its corners of a linear function of a [`ClipPoint`].
     pub(super) fn heights(&self, row: Vec4) -> Vec3 {
         self.corners.map(|corner| (corner.0 * row).to_array().into_iter().sum()).into()
@@ -72,7 +92,8 @@ impl<'a, 'w> PartView<'a, 'w> {
         let is_solid = !(part.deforms()
             || part.transform_in_model().is_singular()
             || part.model.to_world.is_singular());
-        Self { view, instance, part, projector, surface: Some(surface), is_solid }
+        let section = Section::new(view.rules.planes);
+        Self { view, instance, part, projector, surface: Some(surface), is_solid, section }
     }
 
     /// A part that has only spheres. The triangles that stand for them are in the world.
@@ -81,7 +102,8 @@ impl<'a, 'w> PartView<'a, 'w> {
         view: &'a View<'a>,
         (instance, part): (InstanceId, &'a Part<'w>),
     ) -> Self {
-        Self { view, instance, part, projector: &view.projector, surface: None, is_solid: false }
+        let (projector, section) = (&view.projector, Section::new(view.rules.planes));
+        Self { view, instance, part, projector, surface: None, is_solid: false, section }
     }
 
     #[inline(always)]
@@ -89,9 +111,16 @@ impl<'a, 'w> PartView<'a, 'w> {
         cfg!(feature = "spheres") && self.surface.is_none()
     }
 
+    /// Forgets the planes that keep all of it. Returns false if one removes all of it.
+    #[inline(never)]
+    pub(super) fn narrow_section(&mut self) -> bool {
+        let narrow = if self.has_only_spheres() { spheres::section_of } else { section_of };
+        narrow(self.view.rules.planes, self.part).map(|section| self.section = section).is_some()
+    }
+
     #[inline(always)]
-    pub(super) fn section(&self) -> Option<Section<'a>> {
-        Section::new(self.view.rules.planes, self.part)
+    pub(super) fn clipping(&self) -> Option<Clipping<'a>> {
+        Clipping::new(self.section, self.part)
     }
 
     /// Visits the triangles that a test wants. `visit` returns the limit from then on.
@@ -105,8 +134,8 @@ impl<'a, 'w> PartView<'a, 'w> {
         if self.has_only_spheres() {
             return self.for_each_of_spheres(test, limit, &mut visit);
         }
-        let (Some(surface), section) = (self.surface, self.section()) else { return };
-        let boxes = Projected { projector: self.projector, section: section.as_ref(), test };
+        let (Some(surface), clipping) = (self.surface, self.clipping()) else { return };
+        let boxes = Projected { projector: self.projector, clipping: clipping.as_ref(), test };
         traverse(surface, &boxes, limit, |address| {
             if test.is_settled() {
                 return limit;
@@ -138,7 +167,9 @@ impl<'a, 'w> PartView<'a, 'w> {
             }
             let on_screen = self.view.pixels_per_unit * (bounds.max - bounds.min);
             let size = max(on_screen.x, on_screen.y);
-            spheres::for_each_triangle(self.view, &sphere, size, &mut |local| {
+            let most = limit;
+            let wants = |bounds: &ScreenBounds| test.rank(bounds, most).is_some();
+            spheres::for_each_triangle(self.view, (&sphere, size), &wants, &mut |local| {
                 let corners = local.corners.map(|corner| self.projector.project(corner));
                 if is_wanted(&test, &corners, limit) {
                     limit = visit(&ProjectedTriangle {

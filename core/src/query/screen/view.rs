@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::{ScreenBounds, Section, rank_boxes};
+use super::bounds::{Clipping, ScreenBounds, rank_boxes};
 use crate::bvh::{BoxTest, Node, Ranks};
 use crate::camera::{Camera, InputTransform, Projector};
 use crate::geometry::Ray;
@@ -38,7 +38,7 @@ pub(super) trait ScreenTest: Copy {
 /// A screen test, for the boxes of one space.
 pub(super) struct Projected<'a, T> {
     pub(super) projector: &'a Projector,
-    pub(super) section: Option<&'a Section<'a>>,
+    pub(super) clipping: Option<&'a Clipping<'a>>,
     pub(super) test: T,
 }
 
@@ -46,12 +46,12 @@ impl<T: ScreenTest> BoxTest for Projected<'_, T> {
     #[cfg_attr(not(small_stack), inline(never))]
     #[cfg_attr(small_stack, inline(always))]
     fn rank(&self, node: impl Node, slots: Range<usize>, limit: f32, ranks: &mut Ranks) -> u32 {
-        let Self { projector, section, test } = self;
+        let Self { projector, clipping, test } = self;
         if test.is_settled() {
             return 0;
         }
         let reach = test.reach(limit);
-        let wanted = rank_boxes(projector, *section, reach, node, slots, ranks, |bounds| {
+        let wanted = rank_boxes(projector, *clipping, reach, node, slots, ranks, |bounds| {
             test.rank(bounds, limit)
         });
         if test.is_settled() { 0 } else { wanted }

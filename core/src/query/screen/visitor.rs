@@ -95,6 +95,15 @@ struct ScreenVisitor<'a, Q> {
     query: &'a mut Q,
 }
 
+impl<'w, Q: ScreenQuery<'w>> ScreenVisitor<'_, Q> {
+    #[inline(always)]
+    fn show(&mut self, part: &mut PartView<'_, 'w>) {
+        if part.section.is_empty() || part.narrow_section() {
+            self.query.visit(part);
+        }
+    }
+}
+
 impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
     type Shape = Projector;
     type BoxTest<'s> = Projected<'s, Q::Test>;
@@ -113,7 +122,7 @@ impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
 
     #[inline(always)]
     fn box_test<'s>(&self, projector: &'s Projector) -> Projected<'s, Q::Test> {
-        Projected { projector, section: None, test: self.query.test() }
+        Projected { projector, clipping: None, test: self.query.test() }
     }
 
     #[inline(always)]
@@ -134,19 +143,14 @@ impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
     #[inline(never)]
     fn spheres(&mut self, target: Target<'_, 'w>) {
         if let Some(part) = &target.part() {
-            self.query.visit(&PartView::of_spheres(self.view, (target.instance, part)));
+            self.show(&mut PartView::of_spheres(self.view, (target.instance, part)));
         }
     }
 
     #[inline(always)]
     fn triangles(&mut self, projector: Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {
         if let Some(part) = &target.part() {
-            self.query.visit(&PartView::new(
-                self.view,
-                &projector,
-                (target.instance, part),
-                surface,
-            ));
+            self.show(&mut PartView::new(self.view, &projector, (target.instance, part), surface));
         }
     }
 }
