@@ -216,6 +216,24 @@ fn known_occluders_never_change_a_snap() {
 }
 
 #[test]
+fn a_snap_follows_an_edge_to_where_it_comes_into_view() {
+    // The ramp's right edge runs down the screen at x = 70, and rises through z = 0 at y = 50.
+    let ramp = soup([[[2.0, -3.0, -3.0], [2.0, 3.0, 3.0], [-9.0, 0.0, 0.0]].map(Vec3::from)]);
+    let (camera, cut) = (from_above(), [Plane::new([0.0, 0.0, 4.0], [0.0, -1.0, -1e3]).unwrap()]);
+    for (layout, height, planes) in
+        LAYOUTS.into_iter().flat_map(|it| [(it, 0.0, &[][..]), (it, 4.0, &cut)])
+    {
+        let floor = shift(-3.0, 0.0, height) * scale(9.0, 9.0, 1.0);
+        let mut scene = scene_of(model_of(&square(), layout), &[floor]);
+        scene.insert(model_of(&ramp, layout), Affine3::IDENTITY).unwrap();
+        let finger = Fingertip::new(&camera, [73.0, 54.0], 6.0).unwrap().snap(Snap::Edge);
+        let hit = scene.touch(Query::new(finger).clip_planes(planes)).unwrap();
+        assert_near(hit.point, [2.0, 0.0, 0.0], 0.005);
+        assert_close(hit.offset, 5.0, 0.05);
+    }
+}
+
+#[test]
 fn a_snap_follows_an_edge_to_what_a_filter_leaves() {
     let (camera, model) = (from_above(), model_of(&square(), Layout::Fast));
     let finger = Fingertip::new(&camera, [88.0, 50.0], 8.0).unwrap().snap(Snap::Edge);

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::nearest::{ByOffset, Disc, Features, Nearest, Order};
+use super::occluded_edges::OccludedEdges;
 use super::sight::{Sight, tolerance_at};
 use super::triangles::PartView;
 use super::view::View;
@@ -136,6 +137,11 @@ fn snapped(
             });
         }
         view.show(world, &mut nearest);
+        if *features == Features::Edges
+            && let Some(occluded) = &mut OccludedEdges::new(&mut nearest, sight)
+        {
+            view.show(world, occluded);
+        }
         nearest.best
     });
     found.or(direct)

@@ -5,6 +5,7 @@ mod fingertip;
 mod id_buffer;
 pub mod id_color;
 mod nearest;
+mod occluded_edges;
 mod outline;
 mod polygon;
 mod raster;

@@ -20,7 +20,7 @@ use crate::query::hit::{Hit, Side};
 /// by rounding, and the one in front must win.
 const STEP: f32 = 1.0 / 64.0;
 
-fn steps(offset: f32) -> u32 {
+pub(super) fn steps(offset: f32) -> u32 {
     (offset / STEP + 0.5) as u32
 }
 
@@ -93,7 +93,7 @@ pub(super) enum Features {
 }
 
 pub(super) struct Nearest<'a> {
-    disc: &'a Disc,
+    pub(super) disc: &'a Disc,
     features: Features,
     /// If only points that can be seen count.
     sight: Option<&'a Sight<'a>>,
@@ -102,17 +102,35 @@ pub(super) struct Nearest<'a> {
     pub(super) best: Option<Hit>,
     /// The rounding of the best one's triangle.
     pub(super) rounding: f32,
+    /// The least offset of a point that lost by being occluded, in steps.
+    pub(super) least_occluded: u32,
 }
 
 impl<'a> Nearest<'a> {
     pub(super) fn new(disc: &'a Disc, features: Features, sight: Option<&'a Sight<'a>>) -> Self {
         let limit = disc.radius * disc.radius;
-        Self { disc, features, sight, limit, best: None, rounding: 0.0 }
+        Self { disc, features, sight, limit, best: None, rounding: 0.0, least_occluded: u32::MAX }
+    }
+
+    /// The test for the boxes of a part.
+    #[inline]
+    pub(super) fn test_for(&self, part: &PartView<'_, '_>) -> ByOffset<'a> {
+        let tolerance = self.sight.map_or(0.0, |_| tolerance(part.part, rounding(part.part)));
+        ByOffset { sight: self.sight, tolerance, radius: self.disc.radius }
+    }
+
+    fn note_occluded(&mut self, squared: f32) {
+        self.least_occluded = steps(sqrt(squared)).min(self.least_occluded);
     }
 
     /// Returns whether the filter refused it.
     #[inline(never)]
-    fn try_point(&mut self, polygon: &Polygon<'_, '_>, weights: Vec3, position: Vec2) -> bool {
+    pub(super) fn try_point(
+        &mut self,
+        polygon: &Polygon<'_, '_>,
+        weights: Vec3,
+        position: Vec2,
+    ) -> bool {
         let (Polygon { part, triangle, .. }, squared) = (polygon, position.length_squared());
         let is_near = squared <= self.limit;
         if !is_near {
@@ -122,6 +140,7 @@ impl<'a> Nearest<'a> {
         let sight = self.sight.map(|sight| (sight, tolerance(part.part, rounding())));
         let depth = || triangle.depths().dot(weights);
         if sight.is_some_and(|(it, tolerance)| it.hides(position, position, depth(), tolerance)) {
+            self.note_occluded(squared);
             return false;
         }
         let Some(hit) = &mut part.hit(triangle, weights, self.disc.center + position) else {
@@ -138,12 +157,15 @@ impl<'a> Nearest<'a> {
             let own = if is_open { rounding() } else { 0.0 };
             Order::off_center(hit, own) < Order::off_center(best, self.rounding)
         };
-        if self.best.as_ref().is_none_or(beats)
-            && sight.is_none_or(|(sight, tolerance)| sight.sees(hit, position, tolerance))
-        {
+        if !self.best.as_ref().is_none_or(beats) {
+            return false;
+        }
+        if sight.is_none_or(|(sight, tolerance)| sight.sees(hit, position, tolerance)) {
             let tie = (steps(hit.offset) as f32 + 0.501) * STEP;
             (self.best, self.rounding) = (Some(*hit), rounding());
             self.limit = min(tie * tie, self.limit);
+        } else {
+            self.note_occluded(squared);
         }
         false
     }
@@ -242,9 +264,7 @@ impl<'w> ScreenQuery<'w> for Nearest<'_> {
         if part.has_only_spheres() && self.features != Features::Outlines {
             return;
         }
-        let tolerance = self.sight.map_or(0.0, |_| tolerance(part.part, rounding(part.part)));
-        let test = ByOffset { sight: self.sight, tolerance, radius: self.disc.radius };
-        part.for_each_triangle(test, self.limit, |triangle| {
+        part.for_each_triangle(self.test_for(part), self.limit, |triangle| {
             self.try_triangle(part, triangle);
             self.limit
         });
