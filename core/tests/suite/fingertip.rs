@@ -1,5 +1,6 @@
 //! Picking with a radius, and snapping.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
@@ -189,7 +190,7 @@ fn a_vast_floor_does_not_make_the_rest_of_its_mesh_see_through() {
     assert_near(hit.unwrap().point, [1.2, 0.7, 0.0], 1e-3);
 }
 
-/// A filter could make holes anywhere, so with one each candidate gets its ray.
+/// With a filter, the first two dozen occluded candidates each get their ray.
 #[test]
 fn known_occluders_never_change_a_snap() {
     let (mut random, mut on_dense, mut elsewhere) = (Random(3), 0, 0);
@@ -231,6 +232,31 @@ fn a_snap_follows_an_edge_to_where_it_comes_into_view() {
         assert_near(hit.point, [2.0, 0.0, 0.0], 0.005);
         assert_close(hit.offset, 5.0, 0.05);
     }
+}
+
+#[test]
+fn a_filter_is_not_asked_about_each_vertex_behind_a_panel_but_its_holes_are_seen_through() {
+    let dense = (0..7).fold(square(), |mesh, _| mesh.divided());
+    let mut scene = scene_of(
+        model_of(&square(), Layout::Fast),
+        &[shift(-2.0, 2.0, 1.0) * scale(4.0, 4.0, 1.0)],
+    );
+    scene.insert(model_of(&dense, Layout::Fast), Affine3::IDENTITY).unwrap();
+    let (camera, calls) = (from_above(), Cell::new(0));
+    // The panel's diagonal is far away. Some 13,000 vertices are under the finger.
+    let finger = Fingertip::new(&camera, [50.0, 50.0], 10.0).unwrap().snap(Snap::Vertex);
+    let touch_with_hole = |radius: f32| {
+        let filter = |hit: &Hit| {
+            calls.set(calls.get() + 1);
+            hit.point.distance(Vec3::new(0.5, 0.0, 1.0)) >= radius
+        };
+        scene.touch(Query::new(finger).filter(&filter)).unwrap()
+    };
+    assert_near(touch_with_hole(0.0).point, [0.0, 0.0, 1.0], 1e-5);
+    assert!(calls.get() < 3000, "{calls:?}");
+    assert_near(touch_with_hole(0.07).point, [0.4375, 0.0, 0.0], 1e-5);
+    // A pinhole lies between the samples.
+    assert_near(touch_with_hole(0.001).point, [0.0, 0.0, 1.0], 1e-5);
 }
 
 #[test]

@@ -126,13 +126,15 @@ fn snapped(
         Snap::VertexOrEdge => &[Features::Vertices, Features::Edges],
     };
     let (view, disc, direct) = (&finger.view(rules), &finger.disc(), direct(world, finger, rules));
-    let sight = &Sight::new(world, view, finger.center);
+    let sight = &Sight::new(world, view, finger.center, finger.radius);
     let found = kinds.iter().find_map(|features| {
         let mut nearest = Nearest::new(disc, *features, Some(sight));
         // The triangle under the centre is either small, and has a near candidate, or hides much.
         if let Some(hit) = &direct {
             view.with_triangle(world, hit, Vec2::ZERO, &mut |part, triangle| {
-                sight.keep(part, triangle, hit, &finger.direct(rules).shape);
+                if rules.filter.is_none() {
+                    sight.keep(part, triangle, hit, &finger.direct(rules).shape);
+                }
                 nearest.try_triangle(part, triangle);
             });
         }

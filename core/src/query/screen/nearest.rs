@@ -219,10 +219,9 @@ impl<'a> Nearest<'a> {
     #[inline(never)]
     fn try_filtered(&mut self, polygon: &Polygon<'_, '_>) {
         let viewport = polygon.part.view.camera.viewport();
-        let (corner, reach) = (viewport.origin() - self.disc.center, Vec2::splat(self.disc.radius));
-        // With this step, every disc that is a pixel across holds a sample.
-        let (min, max, step) = (corner.max(-reach), (corner + viewport.size()).min(reach), 0.7);
-        let sampler = Sampler { min, max, step: Vec2::splat(step) };
+        let corner = viewport.origin() - self.disc.center;
+        let sampler =
+            Sampler::around_finger(self.disc.radius).within(corner, corner + viewport.size());
         let try_sample = |search: &mut Self, weights, position| {
             search.try_point(polygon, weights, position);
             ControlFlow::Continue(())

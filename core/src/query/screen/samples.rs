@@ -20,6 +20,16 @@ pub(super) struct Sampler {
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Vec3, Vec2) -> ControlFlow<()>;
 
 impl Sampler {
+    /// For a finger at the origin of the picture. Every disc that is a pixel across holds a sample.
+    pub(super) fn around_finger(radius: f32) -> Self {
+        Self { min: Vec2::splat(-radius), max: Vec2::splat(radius), step: Vec2::splat(0.7) }
+    }
+
+    /// The part of it that is also in another rectangle.
+    pub(super) fn within(self, min: Vec2, max: Vec2) -> Self {
+        Self { min: min.max(self.min), max: max.min(self.max), ..self }
+    }
+
     /// Goes around a polygon, however thin it is, and then across it in rows. One that is smaller
     /// than a step has no samples.
     #[inline(never)]

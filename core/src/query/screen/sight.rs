@@ -2,13 +2,19 @@
 //!
 //! A ray decides. But what hides one point usually hides its neighbours, so a few such triangles
 //! are kept, and whatever is clearly behind one of them needs no ray: whole boxes, too.
+//!
+//! A filter could make holes in any triangle. One in which samples find none under the finger is
+//! *opaque*, and only those are kept.
 
 use core::cell::{Cell, RefCell};
+use core::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
 
 use super::bounds::rounding;
+use super::polygon::Polygon;
 use super::raster::weights_at;
+use super::samples::Sampler;
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::View;
 use crate::camera::ClipPoint;
@@ -23,12 +29,15 @@ use crate::scene::World;
 
 /// How many rays may find their points hidden before an occluder is looked up, at first.
 const PATIENCE: u32 = 2;
+/// The same where the occluder must then be sampled, which costs as much as many rays.
+const PATIENCE_WITH_FILTER: u32 = 24;
 
 pub(super) struct Sight<'a> {
     world: &'a World<'a>,
     view: &'a View<'a>,
     /// Where the origin of the picture is on the screen.
     center: Vec2,
+    radius: f32,
     /// The latest first.
     occluders: RefCell<[Option<Occluder>; 4]>,
     /// The last point that a ray found hidden. A vertex comes up once for each of its triangles.
@@ -53,16 +62,21 @@ pub(super) fn tolerance_at(world: &World<'_>, hit: &Hit) -> Option<f32> {
     Some(tolerance(part, rounding(part)))
 }
 
+fn patience(view: &View<'_>) -> u32 {
+    if view.rules.filter.is_some() { PATIENCE_WITH_FILTER } else { PATIENCE }
+}
+
 impl<'a> Sight<'a> {
-    pub(super) fn new(world: &'a World<'a>, view: &'a View<'a>, center: Vec2) -> Self {
+    pub(super) fn new(world: &'a World<'a>, view: &'a View<'a>, center: Vec2, radius: f32) -> Self {
         Self {
             world,
             view,
             center,
+            radius,
             occluders: RefCell::new([None; 4]),
             last_hidden: Cell::new(Vec3::NAN),
             hidden: Cell::new(0),
-            patience: Cell::new(PATIENCE),
+            patience: Cell::new(patience(view)),
         }
     }
 
@@ -83,12 +97,28 @@ impl<'a> Sight<'a> {
         let Some(sight) = self.view.camera.ray_on_screen(self.center + position) else {
             return false;
         };
-        if !self.is_occluded(target, (position, &sight), tolerance) {
+        let (rules, was_refused) = (self.view.rules, Cell::new(false));
+        let is_admitted = |hit: &Hit| {
+            let is_culled = rules.cull_back && hit.side == Side::Back;
+            let is_admitted = rules.admit(hit);
+            was_refused.set(was_refused.get() || !(is_admitted || is_culled));
+            is_admitted
+        };
+        // Nothing is seen through a hole that samples miss, whether or not its triangle is kept.
+        let is_opaque = |hit: &Hit| {
+            let mut is_opaque = false;
+            self.view.with_triangle(self.world, hit, position, &mut |part, triangle| {
+                is_opaque = self.is_opaque(part, triangle);
+            });
+            is_opaque
+        };
+        let is_behind = |counts| self.is_occluded(target, (position, &sight), tolerance, counts);
+        if !(is_behind(&is_admitted) || (was_refused.get() && is_behind(&is_opaque))) {
             return true;
         }
         self.last_hidden.set(target.point);
         self.hidden.set(self.hidden.get().saturating_add(1));
-        if self.hidden.get() >= self.patience.get() && self.view.rules.filter.is_none() {
+        if self.hidden.get() >= self.patience.get() {
             self.look_up(position);
         }
         false
@@ -102,6 +132,7 @@ impl<'a> Sight<'a> {
         target: &Hit,
         (position, sight): (Vec2, &Ray),
         own_tolerance: f32,
+        counts: &dyn Fn(&Hit) -> bool,
     ) -> bool {
         let rules = self.view.rules;
         let occludes = |hit: &Hit| {
@@ -112,7 +143,7 @@ impl<'a> Sight<'a> {
             let is_sphere = hit.triangle.is_none();
             let side = if is_sphere || hit.side == Side::Back { Side::Front } else { Side::Back };
             let distance = max(target.distance - hit.distance, 0.0);
-            (is_sphere || is_apart()) && rules.admit(&Hit { side, distance, ..*hit })
+            (is_sphere || is_apart()) && counts(&Hit { side, distance, ..*hit })
         };
         let line = LocalRay { origin: target.point, direction: -sight.direction() };
         let shape = Ray { line, start: own_tolerance, end: target.distance };
@@ -133,6 +164,19 @@ impl<'a> Sight<'a> {
         exceeds
     }
 
+    /// Whether a triangle has samples under the finger, and the rules admit them all.
+    #[inline(never)]
+    fn is_opaque(&self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) -> bool {
+        let Some(polygon) = &Polygon::new(part, triangle, &[]) else { return false };
+        let mut is_opaque = false;
+        let _ = Sampler::around_finger(self.radius).cover(polygon, &mut |weights, position| {
+            let hit = part.hit(triangle, weights, self.center + position);
+            is_opaque = hit.is_some_and(|hit| self.view.rules.admit(&hit));
+            if is_opaque { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        is_opaque
+    }
+
     /// Keeps the first triangle along a line of sight. Where that does not pay, it is done ever
     /// more rarely.
     #[inline(never)]
@@ -145,11 +189,14 @@ impl<'a> Sight<'a> {
             });
         }
         self.hidden.set(0);
-        self.patience.set(if is_kept { PATIENCE } else { self.patience.get().saturating_mul(2) });
+        self.patience.set(if is_kept {
+            patience(self.view)
+        } else {
+            self.patience.get().saturating_mul(2)
+        });
     }
 
-    /// Keeps a triangle that a line of sight has hit, if it is new and worth it. A filter could
-    /// make holes in any.
+    /// Keeps a triangle that a line of sight has hit, if it is new, opaque and worth it.
     #[inline(never)]
     pub(super) fn keep(
         &self,
@@ -161,9 +208,9 @@ impl<'a> Sight<'a> {
         let Ok(mut occluders) = self.occluders.try_borrow_mut() else { return false };
         let (in_world, [a, b, c]) = (part.in_world(triangle), triangle.corners);
         let area = (b.position() - a.position()).perp_dot(c.position() - a.position()).abs();
-        if self.view.rules.filter.is_some()
-            || area < 1.0
+        if area < 1.0
             || occluders.iter().flatten().any(|it| it.in_world == in_world)
+            || (self.view.rules.filter.is_some() && !self.is_opaque(part, triangle))
         {
             return false;
         }
