@@ -3,6 +3,7 @@
 mod agreement;
 mod baking;
 mod camera;
+mod cross_product;
 mod damage;
 mod deform;
 mod editing;

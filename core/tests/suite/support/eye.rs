@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use glam::{Affine3, DAffine3, DVec2, DVec3, Vec2, Vec3};
 use raypick_core::{Camera, Plane, Viewport, look_at};
 use raypick_testkit::Random;
 
@@ -34,8 +34,16 @@ impl Eye {
         let eye = center + random.direction() * random.between(2.0, 9.0) * size;
         let view = look_at(eye, center + random.in_cube(size), Vec3::Y).unwrap();
         let (near, far) = (random.between(0.5, 3.0) * size, random.between(8.0, 16.0) * size);
-        let (viewport, perspective) =
-            (Viewport::new(WIDTH as f32, HEIGHT as f32), random.below(4) > 0);
+        Self::new(view, random.below(4) > 0, [near, far], size)
+    }
+
+    /// The same view in perspective, with a near plane that is very near and a far one very far.
+    pub(crate) fn deepened(&self) -> Self {
+        Self::new(self.view.as_affine3(), true, [1e-3, 1e6], 1.0)
+    }
+
+    fn new(view: Affine3, perspective: bool, [near, far]: [f32; 2], size: f32) -> Self {
+        let viewport = Viewport::new(WIDTH as f32, HEIGHT as f32);
         let (camera, zoom) = if perspective {
             (Camera::perspective(viewport, view, 1.25, near, far), CENTER.y / libm::tan(0.625))
         } else {
@@ -71,9 +79,9 @@ impl Eye {
         CENTER + DVec2::new(in_view.x, -in_view.y) * zoom
     }
 
-    /// The most pixels that a unit of the world spans.
-    pub(crate) fn magnification(&self) -> f64 {
-        self.zoom / if self.perspective { self.near } else { 1.0 }
+    /// The most pixels that a unit of the world spans, from some depth on.
+    pub(crate) fn magnification(&self, depth: f64) -> f64 {
+        self.zoom / if self.perspective { self.near.max(depth) } else { 1.0 }
     }
 
     /// Positive between the near and the far plane.
