@@ -4,6 +4,8 @@
 //! |---|---|---|---|
 //! | `simd` | Tests eight boxes or triangles at once | Except on microcontrollers | `RAYPICK_SIMD=0` or `1` |
 //! | `small_stack` | Spends time to save stack | On microcontrollers | `RAYPICK_SMALL_STACK=0` or `1` |
+//!
+//! It also sets `fpu` for a microcontroller that has one.
 
 use std::env;
 
@@ -12,8 +14,18 @@ fn main() -> Result<(), String> {
     let is_microcontroller = ["none", "espidf", "nuttx"].contains(&target("OS").as_str())
         && target("POINTER_WIDTH") != "64";
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(fpu)");
+    if target("ABI") == "eabihf" || is_riscv_with_fpu(&env::var("TARGET").unwrap_or_default()) {
+        println!("cargo::rustc-cfg=fpu");
+    }
     switch("simd", !is_microcontroller)?;
     switch("small_stack", is_microcontroller)
+}
+
+/// Stable Rust does not list `f` among a target's features, but the target's name has it, or `g`.
+fn is_riscv_with_fpu(target: &str) -> bool {
+    let architecture = target.split(['-', '_']).next().unwrap_or_default();
+    architecture.strip_prefix("riscv").is_some_and(|extensions| extensions.contains(['f', 'g']))
 }
 
 fn switch(name: &str, by_default: bool) -> Result<(), String> {

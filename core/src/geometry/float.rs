@@ -21,8 +21,7 @@ pub(crate) const TRANSFORM_ROUNDING: f32 = 1.0 / (1 << 14) as f32;
 pub(crate) const MAX_COORDINATE: f32 = 1e18;
 
 /// Whether this is a microcontroller with an FPU, where a float operation is one step like any other.
-pub(crate) const FLOATS_ARE_CHEAP: bool =
-    cfg!(all(not(simd), any(target_abi = "eabihf", target_feature = "f")));
+pub(crate) const FLOATS_ARE_CHEAP: bool = cfg!(all(not(simd), fpu));
 
 /// Unlike `f32::min`, one instruction or one comparison, and `b` for NaN on every target.
 #[inline(always)]
