@@ -220,9 +220,11 @@ impl<'a> PoseState<'a> {
         FloatTree(self.from(summary::TREE_AT))
     }
 
-    /// For an index that the caller has checked.
+    /// For an index that the caller has checked, or that of [`Link::EMPTY`]: SIMD goes by boxes
+    /// alone, and in a damaged file an empty slot may have one.
     #[inline(always)]
     pub(in crate::model) fn part(self, index: u32) -> Option<PartState<'a>> {
+        (!cfg!(simd) || (index as usize).checked_mul(part::LEN).is_some()).then_some(())?;
         let start = (index as usize).wrapping_mul(part::LEN).wrapping_add(summary::LEN);
         chunk(self.0, start).map(PartState)
     }
@@ -359,5 +361,17 @@ impl Contents for PartTree<'_> {
     fn leaf_is_valid(&mut self, at: ChildSlot, index: u32) -> bool {
         self.leaves += 1;
         self.states.get(index as usize).is_some_and(|state| part::SLOT.get(state) == at.pack())
+    }
+}
+
+#[cfg(all(test, simd))]
+mod tests {
+    use super::{Link, PoseState, part, summary};
+
+    /// With 32 bits, its offset would wrap around into the summary.
+    #[test]
+    fn an_empty_link_leads_to_no_part() {
+        let pose = PoseState(&[0; summary::LEN + part::LEN]);
+        assert!(pose.part(0).is_some() && pose.part(Link::EMPTY.address()).is_none());
     }
 }
