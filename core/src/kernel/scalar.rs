@@ -1,5 +1,7 @@
 //! One box or triangle at a time, in floats: for cores without SIMD.
 
+use glam::Vec3A;
+
 use super::quantized::Cast;
 use super::ray_kernel::{CONE_SLOPE, Intersections, RayKernel};
 use crate::bvh::{BoxTest, Node, Ranks, traverse};
@@ -73,7 +75,9 @@ pub(super) fn intersect_triangle(
     let triangle = &leaf.triangle(lane);
     if let Some(intersection) = &shear.intersect(&shear.axis.permute_all(&triangle.corners))
         && found.admits(intersection.distance)
-        && let Some(normal) = leaf.perpendicular(triangle.aligned())
+        && let Some(normal) = leaf
+            .perpendicular(triangle.aligned())
+            .or_else(|| leaf.seals(lane).then_some(Vec3A::ZERO))
     {
         if leaf.is_mirrored(lane) {
             let turned = Intersection { front: !intersection.front, ..*intersection };

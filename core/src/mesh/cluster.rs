@@ -60,8 +60,15 @@ pub(crate) trait Leaf: Copy {
     /// The [`Corners`] of all the triangles, and a bit for each lane that has one.
     fn triangles(&self, lanes: impl Lanes) -> (Row, u32);
 
-    /// A normal of one of its triangles, at any length. `None` if that cannot be hit after all.
+    /// A normal of one of its triangles, at any length. `None` if it has been moved into a line.
     fn perpendicular(&self, corners: [Vec3A; 3]) -> Option<Vec3A>;
+
+    /// Whether a triangle that has no [`perpendicular`](Self::perpendicular) counts all the same,
+    /// or a ray could slip between its neighbours.
+    #[inline(always)]
+    fn seals(&self, _lane: usize) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn triangle(&self, lane: usize) -> Triangle {

@@ -280,6 +280,15 @@ impl<'a> Tree<'a> {
         cluster
     }
 
+    /// Whether the triangle of a leaf with this index in the source lies in a line on the grid.
+    pub(super) fn is_flat(&self, address: u32, id: u32) -> bool {
+        use cluster::Leaf as _;
+        self.compact_leaf(address).is_some_and(|leaf| {
+            (0..leaf.triangle_count())
+                .any(|lane| leaf.id(lane) == id && leaf.triangle(lane).is_degenerate())
+        })
+    }
+
     /// The length of a leaf, if it is sound for a mesh with this many triangles.
     pub(super) fn check_leaf(&self, address: u32, triangles: u32) -> Option<u32> {
         use cluster::Leaf as _;

@@ -1,14 +1,14 @@
 //! A mesh's triangles as they are now: in either layout, and moved by whatever moves them.
 
-use glam::Affine3;
+use glam::{Affine3, Vec3, Vec3A};
 
-use super::cluster::{Cluster, Leaf, TriangleTree};
+use super::cluster::{Cluster, Corners, Leaf, TriangleTree};
 use super::deformer::Deformer;
 use super::stored::{StoredNode, StoredTree};
 use super::{compact, fast};
 use crate::bvh::{Boxes, ChildSlot, Link, Node, Tree};
-use crate::geometry::Aabb;
-use crate::simd::Lanes;
+use crate::geometry::{Aabb, Axis};
+use crate::simd::{F32x8, Lanes, Row};
 
 /// Boxes and vertices are moved only when a traversal reaches them.
 #[derive(Clone, Copy)]
@@ -60,6 +60,21 @@ impl<'a> Surface<'a> {
         cluster
     }
 
+    /// Whether a triangle of that leaf, by its index in the source, is one that rounding to a grid
+    /// left in a line. It has no area to lose, and still seals the crack that it lies in.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn seals(&self, address: u32, id: u32) -> bool {
+        let stored = match self.deformer() {
+            Some(_) => self.tree.link(ChildSlot::unpack(address)).address(),
+            None => address,
+        };
+        match &self.tree {
+            StoredTree::Fast(_) => false,
+            StoredTree::Compact(tree) => tree.is_flat(stored, id),
+        }
+    }
+
     /// All its leaves, given the number of its nodes.
     pub(crate) fn clusters(self, nodes: u32) -> impl Iterator<Item = Cluster> {
         let step = self.tree.layout().node_step();
@@ -96,7 +111,7 @@ impl Tree for Surface<'_> {
 impl TriangleTree for Surface<'_> {
     #[inline(always)]
     fn leaf(&self, address: u32) -> Option<impl Leaf> {
-        Some(self.cluster(address))
+        Some(SurfaceLeaf { surface: self, address, cluster: self.cluster(address) })
     }
 
     #[inline(always)]
@@ -150,5 +165,59 @@ impl Node for SurfaceNode<'_> {
         } else {
             self.stored.boxes(lanes)
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct SurfaceLeaf<'a> {
+    surface: &'a Surface<'a>,
+    address: u32,
+    cluster: Cluster,
+}
+
+impl Leaf for SurfaceLeaf<'_> {
+    #[inline(always)]
+    fn vertex(&self, index: usize) -> Vec3 {
+        self.cluster.vertex(index)
+    }
+
+    #[inline(always)]
+    fn corners(&self, lane: usize) -> Corners {
+        self.cluster.corners(lane)
+    }
+
+    #[inline(always)]
+    fn id(&self, lane: usize) -> u32 {
+        self.cluster.id(lane)
+    }
+
+    #[inline(always)]
+    fn coordinates<L: Lanes>(&self, lanes: L, axis: Axis) -> F32x8<L> {
+        self.cluster.coordinates(lanes, axis)
+    }
+
+    #[inline(always)]
+    fn triangles(&self, lanes: impl Lanes) -> (Row, u32) {
+        self.cluster.triangles(lanes)
+    }
+
+    #[inline(always)]
+    fn is_mirrored(&self, lane: usize) -> bool {
+        self.cluster.is_mirrored(lane)
+    }
+
+    #[inline(always)]
+    fn is_solid(&self) -> bool {
+        self.cluster.is_solid()
+    }
+
+    #[inline(always)]
+    fn perpendicular(&self, corners: [Vec3A; 3]) -> Option<Vec3A> {
+        self.cluster.perpendicular(corners)
+    }
+
+    #[inline(always)]
+    fn seals(&self, lane: usize) -> bool {
+        self.surface.seals(self.address, self.id(lane))
     }
 }

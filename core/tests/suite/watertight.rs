@@ -1,7 +1,10 @@
 //! No ray slips between two triangles, or past the box of one that it hits.
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Baker, FixedScene, Kernel, Layout, MeshData, NodeData, Query, Ray, Side};
+use raypick_core::{
+    Baker, Camera, FixedScene, IdPixel, Kernel, Layout, MeshData, NodeData, Query, Raster, Ray,
+    Side, Viewport, look_at,
+};
 use raypick_testkit::{Limb, Mesh, Random};
 
 use crate::support::rig::solid_transform;
@@ -173,6 +176,49 @@ fn a_long_thin_triangle_on_a_diagonal_is_hit_as_accurately_as_its_corners_are_kn
             // Corners that are 30 from the origin are 2e-6 apart.
             assert!((f64::from(hit.distance) - distance).abs() < 3e-5, "{hit:?}, not {distance}");
             assert!(weighted.distance(origin + direction * distance) < 3e-5, "{hit:?}");
+        }
+    }
+}
+
+/// Two sheets meet along a seam, which a sliver fills that the compact grid flattens to a line.
+#[test]
+fn a_triangle_that_rounding_flattens_still_seals_its_crack() {
+    let [start, end] = [Vec3::ZERO, Vec3::new(65535.0, 39321.0, 13107.0)];
+    let middle = end / 3.0 + Vec3::Y * 0.25;
+    let [left, right] = [Vec3::new(0.0, 39321.0, 9000.0), Vec3::new(65535.0, 0.0, 2000.0)];
+    let mesh = Mesh {
+        positions: vec![start, end, middle, left, right],
+        indices: vec![[0, 4, 1], [0, 1, 2], [0, 2, 3], [2, 1, 3]],
+    };
+    let still = [[0.0; 3]; 5];
+    let targets = [&still[..]];
+    let (rigid, morphed) = (mesh.data(), mesh.data().morph_targets(&targets));
+    let mut random = Random(5);
+    let cases = [
+        (rigid, Affine3::IDENTITY, Affine3::IDENTITY),
+        (rigid, Affine3::IDENTITY, solid_transform(&mut random, 1.0)),
+        (rigid, Affine3::IDENTITY, scale(1.0, 1.0, 0.0)),
+        (rigid, scale(1.0, 1.0, 0.0), Affine3::IDENTITY),
+        (rigid, scale(2.0, 2.0, 2.0), scale(1.0, 1.0, 1.0 / 1024.0)),
+        (morphed, Affine3::IDENTITY, Affine3::IDENTITY),
+    ];
+    for (nth, (data, node, instance)) in cases.into_iter().enumerate() {
+        let nodes = [NodeData::new("").mesh(0).transform(node)];
+        let model = baked(Baker::new(&[data]).nodes(&nodes).layout(Layout::Compact));
+        let (scene, to_world) = (scene_of(model, &[instance]), instance * node);
+        for _ in 0..effort(200) {
+            let target = end * random.between(0.1, 0.9);
+            let eye = target + (Vec3::Z + random.in_cube(0.3)) * 1e4;
+            let target = to_world.transform_point3(target);
+            let eye = to_world.transform_point3(eye) + Vec3::Z * 1e3;
+            let ray = Ray::new(eye, target - eye).unwrap();
+            assert!(!all_hits(&scene, ray).is_empty(), "case {nth}: {ray:?}");
+
+            let view = look_at(eye, target, Vec3::Y).unwrap();
+            let camera = Camera::perspective(Viewport::new(1.0, 1.0), view, 1.0, 1.0, 1e6).unwrap();
+            let pixels = &mut [IdPixel::EMPTY];
+            let ids = scene.draw_ids(Raster::new(&camera), pixels).unwrap();
+            assert!(ids.pick([0.5, 0.5]).is_some(), "case {nth}: the pixel along {ray:?}");
         }
     }
 }

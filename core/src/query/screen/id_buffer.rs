@@ -156,7 +156,7 @@ impl<'w> ScreenQuery<'w> for Drawing<'_> {
 
 impl<'a> Drawing<'a> {
     fn draw(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
-        if part.is_degenerate(triangle) {
+        if part.is_degenerate(triangle) && !part.seals(triangle) {
             return;
         }
         let (rules, test) = (part.view.rules, self.depth_test(part.view));

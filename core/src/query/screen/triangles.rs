@@ -206,6 +206,11 @@ impl<'a, 'w> PartView<'a, 'w> {
         !self.is_solid && self.in_world(triangle).is_degenerate()
     }
 
+    /// As [`Surface::seals`].
+    pub(super) fn seals(&self, triangle: &ProjectedTriangle) -> bool {
+        self.surface.is_some_and(|surface| surface.seals(triangle.leaf, triangle.id))
+    }
+
     pub(super) fn in_world(&self, triangle: &ProjectedTriangle) -> Triangle {
         if self.has_only_spheres() {
             return triangle.local;
