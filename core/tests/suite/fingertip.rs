@@ -342,3 +342,24 @@ fn a_bad_radius_or_cursor_is_refused() {
     }
     assert_refused(Fingertip::new(&from_above(), Vec2::NAN, 1.0), "cursor");
 }
+
+#[test]
+fn an_edge_that_passes_the_eye_is_touched_where_it_is_seen() {
+    let camera =
+        Camera::perspective(Viewport::new(2000.0, 2000.0), Affine3::IDENTITY, 1.5, 1e-3, 1e4)
+            .unwrap();
+    let [behind, ahead] = [Vec3::new(3.0, -2.0, 40.0), Vec3::new(3.0, -2.0, -90.0)];
+    let (aside, mut random) = (Vec3::new(60.0, -2.0, 0.0), Random(9));
+    for corners in [[behind, ahead, aside], [ahead, behind, aside]] {
+        let scene = scene_of(model_of(&soup([corners]), LAYOUTS[0]), &[Affine3::IDENTITY]);
+        for _ in 0..20 {
+            let on_edge = camera.project(behind.with_z(random.between(-60.0, -5.0))).unwrap();
+            let cursor = on_edge + Vec2::new(-2.0, 3.0).normalize() * 5.0;
+            let finger = Fingertip::new(&camera, cursor, 8.0).unwrap();
+            for hit in [finger, finger.snap(Snap::Edge)].map(|it| scene.touch(it).unwrap()) {
+                assert_close(hit.offset, 5.0, 0.01);
+                assert_close(camera.project(hit.point).unwrap().distance(on_edge), 0.0, 0.01);
+            }
+        }
+    }
+}

@@ -177,23 +177,21 @@ impl<'a> Nearest<'a> {
             return;
         }
         let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
-        if part.view.rules.filter.is_some() && self.features != Features::Vertices {
+        if self.features == Features::Vertices {
+            return self.try_corners(polygon);
+        }
+        if part.view.rules.filter.is_some() {
             return self.try_filtered(polygon);
         }
         let (mut points, mut least) = ([None; 3], f32::INFINITY);
         for (nth, point) in points.iter_mut().enumerate() {
             let Some(side) = &polygon.projected_side(nth) else { continue };
-            let is_vertex = || side.segment.from.cmpeq(Vec3::ZERO).bitmask().count_ones() == 2;
-            let share = match self.features {
-                Features::Vertices if is_vertex() => None,
-                Features::Vertices => continue,
-                _ => Some(side.nearest()),
-            };
-            let position = share.map_or(side.ends[0], |share| side.position(share));
+            let share = side.nearest();
+            let position = side.position(share);
             let squared = position.length_squared();
             if squared <= self.limit {
-                let weights = share.map_or(side.segment.from, |share| side.weights(share));
-                (*point, least) = (Some((weights, position, squared)), min(squared, least));
+                (*point, least) =
+                    (Some((side.weights(share), position, squared)), min(squared, least));
             }
         }
         if least > self.limit && polygon.is_whole() {
@@ -212,6 +210,13 @@ impl<'a> Nearest<'a> {
                 let (weights, position) = nearest_on(polygon, chord);
                 self.try_point(polygon, weights, position);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn try_corners(&mut self, polygon: &Polygon<'_, '_>) {
+        for (weights, position) in (0..3).filter_map(|nth| polygon.corner(nth)) {
+            self.try_point(polygon, weights, position);
         }
     }
 

@@ -163,6 +163,14 @@ impl<'a, 'w> Polygon<'a, 'w> {
         ))
     }
 
+    /// The weights and the position of one of the triangle's corners, if that is left.
+    #[inline]
+    pub(super) fn corner(&self, nth: usize) -> Option<(Vec3, Vec2)> {
+        let weights = self.side(nth)?.from;
+        let corner = self.triangle.corners.get(nth.wrapping_sub(1).min(2))?;
+        (weights == SIDES.get(nth)?.from).then(|| (weights, corner.position()))
+    }
+
     /// Its edges that are not sides of the triangle.
     #[inline]
     pub(super) fn chords(&self) -> impl Iterator<Item = Segment> {
@@ -208,16 +216,22 @@ impl<'a, 'w> Polygon<'a, 'w> {
     }
 }
 
-/// A segment in view.
+/// A segment in view, which may run either way.
 pub(super) struct ProjectedSegment {
-    pub(super) segment: Segment,
+    segment: Segment,
     pub(super) ends: [Vec2; 2],
     w: [f32; 2],
 }
 
 impl ProjectedSegment {
+    /// An end that is nearly level with the eye is seen so far off that a share of the way from
+    /// there could not tell one pixel from the next. So it starts at the other.
     #[inline(always)]
-    fn new(segment: Segment, from: ClipPoint, to: ClipPoint) -> Self {
+    fn new(mut segment: Segment, mut from: ClipPoint, mut to: ClipPoint) -> Self {
+        // Four more in the exponent: sixteen times as far.
+        if (to.w().to_bits() >> 23) > (from.w().to_bits() >> 23) + 4 {
+            (segment, from, to) = (Segment { from: segment.to, to: segment.from }, to, from);
+        }
         Self { segment, ends: [from.position(), to.position()], w: [from.w(), to.w()] }
     }
 
