@@ -93,7 +93,7 @@ fn a_snap_finds_the_nearest_visible_vertex_or_edge() {
                     let offset = case.eye.project(point).distance(cursor);
                     let wins = offset < reach
                         && counts(case, face, point)
-                        && occlusion(case, point)[0] < case.slack / 64.0;
+                        && occlusion(case, point)[0] < 5e-7 * f64::from(case.kind.size());
                     assert!(!wins, "{snap:?}: {point} at {offset} on {face:?} beats {snapped:?}");
                 }
             }

@@ -51,7 +51,13 @@ fn a_finger_touches_the_nearest_point_of_each_part() {
             }
             if let Some(hit) = &touch {
                 let sight = case.eye.sight(case.eye.project(hit.point.as_dvec3()));
-                case.assert_first(Some(hit), &case.meetings(&sight));
+                // Offsets tie within 1/64 of a pixel, so a surface in front may have competed with a
+                // point that is this far to the side.
+                let aside = (f64::from(hit.offset) / 32.0).sqrt()
+                    / case.eye.magnification(case.eye.depth(hit.point.as_dvec3()));
+                let mut meetings = case.meetings(&sight);
+                meetings.iter_mut().for_each(|it| it.distance += aside * it.slant);
+                case.assert_first(Some(hit), &meetings);
             }
             case.assert_no_twin(touch.as_ref());
             case.assert_no_twin(all.first());

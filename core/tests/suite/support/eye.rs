@@ -84,9 +84,13 @@ impl Eye {
         self.zoom / if self.perspective { self.near.max(depth) } else { 1.0 }
     }
 
+    pub(crate) fn depth(&self, point: DVec3) -> f64 {
+        -self.view.transform_point3(point).z
+    }
+
     /// Positive between the near and the far plane.
     pub(crate) fn room(&self, point: DVec3) -> [f64; 2] {
-        let depth = -self.view.transform_point3(point).z;
+        let depth = self.depth(point);
         [depth - self.near, self.far - depth]
     }
 
