@@ -108,13 +108,33 @@ impl Transform<'_> {
     /// Whether it squeezes one axis far more than another. A ray's local coordinates then differ
     /// so much in size that turning them once more would round the smaller ones away.
     #[inline(always)]
-    pub(crate) fn is_ill_conditioned(self) -> bool {
+    fn is_ill_conditioned(self) -> bool {
         if self.is_identity() {
             return false;
         }
         let Mat3 { x_axis, y_axis, z_axis } = FORWARD.get(self.0).matrix3;
         let [x, y, z] = [magnitude(x_axis), magnitude(y_axis), magnitude(z_axis)];
         max(max(x, y), z) > MAX_ASPECT * min(min(x, y), z)
+    }
+
+    /// Whether a ray would lose too much through its inverse and then that of `inner`, whose skew
+    /// multiplies the error of coordinates that this one has already spread apart.
+    #[inline(always)]
+    pub(crate) fn is_ill_conditioned_with(self, inner: Transform<'_>) -> bool {
+        if self.is_identity() || inner.is_identity() {
+            return false;
+        }
+        let condition =
+            largest_entry(&FORWARD.get(self.0).matrix3) * largest_entry(&INVERSE.get(self.0));
+        self.is_ill_conditioned()
+            || (condition > MAX_ASPECT / MAX_SKEW
+                && inner.is_more_skewed_than(MAX_ASPECT / condition))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn is_more_skewed_than(self, skew: f32) -> bool {
+        inverse(&FORWARD.get(self.0).matrix3.into(), skew).is_none()
     }
 
     /// Whether it turns space inside out. One that flattens space does not.
@@ -184,6 +204,12 @@ impl Transform<'_> {
         let Mat3 { x_axis, y_axis, z_axis } = INVERSE.get(self.0);
         Vec3::new(x_axis.dot(normal), y_axis.dot(normal), z_axis.dot(normal))
     }
+}
+
+#[inline(always)]
+fn largest_entry(matrix: &Mat3) -> f32 {
+    let Mat3 { x_axis, y_axis, z_axis } = *matrix;
+    magnitude(Vec3::new(magnitude(x_axis), magnitude(y_axis), magnitude(z_axis)))
 }
 
 /// As [`Transform::mirrors`].

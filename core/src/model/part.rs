@@ -191,10 +191,9 @@ impl<'a> Part<'a> {
     /// part's own transform.
     #[inline(always)]
     pub(crate) fn is_ill_conditioned(&self) -> bool {
-        // Without that feature, such an instance is refused.
+        // Without that feature, the worst such instances are refused.
         cfg!(feature = "deform")
-            && !self.transform_in_model().is_identity()
-            && self.model.to_world.is_ill_conditioned()
+            && self.model.to_world.is_ill_conditioned_with(self.transform_in_model())
     }
 
     /// Its triangles in its pose, unless only its spheres were baked.

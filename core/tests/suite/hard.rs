@@ -2,10 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_4, PI};
 
-use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::glam::{Affine3, Mat3, Vec3};
 use raypick_core::{Baker, Camera, FixedScene, Hit, NodeData, NodeId, Query, Ray, Side, Viewport};
 use raypick_testkit::{Mesh, Random};
 
+use crate::support::rig::precise;
 use crate::support::*;
 
 /// The mesh under two transforms, in both layouts, and in each way to share them between nodes and
@@ -214,4 +215,29 @@ fn an_instance_whose_bounds_overflow_hides_no_other() {
             assert_eq!(all_hits(&scene, down(0.5, 0.25))[0].instance.index(), 1);
         }
     }
+}
+
+#[test]
+fn the_skews_of_an_instance_and_a_node_do_not_multiply_the_error() {
+    let (mut random, square, mut hits) = (Random(6), square(), 0);
+    for _ in 0..effort(400) {
+        let [instance, node] = [(); 2].map(|()| {
+            let [first, last] = [(); 2].map(|()| Affine3::from_mat3(random.rotation()));
+            last * scale(1.0, 1.0, random.between(0.005, 0.03)) * first
+        });
+        let nodes = [NodeData::new("").mesh(0).transform(node)];
+        let scene = scene_of(baked(Baker::new(&[square.data()]).nodes(&nodes)), &[instance]);
+        let to_world = precise(&instance) * precise(&node);
+        let target = to_world.transform_point3(random.in_cube(0.5).with_z(0.0).as_dvec3());
+        let direction = random.direction();
+        let ray = Ray::new(target.as_vec3() - direction * 10.0, direction).unwrap();
+        for hit in all_hits(&scene, ray) {
+            let corners = square.triangles().nth(hit.triangle.unwrap() as usize).unwrap().corners;
+            let weighted = Mat3::from_cols(corners[0], corners[1], corners[2]) * hit.barycentric;
+            let error = to_world.transform_point3(weighted.as_dvec3()).distance(hit.point.into());
+            assert!(error < 11.0 / 16384.0, "{hit:?} is off by {error}");
+            hits += 1;
+        }
+    }
+    assert!(hits > effort(400) * 3 / 4);
 }
