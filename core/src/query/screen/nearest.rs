@@ -178,23 +178,22 @@ impl<'a> Nearest<'a> {
         }
         let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
         if self.features == Features::Vertices {
-            return self.try_corners(polygon);
-        }
-        if part.view.rules.filter.is_some() {
-            return self.try_filtered(polygon);
-        }
-        let (mut points, mut least) = ([None; 3], f32::INFINITY);
-        for (nth, point) in points.iter_mut().enumerate() {
-            let Some(side) = &polygon.projected_side(nth) else { continue };
-            let share = side.nearest();
-            let position = side.position(share);
-            let squared = position.length_squared();
-            if squared <= self.limit {
-                (*point, least) =
-                    (Some((side.weights(share), position, squared)), min(squared, least));
+            self.try_corners(polygon);
+        } else if part.view.rules.filter.is_some() {
+            self.try_filtered(polygon);
+        } else {
+            self.try_sides(polygon);
+            if self.features == Features::Outlines && !polygon.is_whole() {
+                self.try_chords(polygon);
             }
         }
-        if least > self.limit && polygon.is_whole() {
+    }
+
+    #[inline]
+    fn try_sides(&mut self, polygon: &Polygon<'_, '_>) {
+        let points = &mut [None; 3];
+        let least = nearest_on_sides(polygon, self.limit, points);
+        if least > self.limit {
             return;
         }
         // The nearest goes first, and usually rules the others out.
@@ -205,11 +204,13 @@ impl<'a> Nearest<'a> {
                 }
             }
         }
-        if self.features == Features::Outlines {
-            for chord in polygon.chords() {
-                let (weights, position) = nearest_on(polygon, chord);
-                self.try_point(polygon, weights, position);
-            }
+    }
+
+    #[inline(never)]
+    fn try_chords(&mut self, polygon: &Polygon<'_, '_>) {
+        for chord in polygon.chords() {
+            let (weights, position) = nearest_on(polygon, chord);
+            self.try_point(polygon, weights, position);
         }
     }
 
@@ -321,4 +322,26 @@ fn nearest_on(polygon: &Polygon<'_, '_>, edge: Segment) -> (Vec3, Vec2) {
     let seen = polygon.project(edge);
     let share = seen.nearest();
     (seen.weights(share), seen.position(share))
+}
+
+/// Finds the same for each side that comes within a limit, with the square of its offset, and
+/// returns the least of those. Out of line, it is off the stack while the points are tried.
+#[cfg_attr(small_stack, inline(never))]
+fn nearest_on_sides(
+    polygon: &Polygon<'_, '_>,
+    limit: f32,
+    points: &mut [Option<(Vec3, Vec2, f32)>; 3],
+) -> f32 {
+    let mut least = f32::INFINITY;
+    polygon.for_each_side(|nth, side| {
+        let share = side.nearest();
+        let position = side.position(share);
+        let squared = position.length_squared();
+        if squared <= limit
+            && let Some(point) = points.get_mut(nth)
+        {
+            (*point, least) = (Some((side.weights(share), position, squared)), min(squared, least));
+        }
+    });
+    least
 }

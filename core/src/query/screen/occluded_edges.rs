@@ -38,13 +38,13 @@ impl<'a, 'b> OccludedEdges<'a, 'b> {
         let Some(polygon) = &Polygon::new(part, triangle, &self.nearest.disc.borders) else {
             return;
         };
-        for side in (0..3).filter_map(|nth| polygon.projected_side(nth)) {
+        polygon.for_each_side(|_, side| {
             let share = side.nearest();
             let squared = side.position(share).length_squared();
             if squared <= self.nearest.limit() && steps(sqrt(squared)) < self.to_beat {
-                self.follow(polygon, &side, share);
+                self.follow(polygon, side, share);
             }
-        }
+        });
     }
 
     /// Goes both ways from the nearest point, to the first that is visible.

@@ -149,18 +149,27 @@ impl<'a, 'w> Polygon<'a, 'w> {
         if self.is_whole() { Some(side) } else { self.clip(side) }
     }
 
-    /// The same, in view.
+    /// Visits what is left of each, in view, with its number.
     #[inline(always)]
-    pub(super) fn projected_side(&self, nth: usize) -> Option<ProjectedSegment> {
-        let (side, corners) = (*SIDES.get(nth)?, &self.triangle.corners);
-        if !self.is_whole() {
-            return Some(self.project(self.clip(side)?));
+    pub(super) fn for_each_side(&self, mut visit: impl FnMut(usize, &ProjectedSegment)) {
+        if self.is_whole() {
+            let [a, b, c] = self.triangle.corners;
+            let [a, b, c] = [End::new(a), End::new(b), End::new(c)];
+            visit(0, &ProjectedSegment::new(SIDES[0], c, a));
+            visit(1, &ProjectedSegment::new(SIDES[1], a, b));
+            visit(2, &ProjectedSegment::new(SIDES[2], b, c));
+        } else {
+            self.for_each_cut_side(&mut visit);
         }
-        Some(ProjectedSegment::new(
-            side,
-            *corners.get(nth.wrapping_sub(1).min(2))?,
-            *corners.get(nth)?,
-        ))
+    }
+
+    #[inline(never)]
+    fn for_each_cut_side(&self, visit: &mut impl FnMut(usize, &ProjectedSegment)) {
+        for (nth, side) in SIDES.iter().enumerate() {
+            if let Some(side) = self.clip(*side) {
+                visit(nth, &self.project(side));
+            }
+        }
     }
 
     /// The weights and the position of one of the triangle's corners, if that is left.
@@ -212,7 +221,22 @@ impl<'a, 'w> Polygon<'a, 'w> {
     /// Where an edge is seen.
     #[inline]
     pub(super) fn project(&self, segment: Segment) -> ProjectedSegment {
-        ProjectedSegment::new(segment, self.triangle.at(segment.from), self.triangle.at(segment.to))
+        let end = |weights| End::new(self.triangle.at(weights));
+        ProjectedSegment::new(segment, end(segment.from), end(segment.to))
+    }
+}
+
+/// An end of a segment in view.
+#[derive(Clone, Copy)]
+struct End {
+    position: Vec2,
+    w: f32,
+}
+
+impl End {
+    #[inline(always)]
+    fn new(point: ClipPoint) -> Self {
+        Self { position: point.position(), w: point.w() }
     }
 }
 
@@ -227,12 +251,12 @@ impl ProjectedSegment {
     /// An end that is nearly level with the eye is seen so far off that a share of the way from
     /// there could not tell one pixel from the next. So it starts at the other.
     #[inline(always)]
-    fn new(mut segment: Segment, mut from: ClipPoint, mut to: ClipPoint) -> Self {
+    fn new(mut segment: Segment, mut from: End, mut to: End) -> Self {
         // Four more in the exponent: sixteen times as far.
-        if (to.w().to_bits() >> 23) > (from.w().to_bits() >> 23) + 4 {
+        if (to.w.to_bits() >> 23) > (from.w.to_bits() >> 23) + 4 {
             (segment, from, to) = (Segment { from: segment.to, to: segment.from }, to, from);
         }
-        Self { segment, ends: [from.position(), to.position()], w: [from.w(), to.w()] }
+        Self { segment, ends: [from.position, to.position], w: [from.w, to.w] }
     }
 
     /// The share of the way along it that is nearest to the origin of the picture.
