@@ -34,10 +34,8 @@ impl Matrix for Affine3 {
 
     #[cfg_attr(not(small_stack), inline(always))]
     fn into_affine(self) -> Result<Affine3> {
-        let [first, second, third] = in_fours(&self);
-        // Zero times infinity is NaN, so one comparison checks all twelve.
-        let zeros = first * 0.0 + second * 0.0 + third * 0.0;
-        require(zeros == Vec4::ZERO, "a transform holds a NaN or an infinity").map(|()| self)
+        require(all_finite(self.to_cols_array()), "a transform holds a NaN or an infinity")?;
+        Ok(self)
     }
 }
 
@@ -60,11 +58,15 @@ matrices! {
     [[f32; 3]; 4] => |matrix| Affine3::from_cols_array_2d(&matrix).into();
 }
 
-/// The twelve numbers of a transform, in the vectors that are quickest to test.
 #[inline(always)]
-fn in_fours(transform: &Affine3) -> [Vec4; 3] {
-    let [a, b, c, d, e, f, g, h, i, j, k, l] = transform.to_cols_array();
-    [Vec4::new(a, b, c, d), Vec4::new(e, f, g, h), Vec4::new(i, j, k, l)]
+fn all_finite(numbers: [f32; 12]) -> bool {
+    if !cfg!(simd) {
+        return numbers.iter().all(|number| number.is_finite());
+    }
+    // Zero times infinity is NaN, so one comparison checks all twelve.
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = numbers;
+    Vec4::new(a, b, c, d) * 0.0 + Vec4::new(e, f, g, h) * 0.0 + Vec4::new(i, j, k, l) * 0.0
+        == Vec4::ZERO
 }
 
 /// The inverse, unless the columns are within `1 / max_skew` of lying in one plane.

@@ -19,6 +19,10 @@ const SINGULAR: u32 = 2;
 pub(crate) const MAX_SKEW: f32 = 32.0;
 /// The same for the ratio of the longest axis to the shortest, if a second inverse follows.
 const MAX_ASPECT: f32 = 256.0;
+/// And for its condition number times the skew of that second transform.
+const MAX_JOINT_SKEW: f32 = 48.0;
+/// More than the skew of any scale followed by a rotation.
+const UNSKEWED: f32 = 1.01;
 
 const NEEDS_DEFORM: Error =
     Error::Unsupported("the `deform` feature, for a near-singular transform");
@@ -127,8 +131,8 @@ impl Transform<'_> {
         let condition =
             largest_entry(&FORWARD.get(self.0).matrix3) * largest_entry(&INVERSE.get(self.0));
         self.is_ill_conditioned()
-            || (condition > MAX_ASPECT / MAX_SKEW
-                && inner.is_more_skewed_than(MAX_ASPECT / condition))
+            || (condition > MAX_JOINT_SKEW / MAX_SKEW
+                && inner.is_more_skewed_than(max(MAX_JOINT_SKEW / condition, UNSKEWED)))
     }
 
     #[cold]

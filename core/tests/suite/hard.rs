@@ -218,10 +218,9 @@ fn an_instance_whose_bounds_overflow_hides_no_other() {
 }
 
 #[test]
-#[ignore = "some pairs still err by nearly twice the bound"]
 fn the_skews_of_an_instance_and_a_node_do_not_multiply_the_error() {
     let (mut random, square, mut hits) = (Random(6), square(), 0);
-    for _ in 0..effort(400) {
+    for _ in 0..effort(4000) {
         let [instance, node] = [(); 2].map(|()| {
             let [first, last] = [(); 2].map(|()| Affine3::from_mat3(random.rotation()));
             last * scale(1.0, 1.0, random.between(0.005, 0.03)) * first
@@ -240,5 +239,5 @@ fn the_skews_of_an_instance_and_a_node_do_not_multiply_the_error() {
             hits += 1;
         }
     }
-    assert!(hits > effort(400) * 3 / 4);
+    assert!(hits > effort(4000) * 3 / 4);
 }
