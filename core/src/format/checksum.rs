@@ -2,9 +2,42 @@
 
 /// Two running sums of the words, as in Fletcher's checksum. They can miss two flipped bits.
 pub(super) fn fletcher(bytes: &[u8]) -> [u32; 2] {
-    bytes.as_chunks().0.iter().fold([0, 0], |[sum, sum_of_sums]: [u32; 2], word| {
-        let sum = sum.wrapping_add(u32::from_le_bytes(*word));
-        [sum, sum_of_sums.wrapping_add(sum)]
+    let (mut words, mut sums) = (bytes.as_chunks().0, [0, 0]);
+    if cfg!(simd) {
+        let rows;
+        (rows, words) = words.as_chunks();
+        sums = fletcher_of_rows(rows);
+    }
+    words.iter().fold(sums, add_word)
+}
+
+#[inline(always)]
+fn add_word([sum, sum_of_sums]: [u32; 2], word: &[u8; 4]) -> [u32; 2] {
+    let sum = sum.wrapping_add(u32::from_le_bytes(*word));
+    [sum, sum_of_sums.wrapping_add(sum)]
+}
+
+const COLUMNS: usize = 16;
+
+/// Sums each column by itself, which is vectorised. Inlined, it would not be.
+#[inline(never)]
+fn sum_columns(rows: &[[[u8; 4]; COLUMNS]]) -> [[u32; COLUMNS]; 2] {
+    let (mut sums, mut sums_of_sums) = ([0; COLUMNS], [0; COLUMNS]);
+    for row in rows {
+        sums = core::array::from_fn(|nth| u32::from_le_bytes(row[nth]).wrapping_add(sums[nth]));
+        sums_of_sums = core::array::from_fn(|nth| sums[nth].wrapping_add(sums_of_sums[nth]));
+    }
+    [sums, sums_of_sums]
+}
+
+/// A word counts in the second sum once for each word from it to the end: [`COLUMNS`] times as often
+/// as in its column's, less its place in the row.
+fn fletcher_of_rows(rows: &[[[u8; 4]; COLUMNS]]) -> [u32; 2] {
+    let [sums, sums_of_sums] = sum_columns(rows);
+    (0..COLUMNS).fold([0, 0], |[sum, sum_of_sums]: [u32; 2], nth| {
+        let all = sums_of_sums[nth].wrapping_mul(COLUMNS as u32);
+        let own = all.wrapping_sub(sums[nth].wrapping_mul(nth as u32));
+        [sum.wrapping_add(sums[nth]), sum_of_sums.wrapping_add(own)]
     })
 }
 
@@ -60,6 +93,15 @@ fn shorten(head: &[[u8; 4]], tail: &[[u8; 4]; DEGREE]) -> [u32; DEGREE] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sums_by_rows_are_those_of_one_word_at_a_time() {
+        let mut random = raypick_testkit::Random(1);
+        let words: [_; 100] = core::array::from_fn(|_| (random.bits() as u32).to_le_bytes());
+        for words in (0..words.len()).map(|len| &words[..len]) {
+            assert_eq!(fletcher(words.as_flattened()), words.iter().fold([0, 0], add_word));
+        }
+    }
 
     #[test]
     fn the_crc_is_zlibs_at_every_length() {
