@@ -8,12 +8,12 @@ pub(crate) struct Plain;
 
 #[inline(always)]
 fn each(a: [f32; 4], b: [f32; 4], operation: impl Fn(f32, f32) -> f32) -> [f32; 4] {
-    core::array::from_fn(|lane| operation(a[lane], b[lane]))
+    [operation(a[0], b[0]), operation(a[1], b[1]), operation(a[2], b[2]), operation(a[3], b[3])]
 }
 
 #[inline(always)]
 fn mask(a: [f32; 4], b: [f32; 4], test: impl Fn(f32, f32) -> bool) -> u32 {
-    (0..4).fold(0, |mask, lane| mask | u32::from(test(a[lane], b[lane])) << lane)
+    (0..4).fold(0, |mask, lane| mask | u32::from(test(a[lane & 3], b[lane & 3])) << lane)
 }
 
 impl Half for Plain {
