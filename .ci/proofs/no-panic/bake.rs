@@ -16,6 +16,7 @@ pub fn prove() {
         MeshData::indices(_, &[[u32; 3]]);
         MeshData::skin(_, _, _);
         MeshData::morph_targets(_, _);
+        MeshData::dynamic(_);
         MeshData::color(_, _);
         MeshData::grid(_, _);
         MeshData::grid_bounds(_, _);
@@ -35,6 +36,7 @@ pub fn prove() {
         Baker::layout(_, _);
         Baker::spheres(_, _);
         Baker::spheres_only(_);
+        Baker::quick(_);
         Baker::threads(_, _);
         Baker::progress(_, _);
         Baker::scratch_len(_);

@@ -22,6 +22,7 @@ pub fn prove() {
         Model::bounds(_);
         Model::sphere_count(_);
         Model::pose_len(_);
+        Model::dynamic_len(_);
         Model::pick(_, Query);
         Model::pick_at(_, Mat4, Query);
 

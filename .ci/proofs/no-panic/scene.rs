@@ -1,6 +1,6 @@
 //! Scenes, both those that need only a root and those with a deep tree.
 
-use raypick_core::glam::Mat4;
+use raypick_core::glam::{Mat4, Vec3};
 use raypick_core::storage::{Slot, Storage};
 use raypick_core::{
     Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
@@ -43,6 +43,8 @@ fn scene<S: Storage>() {
         Scene::pose(&mut Scene<S>, _, Posing);
         Scene::set_pose_buffer(&mut Scene<S>, _, _);
         Scene::take_pose_buffer(&mut Scene<S>, _);
+        Scene::set_vertices(&mut Scene<S>, _, _, &[Vec3]);
+        Scene::move_vertices(&mut Scene<S>, _, _, _, &[f32]);
         Scene::set_visible(&mut Scene<S>, _, _);
         Scene::set_layers(&mut Scene<S>, _, _);
         Scene::set_part_visible(&mut Scene<S>, _, _, _);
@@ -62,6 +64,8 @@ fn scene<S: Storage>() {
         Edit::pose(&mut Edit<S>, _, Posing);
         Edit::set_pose_buffer(&mut Edit<S>, _, _);
         Edit::take_pose_buffer(&mut Edit<S>, _);
+        Edit::set_vertices(&mut Edit<S>, _, _, &[Vec3]);
+        Edit::move_vertices(&mut Edit<S>, _, _, _, &[f32]);
         Edit::set_visible(&mut Edit<S>, _, _);
         Edit::set_layers(&mut Edit<S>, _, _);
         Edit::set_part_visible(&mut Edit<S>, _, _, _);

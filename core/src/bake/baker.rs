@@ -5,7 +5,8 @@ use core::fmt;
 use super::fit;
 use super::mesh_data::MeshData;
 use super::node_data::{Joint, NodeData};
-use crate::bvh::build::{Join, in_turn};
+use super::quick::QuickSteps;
+use crate::bvh::build::{Join, LinearWorkspace, in_turn};
 use crate::mesh::Layout;
 
 /// What to bake, and how. The same input gives the same bytes, on any target and any threads.
@@ -34,6 +35,7 @@ pub struct Baker<'a> {
     pub(super) layout: Layout,
     pub(super) spheres: usize,
     pub(super) spheres_only: bool,
+    pub(super) quick: Option<&'a QuickSteps>,
     pub(super) join: Join,
     pub(super) progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -52,6 +54,7 @@ impl<'a> Baker<'a> {
             layout: Layout::Fast,
             spheres: 1,
             spheres_only: false,
+            quick: None,
             join: in_turn,
             progress: &|_| (),
         }
@@ -82,6 +85,16 @@ impl<'a> Baker<'a> {
         Self { spheres_only: true, ..self }
     }
 
+    /// Bakes several times as quickly, for meshes whose triangles change as the program runs.
+    /// Triangles give the same answers, but queries take a little longer, the model is larger, and
+    /// the bounding sphere is looser.
+    ///
+    /// It applies to meshes in the fast layout that have one sphere, and no skin or morph targets.
+    /// Others are baked as ever.
+    pub fn quick(self) -> Self {
+        Self { quick: Some(&QuickSteps::NEW), ..self }
+    }
+
     /// Shares the work between threads: `join` runs two jobs and returns when both are done.
     pub fn threads(self, join: Join) -> Self {
         Self { join, ..self }
@@ -91,6 +104,18 @@ impl<'a> Baker<'a> {
     /// their tree. The numbers add up to the triangles of all the meshes.
     pub fn progress(self, progress: &'a (dyn Fn(usize) + Sync)) -> Self {
         Self { progress, ..self }
+    }
+
+    /// `None` for a mesh that gets the full bake.
+    pub(super) fn quick_steps(&self, data: &MeshData<'_>) -> Option<&'a QuickSteps> {
+        self.quick.filter(|_| {
+            self.layout == Layout::Fast
+                && !self.spheres_only
+                && (self.spheres == 1 || data.is_dynamic())
+                && data.joints.is_empty()
+                && data.morph_targets.is_empty()
+                && (1..=LinearWorkspace::MAX_ITEMS).contains(&data.triangle_count())
+        })
     }
 }
 

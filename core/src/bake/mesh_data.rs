@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::bytes::chunk;
 use crate::geometry::Aabb;
+use crate::mesh::MeshRecord;
 
 /// One list of triangles to bake. Vertices that no triangle uses are not looked at.
 ///
@@ -25,6 +26,8 @@ pub struct MeshData<'a> {
     pub(super) color: [u8; 4],
     pub(super) grid: u32,
     pub(super) grid_bounds: Aabb,
+    /// If it is dynamic. As a pointer, it is linked only into a program that bakes such a mesh.
+    pub(super) refit: Option<fn(&mut MeshRecord, &mut [u8])>,
 }
 
 mod sealed {
@@ -46,7 +49,8 @@ mod sealed {
         Long(&'a [u32]),
     }
 }
-use sealed::{Indices, Positions};
+use sealed::Indices;
+pub(crate) use sealed::Positions;
 
 /// What a slice of positions can hold: `[f32; 3]`, `Vec3`, or `f32`s in threes.
 pub trait Position: Sized {
@@ -109,6 +113,7 @@ impl<'a> MeshData<'a> {
             color: [0; 4],
             grid: 0,
             grid_bounds: Aabb::EMPTY,
+            refit: None,
         }
     }
 
@@ -128,6 +133,14 @@ impl<'a> MeshData<'a> {
         Self { morph_targets, ..self }
     }
 
+    /// Lets each instance [set](crate::Scene::set_vertices) or [move](crate::Scene::move_vertices)
+    /// its vertices. None are welded, and triangles with no area are kept for when they get one.
+    ///
+    /// It needs the fast layout and no skin or morph targets, and has one bounding sphere.
+    pub fn dynamic(self) -> Self {
+        Self { refit: Some(MeshRecord::fit), ..self }
+    }
+
     /// A base colour for viewers, as sRGB and alpha. Picking ignores it.
     pub fn color(self, color: [u8; 4]) -> Self {
         Self { color, ..self }
@@ -145,6 +158,10 @@ impl<'a> MeshData<'a> {
     #[doc(hidden)]
     pub fn grid_bounds(self, grid_bounds: Aabb) -> Self {
         Self { grid_bounds, ..self }
+    }
+
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.refit.is_some()
     }
 
     pub(super) fn vertex_count(&self) -> usize {
@@ -171,6 +188,18 @@ impl<'a> MeshData<'a> {
         self.index_count() / 3
     }
 
+    pub(super) fn indices_are_in_range(&self) -> bool {
+        // No early exit, so that the loops are vectorised.
+        let count = self.vertex_count() as u32;
+        match self.indices {
+            Indices::None => true,
+            Indices::Short(indices) => {
+                indices.iter().fold(true, |all, it| all & (u32::from(*it) < count))
+            }
+            Indices::Long(indices) => indices.iter().fold(true, |all, it| all & (*it < count)),
+        }
+    }
+
     /// What is wrong with the lengths of its arrays, if anything.
     pub(super) fn misfit(&self) -> Option<&'static str> {
         let (vertices, joints) = (self.vertex_count(), self.joints.len());
@@ -187,6 +216,9 @@ impl<'a> MeshData<'a> {
             }
             _ if self.morph_targets.iter().any(|target| target.len() != vertices) => {
                 "a morph target has not one offset for each vertex"
+            }
+            _ if self.is_dynamic() && (joints != 0 || !self.morph_targets.is_empty()) => {
+                "a dynamic mesh cannot have a skin or morph targets"
             }
             _ => return None,
         })
@@ -217,7 +249,7 @@ impl<'a> MeshData<'a> {
         let corners = match self.indices {
             Indices::None => Some([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]),
             Indices::Short(indices) => {
-                indices.as_chunks().0.get(nth).map(|three| three.map(u32::from))
+                indices.as_chunks().0.get(nth).map(|&[a, b, c]| [a.into(), b.into(), c.into()])
             }
             Indices::Long(indices) => indices.as_chunks().0.get(nth).copied(),
         };

@@ -6,6 +6,7 @@ mod hierarchy;
 mod mesh_data;
 mod node_data;
 mod plan;
+mod quick;
 mod regions;
 mod shape;
 mod source;
@@ -15,6 +16,7 @@ mod survey;
 mod workbench;
 
 pub use baker::Baker;
+pub(crate) use mesh_data::Positions;
 pub use mesh_data::{Index, MeshData, Position};
 pub use node_data::{Joint, NodeData};
 pub use plan::Plan;

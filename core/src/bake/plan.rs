@@ -5,7 +5,7 @@ use super::{Baker, Source, store};
 use crate::bytes::Encoded;
 use crate::error::{Error, Result, ensure};
 use crate::format::{self, File, Section, Span};
-use crate::mesh::{Layout, MeshRecord};
+use crate::mesh::{Layout, LeafMap, MapRecord, MeshRecord};
 use crate::model::pose::{Counts, PoseLayout, write_rest_pose};
 use crate::model::{JointRecord, NodeRecord, PartRecord};
 
@@ -26,6 +26,8 @@ pub struct Plan<'a> {
     pose: PoseLayout,
     /// The start and the length of each section in bytes. The pose's is the most that it can be.
     sections: [(usize, usize); Section::STANDARD.len()],
+    /// The section of vertex maps, if any mesh is dynamic.
+    maps: Option<(usize, usize)>,
 }
 
 /// Hands out the bytes of a file in order.
@@ -37,11 +39,25 @@ impl Cursor {
         self.0 = start.saturating_add(len);
         (start, len)
     }
+
+    /// Room for the vertex map of a mesh that has been measured.
+    fn take_map(&mut self, bench: &Workbench<'_>) -> MapRecord {
+        if !bench.data.is_dynamic() {
+            return MapRecord::default();
+        }
+        let leaves = bench.record().fast_leaves() as usize;
+        let (start, len) = self.take(leaves.saturating_mul(LeafMap::LEN), LeafMap::LEN);
+        MapRecord {
+            leaves: Span::from_bytes(start, len),
+            vertices: bench.data.vertex_count() as u32,
+        }
+    }
 }
 
 impl<'a> Plan<'a> {
     pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, counts: &Counts) -> Result<Self> {
-        let mut cursor = Cursor(File::WRITTEN_HEADER_LEN);
+        let has_maps = baker.meshes.iter().any(|mesh| mesh.is_dynamic());
+        let mut cursor = Cursor(File::written_header_len(has_maps.into()));
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
         let nodes = table(baker.node_count(), NodeRecord::LEN);
         let parts = table(counts.parts, PartRecord::LEN);
@@ -64,6 +80,11 @@ impl<'a> Plan<'a> {
             });
         }
         let data = (data_start, cursor.0 - data_start);
+        let maps = has_maps.then(|| {
+            let (start, _) = cursor.take(baker.meshes.len().saturating_mul(MapRecord::LEN), 4);
+            Workbench::all(&baker, scratch.benches).for_each(|bench| _ = cursor.take_map(&bench));
+            (start, cursor.0 - start)
+        });
         let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
@@ -73,7 +94,7 @@ impl<'a> Plan<'a> {
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
         let file_fits = cursor.0 < usize::MAX - 64 && u32::try_from(cursor.0 / 4).is_ok();
         ensure(file_fits, Error::TooLarge("a baked model is at most 16 GiB"))?;
-        Ok(Self { baker, scratch, pose, sections })
+        Ok(Self { baker, scratch, pose, sections, maps })
     }
 
     /// The length of the buffer that [`Plan::write`] needs. The model may come out a little
@@ -115,21 +136,28 @@ impl<'a> Plan<'a> {
         spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
         let out = out.get_mut(..pose_start + pose_len + File::CRC_LEN).unwrap_or_default();
         format::write_table(out, &spans);
-        format::seal(out);
+        let maps = self.maps.map(|(start, len)| (MapRecord::TAG, Span::from_bytes(start, len)));
+        format::seal(out, maps.as_slice());
         Ok(out.len())
     }
 
     fn write_sections(&mut self, file: &mut [u8]) {
-        let Self { baker, scratch, .. } = self;
+        let Self { baker, scratch, maps, .. } = self;
         let [nodes, parts, meshes, joints, names, ..] =
             Section::STANDARD.map(|section| File(file).span(section));
         baker.write_nodes(nodes.of_mut(file), scratch.ranks);
         baker.write_names(names.of_mut(file));
         baker.write_joints(joints.of_mut(file), scratch.shared);
         baker.write_parts(parts.of_mut(file), scratch.shared);
+        let (first_map, _) = maps.unwrap_or_default();
+        let mut cursor = Cursor(first_map + baker.meshes.len() * MapRecord::LEN);
         for mut bench in Workbench::all(baker, scratch.benches) {
-            bench.record().write(meshes.of_mut(file), bench.index as usize * MeshRecord::LEN);
-            store::write(baker, &mut bench, file);
+            let (index, map) = (bench.index as usize, cursor.take_map(&bench));
+            store::write(baker, &mut bench, map.leaves, file);
+            bench.record().write(meshes.of_mut(file), index * MeshRecord::LEN);
+            if map.is_dynamic() {
+                map.write(file, first_map + index * MapRecord::LEN);
+            }
         }
     }
 }

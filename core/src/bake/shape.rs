@@ -14,13 +14,23 @@ const TRIANGLES_PER_LEAF: u32 = 6;
 
 /// Builds the tree, and meanwhile finds the bounding sphere.
 pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
+    // A quick or a dynamic mesh only gets room for it here, and the sphere from its finished tree.
+    let one_sphere = Span { start: 0, len: 4 };
+    if let Some(steps) = baker.quick_steps(bench.data) {
+        bench.quickly(|mesh| (steps.build)(mesh, baker.join));
+        (baker.progress)(bench.data.triangle_count());
+        return bench.update(|record| record.spheres = one_sphere);
+    }
     let source = bench.source(baker);
     let (mut kept, mut outline) = (0, None);
     let (tree, used) = (&mut *bench.tree, &*bench.used);
     (baker.join)(&mut || kept = build_tree(baker, &source, tree), &mut || {
-        outline = Outline::of(&source, used);
+        outline = (!source.data.is_dynamic()).then(|| Outline::of(&source, used)).flatten();
     });
     *bench.kept = kept as u32;
+    if source.data.is_dynamic() {
+        return bench.update(|record| record.spheres = one_sphere);
+    }
 
     let outline = outline.filter(|_| kept > 0);
     bench.update(|record| record.bounds = outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
@@ -31,7 +41,7 @@ pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
                 Some(Layout::Compact) | None => bounds.magnitude() + record.grid_excess(),
             };
             record.rounding_error = rounding_error;
-            (record.bounding_sphere, record.spheres) = (sphere, Span { start: 0, len: 4 });
+            (record.bounding_sphere, record.spheres) = (sphere, one_sphere);
         });
         bench.spheres.iter_mut().take(1).for_each(|words| *words = to_words(&sphere));
     }

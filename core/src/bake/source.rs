@@ -33,6 +33,11 @@ impl Source<'_> {
         self.joints_per_vertex != 0 || !self.data.morph_targets.is_empty()
     }
 
+    /// Whether its vertices keep their places among each other.
+    fn is_rigid(&self) -> bool {
+        !self.deforms() && !self.data.is_dynamic()
+    }
+
     /// A vertex as the tree stores it: in grid coordinates, if it is rounded.
     #[inline(always)]
     pub(super) fn point(&self, vertex: u32) -> Vec3 {
@@ -85,8 +90,9 @@ impl Source<'_> {
     fn move_alike(&self, a: u32, b: u32) -> bool {
         let same_offset = |target: &&[[f32; 3]]| self.offset(target, a) == self.offset(target, b);
         a == b
-            || !self.deforms()
-            || (self.data.morph_targets.iter().all(same_offset)
+            || self.is_rigid()
+            || (!self.data.is_dynamic()
+                && self.data.morph_targets.iter().all(same_offset)
                 && self.influences(a) == self.influences(b))
     }
 
@@ -102,7 +108,7 @@ impl Source<'_> {
             || (b == c && self.move_alike(j, k))
             || (c == a && self.move_alike(k, i));
         // A triangle that only rounding has flattened is kept: it seals the crack that it lies in.
-        let dropped = collapsed || (!self.deforms() && given.is_degenerate());
+        let dropped = collapsed || (self.is_rigid() && given.is_degenerate());
         (!dropped).then(|| Aabb { min: a.min(b).min(c), max: a.max(b).max(c) })
     }
 

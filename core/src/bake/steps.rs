@@ -8,7 +8,8 @@ use crate::error::{Error, Result, ensure, require};
 use crate::model::pose::Counts;
 
 impl<'a> Baker<'a> {
-    /// The number of words of scratch memory that [`Baker::plan`] needs: about 11 a triangle.
+    /// The number of words of scratch memory that [`Baker::plan`] needs: about 11 a triangle,
+    /// or 17 for a [quick](Baker::quick) bake.
     ///
     /// # Errors
     /// If the arrays do not fit together, or the model is past a limit.
@@ -47,7 +48,8 @@ impl<'a> Baker<'a> {
         };
         each(benches, shape::build)?;
         if self.spheres > 1 {
-            Workbench::all(self, benches).for_each(|bench| shape::fit_spheres(self, bench, shared));
+            let fixed = Workbench::all(self, benches).filter(|bench| !bench.data.is_dynamic());
+            fixed.for_each(|bench| shape::fit_spheres(self, bench, shared));
         }
         each(benches, store::measure)?;
         Plan::new(*self, Scratch { ranks, shared, benches }, &counts)

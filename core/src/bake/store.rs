@@ -8,13 +8,17 @@ use crate::bvh::build::{self, Emitter, Item, Workspace};
 use crate::bvh::{Child, ChildSlot, MAX_DEPTH};
 use crate::format::Span;
 use crate::mesh::deform::{FIRST_SPHERE, WHOLE};
-use crate::mesh::{Layout, Spheres, TreeWriter, fast};
+use crate::mesh::{Layout, LeafMap, Spheres, TreeWriter, fast};
 
 /// Sets the lengths of the mesh's spans.
 pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
-    let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
-    let (nodes, leaves) =
-        if baker.spheres_only { (0, 0) } else { build::count(&workspace, MAX_DEPTH) };
+    let (nodes, leaves) = if baker.spheres_only {
+        (0, 0)
+    } else if baker.quick_steps(bench.data).is_some() {
+        (bench.record().nodes, bench.record().fast_leaves())
+    } else {
+        build::count(&Workspace::new(bench.tree).first(*bench.kept as usize), MAX_DEPTH)
+    };
     bench.update(|record| record.nodes = nodes);
 
     // The counts alone measure a rigid mesh in the fast layout.
@@ -32,12 +36,19 @@ pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     });
 }
 
-/// Writes the mesh's data where its record's spans say, in bytes that are zero.
-pub(super) fn write(baker: &Baker<'_>, bench: &mut Workbench<'_>, file: &mut [u8]) {
-    let ranges = bench.record().spans().map(|span| span.range());
-    let Ok([tree, high_bits, spheres, deformation]) = file.get_disjoint_mut(ranges) else { return };
+/// Writes the mesh's data where its record's spans and `maps` say, in bytes that are zero.
+pub(super) fn write(baker: &Baker<'_>, bench: &mut Workbench<'_>, maps: Span, file: &mut [u8]) {
+    if let Some(steps) = baker.quick_steps(bench.data) {
+        return bench.quickly(|mesh| (steps.write)(mesh, maps, file));
+    }
+    let [tree, high_bits, spheres, deformation] = bench.record().spans().map(|span| span.range());
+    let spans = file.get_disjoint_mut([tree, high_bits, spheres, deformation, maps.range()]);
+    let Ok([tree, high_bits, spheres, deformation, maps]) = spans else { return };
     Spheres::write(spheres, bench.spheres());
-    emit(baker, bench, Spans { tree, high_bits, deformation });
+    emit(baker, bench, Spans { tree, high_bits, deformation, maps });
+    if let Some(refit) = bench.data.refit {
+        bench.update(|record| refit(record, file));
+    }
 }
 
 #[derive(Default)]
@@ -45,11 +56,13 @@ struct Spans<'a> {
     tree: &'a mut [u8],
     high_bits: &'a mut [u8],
     deformation: &'a mut [u8],
+    /// Empty unless the mesh is dynamic.
+    maps: &'a mut [u8],
 }
 
 /// Returns the lengths in bytes of the tree and of the deformation table.
 fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usize, usize) {
-    let Spans { tree, high_bits, deformation } = spans;
+    let Spans { tree, high_bits, deformation, maps } = spans;
     let (source, nodes, spheres) =
         (bench.source(baker), bench.record().nodes, bench.spheres().len());
     let grids = [bench.record().grid, bench.record().offset_grid];
@@ -70,7 +83,7 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
     });
 
     let (layout, out) = (baker.layout, TreeWriter::new(baker.layout, nodes, tree, high_bits));
-    let mut store = Store { source, layout, out, regions, first_slot };
+    let mut store = Store { source, layout, out, regions, first_slot, maps, leaves: 0 };
     if !baker.spheres_only {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
@@ -83,6 +96,8 @@ struct Store<'a> {
     out: TreeWriter<'a>,
     regions: Option<Regions<'a>>,
     first_slot: usize,
+    maps: &'a mut [u8],
+    leaves: u32,
 }
 
 impl Store<'_> {
@@ -105,6 +120,8 @@ impl Emitter for Store<'_> {
     fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
         let Some(leaf) = self.source.weld(items) else { return Child::EMPTY };
         self.write_region(at, items, Some(&leaf));
+        LeafMap::write(self.maps, self.leaves, &leaf.vertices, &leaf.cluster.triangles);
+        self.leaves += 1;
         self.out.leaf(&leaf.cluster)
     }
 

@@ -16,6 +16,10 @@ pub(super) fn check_size(baker: &Baker<'_>) -> Result<()> {
         if let Some(cause) = data.misfit() {
             return Err(Error::InvalidMesh { mesh: index as u32, cause });
         }
+        if data.is_dynamic() && (baker.layout != Layout::Fast || baker.spheres_only) {
+            let cause = "a dynamic mesh needs its triangles, in the fast layout";
+            return Err(Error::InvalidMesh { mesh: index as u32, cause });
+        }
         let (triangles, targets) = (data.triangle_count(), data.morph_targets.len());
         let fits_compact = baker.layout != Layout::Compact || triangles <= 1 << Corners::ID_BITS;
         ensure(fits_compact, Error::TooLarge("a compact mesh has at most 8,388,608 triangles"))?;
@@ -36,6 +40,15 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
     bench.clear();
     let (mesh, data, source) = (bench.index, bench.data, bench.source(baker));
     let (triangles, vertices) = (data.triangle_count() as u32, data.vertex_count());
+    bench.update(|record| {
+        (record.triangles, record.color) = (triangles, u32::from_le_bytes(data.color));
+    });
+    // A quick bake need not know which vertices are used, if all are sound.
+    if let Some(bounds) = baker.quick_steps(data).and_then(|steps| (steps.bounds_if_sound)(data)) {
+        let offset_grid = Grid::over(&Aabb::EMPTY);
+        bench.update(|record| (record.bounds, record.offset_grid) = (bounds, offset_grid));
+        return Ok(());
+    }
     for triangle in 0..triangles {
         for index in data.corners(triangle) {
             let word =
@@ -63,9 +76,8 @@ pub(super) fn survey(baker: &Baker<'_>, mut bench: Workbench<'_>) -> Result<()> 
     })?;
 
     bench.update(|record| {
-        (record.triangles, record.joints) = (triangles, joints);
+        record.joints = joints;
         record.morph_targets = data.morph_targets.len() as u32;
-        record.color = u32::from_le_bytes(data.color);
         (record.bounds, record.offset_grid) = (bounds, Grid::over(&offsets));
     });
     Ok(())

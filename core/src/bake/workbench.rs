@@ -1,7 +1,8 @@
 //! One mesh's share of the scratch memory.
 
+use super::quick::QuickMesh;
 use super::{Baker, MeshData, Source};
-use crate::bvh::build::Workspace;
+use crate::bvh::build::{LinearWorkspace, Workspace};
 use crate::bytes::Encoded;
 use crate::error::Result;
 use crate::geometry::Sphere;
@@ -15,7 +16,7 @@ pub(super) struct Workbench<'a> {
     pub(super) data: &'a MeshData<'a>,
     /// The mesh's record as it takes shape.
     record: &'a mut [u32],
-    /// How many triangles are in the tree.
+    /// How many triangles are in the tree; or after a quick build, how many groups of them.
     pub(super) kept: &'a mut u32,
     /// A bit for each vertex that a triangle uses.
     pub(super) used: &'a mut [u32],
@@ -37,11 +38,16 @@ impl<'a> Workbench<'a> {
     fn lens(baker: &Baker<'_>, data: &MeshData<'_>) -> [usize; 7] {
         let triangles = data.triangle_count();
         let joints = if data.joints.is_empty() { 0 } else { baker.longest_skin };
+        let per_triangle = if baker.quick_steps(data).is_some() {
+            LinearWorkspace::WORDS_PER_ITEM
+        } else {
+            Workspace::WORDS_PER_ITEM
+        };
         [
             MeshRecord::LEN / 4,
             1,
             data.vertex_count().div_ceil(32),
-            triangles.saturating_mul(Workspace::WORDS_PER_ITEM),
+            triangles.saturating_mul(per_triangle),
             4 * baker.spheres.min(triangles),
             if baker.spheres > 1 { triangles } else { 0 },
             (joints + data.morph_targets.len()).saturating_mul(TALLY_WORDS),
@@ -117,6 +123,14 @@ impl<'a> Workbench<'a> {
             .iter_mut()
             .enumerate()
             .for_each(|(nth, word)| *word = u32::read(&bytes, 4 * nth));
+    }
+
+    pub(super) fn quickly(&mut self, step: impl FnOnce(&mut QuickMesh<'_>)) {
+        let (data, record) = (self.data, self.record());
+        let mut mesh = QuickMesh { data, record, scratch: self.tree, groups: self.kept };
+        step(&mut mesh);
+        let changed = mesh.record;
+        self.update(|record| *record = changed);
     }
 
     pub(super) fn clear(&mut self) {

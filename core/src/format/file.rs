@@ -83,11 +83,13 @@ impl File<'static> {
     /// The length of a header that has only the standard sections.
     pub(crate) const HEADER_LEN: usize = Self::entry_offset(Section::STANDARD.len());
 
-    /// The length of the header that is written, which also lists the CRC.
-    pub(crate) const WRITTEN_HEADER_LEN: usize = Self::HEADER_LEN + Entry::LEN;
-
     /// The length of the CRC, which ends the file.
     pub(crate) const CRC_LEN: usize = u32::LEN;
+
+    /// The length of a header that also lists the CRC, and this many other optional sections.
+    pub(crate) const fn written_header_len(optional: usize) -> usize {
+        Self::entry_offset(Section::STANDARD.len() + 1 + optional)
+    }
 
     pub(super) const fn entry_offset(index: usize) -> usize {
         Self::SECTION_COUNT + u32::LEN + index * Entry::LEN
@@ -100,6 +102,20 @@ impl<'a> File<'a> {
         let table = self.0.get(File::entry_offset(0)..)?.as_chunks::<{ Entry::LEN }>().0;
         let table = table.get(..u32::read(self.0, File::SECTION_COUNT) as usize)?;
         Some(table.iter().map(|entry| Entry::read(entry, 0)))
+    }
+
+    /// An optional section. Nothing about it has been checked.
+    pub(crate) fn find(self, tag: u32) -> Option<Span> {
+        self.entries()?.find(|entry| entry.tag == tag).map(|entry| entry.span)
+    }
+
+    /// Whether the standard sections follow the table and each other, so that a change to one
+    /// leaves the others as they were validated.
+    pub(crate) fn is_in_order(self) -> bool {
+        let table =
+            Span::from_bytes(0, File::entry_offset(self.entries().map_or(0, Iterator::count)));
+        let mut spans = Section::STANDARD.into_iter().map(|section| self.span(section));
+        spans.try_fold(table, |last, span| last.ends_by(span.start).then_some(span)).is_some()
     }
 
     /// The place of a standard section's tag was checked when the file was opened, so there is no

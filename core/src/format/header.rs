@@ -86,11 +86,14 @@ pub(crate) fn write_table(file: &mut [u8], spans: &[Span; Section::STANDARD.len(
 }
 
 /// Writes the header and the CRC of a file that is otherwise complete, and has room for them.
-pub(crate) fn seal(file: &mut [u8]) {
+/// `optional` has the tags and the places of its other optional sections.
+pub(crate) fn seal(file: &mut [u8], optional: &[(u32, Span)]) {
     let (index, end) = (Section::STANDARD.len(), file.len().saturating_sub(File::CRC_LEN));
-    (index as u32 + 1).write(file, File::SECTION_COUNT);
-    Entry { tag: CRC, required: 0, span: Span::from_bytes(end, File::CRC_LEN) }
-        .write(file, File::entry_offset(index));
+    ((index + optional.len()) as u32 + 1).write(file, File::SECTION_COUNT);
+    let crc = (CRC, Span::from_bytes(end, File::CRC_LEN));
+    for (nth, &(tag, span)) in optional.iter().chain([&crc]).enumerate() {
+        Entry { tag, required: 0, span }.write(file, File::entry_offset(index + nth));
+    }
     crc32(body(file.get(..end).unwrap_or_default())).write(file, end);
 
     let ([sum, sum_of_sums], words) = (fletcher(body(file)), (file.len() / 4) as u32);

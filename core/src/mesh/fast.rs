@@ -15,7 +15,7 @@ use crate::bvh::{self, FloatNode, FloatTree, Link};
 use crate::bytes::{Encoded, Writer, all_finite, chunk, chunk_mut};
 use crate::format::{File, Span};
 use crate::geometry::float::ROUNDING;
-use crate::geometry::{Aabb, Axis, perpendicular};
+use crate::geometry::{Aabb, Axis, Triangle, perpendicular};
 use crate::simd::{F32x8, Lanes, ROW, Row};
 
 /// Without the feature it has no values, so no code that is given one is compiled in.
@@ -36,8 +36,21 @@ const LEAF_LEN: usize = 4 * ROW;
 const LEAF_STEP: u32 = (LEAF_LEN / FloatTree::UNIT) as u32;
 
 /// The address of the first leaf of a tree with this many nodes.
+#[inline]
 pub(super) fn first_leaf(nodes: u32) -> u32 {
     nodes.saturating_mul(FloatNode::STEP).saturating_add(LEAF_STEP - 1) & !(LEAF_STEP - 1)
+}
+
+/// The address of the `nth` leaf of such a tree.
+#[inline(always)]
+pub(super) fn leaf_address(nodes: u32, nth: usize) -> u32 {
+    first_leaf(nodes).wrapping_add((nth as u32).wrapping_mul(LEAF_STEP))
+}
+
+/// The reverse. The address at which the tree ends gives the number of its leaves.
+#[inline(always)]
+pub(super) fn leaf_number(nodes: u32, address: u32) -> u32 {
+    address.wrapping_sub(first_leaf(nodes)) / LEAF_STEP
 }
 
 /// The length in bytes of a tree.
@@ -77,7 +90,7 @@ impl<'a> Tree<'a> {
 
     /// For a mesh of over 2²³ triangles, the rest of the index of each triangle of a leaf.
     #[inline(always)]
-    fn high_bits(&self, address: u32) -> [u8; 8] {
+    pub(super) fn high_bits(&self, address: u32) -> [u8; 8] {
         let (tree, table) = (Span::read(self.spans, 0), Span::read(self.spans, Span::LEN));
         if table.len == 0 {
             return [0; 8];
@@ -196,6 +209,65 @@ impl cluster::Leaf for Leaf<'_> {
     }
 }
 
+/// A leaf, to change.
+pub(super) struct LeafMut<'a>(&'a mut [u8; LEAF_LEN]);
+
+impl<'a> LeafMut<'a> {
+    #[inline(always)]
+    pub(super) fn new(tree: &'a mut [u8], address: u32) -> Option<Self> {
+        chunk_mut(tree, FloatTree::offset(address)).map(Self)
+    }
+
+    #[inline(always)]
+    fn row(&self, index: usize) -> &Row {
+        chunk(self.0, index * ROW).unwrap_or(&[0; ROW])
+    }
+
+    #[inline(always)]
+    pub(super) fn vertices<L: Lanes>(&self, lanes: L) -> [F32x8<L>; 3] {
+        let [x, y, z] = [self.row(0), self.row(1), self.row(2)];
+        [F32x8::load(lanes, x), F32x8::load(lanes, y), F32x8::load(lanes, z)]
+    }
+
+    #[inline(always)]
+    pub(super) fn triangles(&self) -> &Row {
+        self.row(3)
+    }
+
+    /// For a leaf from [`write_indexed_leaf`].
+    #[inline(always)]
+    pub(super) fn look_up_vertices(&mut self, position: &impl Fn(u32) -> Vec3) {
+        for index in 0..8 {
+            self.set_vertex(index, (*position)(u32::read(self.row(0), 4 * index)));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_vertex(&mut self, index: usize, Vec3 { x, y, z }: Vec3) {
+        for (row, along) in [x, y, z].into_iter().enumerate() {
+            along.write(self.0, row * ROW + 4 * (index & 7));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_triangles(&mut self, triangles: &Row) {
+        self.0.last_chunk_mut().into_iter().for_each(|row| *row = *triangles);
+    }
+
+    /// Returns whether it was.
+    #[cold]
+    pub(super) fn strike_if_degenerate(&mut self, lane: usize) -> bool {
+        let corners = Corners(u32::read(self.triangles(), 4 * lane)).vertices();
+        let vertex =
+            |index: usize| [0, 1, 2].map(|axis| f32::read(self.row(axis), 4 * index)).into();
+        let is_degenerate = Triangle { corners: corners.map(vertex) }.is_degenerate();
+        if is_degenerate {
+            Corners::NONE.0.write(self.0, 3 * ROW + 4 * lane);
+        }
+        is_degenerate
+    }
+}
+
 /// The box that is stored for a leaf: with the margin for its own coordinates, rounded outwards.
 /// The boxes above it need no more, since a ray that passes a box's test passes any larger box's.
 pub(super) fn with_margin(bounds: &Aabb) -> Aabb {
@@ -219,6 +291,26 @@ pub(super) fn write_leaf(
     }
     if let Some(bytes) = chunk_mut(high_bits, address as usize) {
         *bytes = leaf.high_bits;
+    }
+    LEAF_STEP
+}
+
+/// The same, with the index of each vertex in place of its x.
+#[inline]
+pub(super) fn write_indexed_leaf(
+    tree: &mut [u8],
+    all_high_bits: &mut [u8],
+    address: u32,
+    (vertices, triangles, high_bits): (&[u32; 8], &[Corners; 8], [u8; 8]),
+) -> u32 {
+    if let Some(rows) = chunk_mut::<LEAF_LEN>(tree, FloatTree::offset(address)) {
+        let mut out = Writer::new(rows);
+        vertices.iter().for_each(|vertex| out.put(*vertex));
+        out.skip(2 * ROW);
+        triangles.iter().for_each(|corners| out.put(corners.0));
+    }
+    if let Some(bytes) = chunk_mut(all_high_bits, address as usize) {
+        *bytes = high_bits;
     }
     LEAF_STEP
 }

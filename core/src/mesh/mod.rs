@@ -1,22 +1,27 @@
 //! Meshes: the kinds of [`Geometry`], and the bytes of each.
 //!
-//! [`fast`], [`compact`], [`deform`] and `spheres` each read, write and validate their own layout.
+//! [`fast`], [`compact`], [`deform`], `spheres` and `vertex_map` each read, write and validate their
+//! own layout.
 
 mod cluster;
 pub(crate) mod compact;
 pub(crate) mod deform;
 mod deformer;
+mod dynamic;
 pub(crate) mod fast;
 mod geometry;
 mod grid;
 mod record;
+mod refit;
 mod spheres;
 mod stored;
 mod surface;
 mod validate;
+mod vertex_map;
 
 pub(crate) use cluster::{Cluster, Corners, Leaf, TriangleTree};
 pub(crate) use deformer::{Deformer, MeshPose};
+pub(crate) use dynamic::DynamicMesh;
 pub(crate) use geometry::Geometry;
 pub(crate) use grid::Grid;
 pub(crate) use record::{Mesh, MeshRecord};
@@ -25,3 +30,4 @@ pub use stored::Layout;
 pub(crate) use stored::TreeWriter;
 pub(crate) use surface::Surface;
 pub(crate) use validate::validate;
+pub(crate) use vertex_map::{LeafMap, MapRecord};

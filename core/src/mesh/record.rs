@@ -90,6 +90,11 @@ impl MeshRecord {
         if self.layout == Self::COMPACT { max(excess, 0.0) } else { 0.0 }
     }
 
+    /// The number of leaves that its tree has room for, in the fast layout.
+    pub(crate) fn fast_leaves(&self) -> u32 {
+        fast::leaf_number(self.nodes, self.tree.len / (FloatTree::UNIT / 4) as u32)
+    }
+
     pub(crate) fn spans(&mut self) -> [&mut Span; 4] {
         [&mut self.tree, &mut self.high_bits, &mut self.spheres, &mut self.deformation]
     }

@@ -1,6 +1,6 @@
 //! A mesh's tree in either layout, for code that need not be compiled for each.
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, Corners};
 use super::{compact, fast};
 use crate::bvh::validate::{Contents, is_tree};
 use crate::bvh::{Boxes, Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, Node, Tree};
@@ -226,6 +226,25 @@ impl<'a> TreeWriter<'a> {
             Layout::Compact => cluster.bounds(),
         };
         Child { link: Link::leaf(address), bounds }
+    }
+
+    /// A leaf of the fast layout, whose positions [`MeshRecord::fill`](super::MeshRecord::fill)
+    /// will look up.
+    #[inline]
+    pub(crate) fn indexed_leaf(
+        &mut self,
+        vertices: &[u32; 8],
+        triangles: &[Corners; 8],
+        high_bits: [u8; 8],
+    ) -> Link {
+        let address = self.next_leaf;
+        self.next_leaf = address.saturating_add(fast::write_indexed_leaf(
+            self.tree,
+            self.high_bits,
+            address,
+            (vertices, triangles, high_bits),
+        ));
+        Link::leaf(address)
     }
 
     /// In bytes.

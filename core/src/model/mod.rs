@@ -1,6 +1,8 @@
 //! A model: baked bytes, read in place, and the nodes, parts and poses in them.
 
 mod baked;
+mod directory;
+mod dynamic;
 mod node;
 mod part;
 pub(crate) mod pose;
@@ -8,6 +10,7 @@ mod posed;
 mod records;
 
 pub use baked::Model;
+pub(crate) use dynamic::{OwnCopy, Vertices};
 pub use node::Node;
 pub use part::{Part, PartId};
 pub use pose::Pose;

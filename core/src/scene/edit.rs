@@ -9,7 +9,7 @@ use super::tree::{MAX_MEMBERS, ONE_NODE};
 use super::{Instance, InstanceId, Scene, generation};
 use crate::error::{Error, Result, ensure};
 use crate::geometry::{Aabb, Matrix, Transform};
-use crate::model::Model;
+use crate::model::{Model, OwnCopy};
 
 impl<S: Storage> Scene<S> {
     /// Makes many changes, and brings the tree up to date once, when `changes` returns.
@@ -123,7 +123,7 @@ impl<S: Storage> Edit<'_, S> {
         if let Some(buffer) = &mut occupant.pose {
             occupant.quality = model.start_pose(buffer.as_mut(), occupant.layers)?;
         }
-        occupant.layers_of_parts = 0;
+        (occupant.layers_of_parts, occupant.own_copy) = (0, OwnCopy::NONE);
         let old = core::mem::replace(&mut occupant.model, model);
         self.follow(id.index);
         Ok(old)

@@ -8,7 +8,7 @@ use super::location::Location;
 use crate::error::Result;
 use crate::geometry::{Aabb, Transform};
 use crate::model::pose::{TreeQuality, set_instance_layers};
-use crate::model::{Model, NodeId, Part, PartId, Posed};
+use crate::model::{Model, NodeId, OwnCopy, Part, PartId, Posed};
 
 /// Names an instance of one scene. It goes stale when the instance is removed.
 ///
@@ -50,6 +50,8 @@ impl InstanceId {
 pub(super) struct Occupant<B, P> {
     pub(super) model: Model<B>,
     pub(super) pose: Option<P>,
+    /// Of the model, in the pose buffer, once it has been given new vertices.
+    pub(super) own_copy: OwnCopy,
     pub(super) location: Location,
     pub(super) layers: u32,
     /// At least every layer that one of its parts has of its own.
@@ -65,6 +67,7 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
         Self {
             model,
             pose: None,
+            own_copy: OwnCopy::NONE,
             location: Location::NEW,
             layers: 1,
             layers_of_parts: 0,
@@ -80,7 +83,7 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
     }
 
     pub(super) fn replace_pose_buffer(&mut self, buffer: Option<P>) -> Option<P> {
-        self.layers_of_parts = 0;
+        (self.layers_of_parts, self.own_copy) = (0, OwnCopy::NONE);
         core::mem::replace(&mut self.pose, buffer)
     }
 
@@ -93,7 +96,8 @@ impl<B: AsRef<[u8]>, P: AsRef<[u8]> + AsMut<[u8]>> Occupant<B, P> {
 
     #[inline(always)]
     pub(super) fn posed(&self) -> Posed<'_> {
-        self.model.posed(self.pose.as_ref().map(P::as_ref), Transform(&self.location.to_world))
+        let buffer = self.pose.as_ref().map(P::as_ref);
+        self.own_copy.apply(self.model.posed(buffer, Transform(&self.location.to_world)))
     }
 
     /// As [`Location::place`].
@@ -129,7 +133,7 @@ impl<'a, B> Instance<'a, B> {
         self.id
     }
 
-    /// The model that it shows.
+    /// The model that it shows, as that was baked. Its own [parts](Self::parts) have any new vertices.
     pub fn model(&self) -> &'a Model<B> {
         self.model
     }

@@ -11,6 +11,7 @@ mod posing;
 mod slots;
 pub mod storage;
 mod tree;
+mod vertices;
 mod visibility;
 mod world;
 

@@ -88,9 +88,11 @@ impl<S: Storage> Edit<'_, S> {
             self.set_pose_buffer(id, buffer.ok_or(Error::NoPoseBuffer)?)?;
         }
         let following = Following { edit: self, id };
-        let Occupant { model, pose, quality, .. } = following.edit.scene.occupant_mut(id)?;
+        let Occupant { model, pose, own_copy, quality, .. } =
+            following.edit.scene.occupant_mut(id)?;
         let buffer = pose.as_mut().ok_or(Error::NoPoseBuffer)?.as_mut();
-        Pose::change(model.file(), buffer, quality, changes)
+        let (file, buffer) = own_copy.split(model.file(), buffer);
+        Pose::change(file, buffer, quality, changes)
     }
 }
 

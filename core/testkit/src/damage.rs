@@ -3,7 +3,9 @@
 use std::hint::black_box;
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Aabb, Baker, Camera, Fingertip, FixedScene, Hit, IdPixel, Kernel, Layout};
+use raypick_core::{
+    Aabb, Baker, Camera, Error, Fingertip, FixedScene, Hit, IdPixel, Kernel, Layout,
+};
 use raypick_core::{Model, NodeData, NodeId, Query, Raster, Region, Snap, Viewport, look_at};
 
 use crate::{Limb, Mesh, Random, bake};
@@ -33,6 +35,9 @@ pub fn specimens() -> Vec<Vec<u8>> {
             limb.with_baker_of(limb.data().morph_targets(&targets), |baker| bake(style(baker))),
         ]
     });
+    let dynamic = [cube.data(), ball.data().dynamic(), cube.data().dynamic()];
+    let models =
+        models.chain([bake(Baker::new(&dynamic[2..])), bake(Baker::new(&dynamic).quick())]);
     models.map(|model| model.expect("the input is sound").as_bytes().to_vec()).collect()
 }
 
@@ -63,14 +68,17 @@ pub fn mend_sums(file: &mut [u8]) {
     [*stated_length, *sum, *sum_of_sums] = [length, sums.0, sums.1].map(u32::to_le_bytes);
 }
 
-/// Reads all of a model, and runs every kind of query on it: at rest, then posed and moved.
+/// Reads all of a model, and runs every kind of query on it: at rest, then posed, moved and
+/// with new vertices.
 /// Returns the number of answers that found something.
 pub fn query_every_way(model: Model<&[u8]>) -> usize {
     for node in model.nodes() {
         black_box((node.name(), node.parent(), node.local_transform(), node.model_transform()));
     }
     let mut random = Random(1);
-    let (mut pose, mut scene) = (vec![0; model.pose_len()], FixedScene::<2>::new());
+    // A damaged model may ask for any length.
+    let buffer_len = model.dynamic_len().min(model.pose_len() + (1 << 16));
+    let (mut pose, mut scene) = (vec![0; buffer_len], FixedScene::<2>::new());
     let id = scene.insert(model, Affine3::IDENTITY).expect("there is room");
     let at_rest = query_scene(&scene, &mut random);
 
@@ -82,6 +90,16 @@ pub fn query_every_way(model: Model<&[u8]>) -> usize {
         })
     });
     posed.expect("the nodes are the model's own");
+    for part in model.parts().map(|part| part.id()).take(4) {
+        // Most meshes are not dynamic, and the number of vertices is found from the error.
+        let _ = scene.move_vertices(id, part, &[0, 5], &[random.in_cube(1.0); 2]);
+        if let Err(Error::BufferSize { needed: count @ ..1000, .. }) =
+            scene.set_vertices::<Vec3>(id, part, &[])
+        {
+            let positions: Vec<_> = (0..count).map(|_| random.in_cube(1.0)).collect();
+            let _ = scene.set_vertices(id, part, &positions);
+        }
+    }
     scene.set_transform(id, Affine3::from_mat3(random.rotation())).expect("the id is fresh");
     scene.insert(model, Affine3::from_scale(Vec3::ONE.with_x(0.0))).expect("there is room");
     at_rest + query_scene(&scene, &mut random)

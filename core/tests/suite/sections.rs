@@ -10,6 +10,7 @@ const SECTION_COUNT: usize = 5;
 const TABLE: usize = 6;
 const ENTRY_LEN: usize = 4;
 const MESH_LEN: usize = 36;
+const MAP_RECORD_LEN: usize = 3;
 const MESH_SPAN_STARTS: [usize; 4] = [6, 8, 10, 12];
 
 /// Room for new entries. What follows moves by a whole leaf of the fast layout, and stays aligned.
@@ -25,6 +26,11 @@ fn with_sections(file: &[u8], sections: &[(&[u8; 4], u32)]) -> Vec<u8> {
             for mesh in words[start..][..len].chunks_mut(MESH_LEN) {
                 MESH_SPAN_STARTS.iter().for_each(|at| mesh[*at] += GAP as u32);
             }
+        }
+        if words[entry].to_le_bytes() == *b"VERT" {
+            let meshes = words[TABLE + 2 * ENTRY_LEN + 3] as usize / MESH_LEN;
+            let starts = words[start..].iter_mut().step_by(MAP_RECORD_LEN).take(meshes);
+            starts.filter(|start| **start != 0).for_each(|start| *start += GAP as u32);
         }
         words[entry + 2] += GAP as u32;
     }

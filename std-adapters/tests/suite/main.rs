@@ -19,3 +19,4 @@ fn model_of(mesh: &Mesh) -> Model {
 fn down(x: f32, y: f32) -> Ray {
     Ray::new([x, y, 10.0], [0.0, 0.0, -1.0]).unwrap()
 }
+mod vertices;

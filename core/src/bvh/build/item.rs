@@ -20,6 +20,11 @@ impl Default for Bounds {
 }
 
 impl Bounds {
+    #[inline(always)]
+    pub(crate) fn of_corners([a, b, c]: [Vec3A; 3]) -> Self {
+        Self { min: a.min(b).min(c), max: a.max(b).max(c) }
+    }
+
     #[inline]
     pub(super) fn of(items: &[Item]) -> Self {
         items.iter().fold(Self::default(), |all, item| all.merge(&Self::of_item(item)))

@@ -2,15 +2,19 @@
 //!
 //! [`Builder`] divides the items into a binary hierarchy by the surface area heuristic. On its way
 //! back up it works out how best to collapse that into eight-wide nodes, which [`emit`] then does.
+//!
+//! [`LinearWorkspace`] makes a rougher tree in a fraction of the time, by giving it far fewer items.
 
 mod collapse;
 mod divide;
 mod item;
+mod linear;
 pub(crate) mod morton;
 
 pub(crate) use collapse::{Emitter, count, emit};
 pub(crate) use divide::divide_at;
 pub(crate) use item::{Bounds, Item, Workspace};
+pub(crate) use linear::{LinearWorkspace, Note, Primitives, RunEmitter};
 
 use self::collapse::Costs;
 use self::item::Fork;

@@ -83,6 +83,10 @@ impl Pose<'_> {
         self.0.defer();
     }
 
+    pub(crate) fn follow_mesh(&mut self, mesh: u32) {
+        self.0.follow_mesh(mesh);
+    }
+
     pub(crate) fn set_parts(&mut self, parts: Parts, setting: Setting, instance_layers: u32) {
         self.0.set_parts(parts, setting, instance_layers);
     }

@@ -11,6 +11,7 @@ use crate::bvh::FloatTree;
 use crate::error::{Error, Result};
 use crate::format::{File, Section};
 use crate::model::Model;
+use crate::model::directory::Directory;
 use crate::model::records::NodeRecord;
 
 pub(super) struct Update<'a> {
@@ -85,6 +86,14 @@ impl<'a> Update<'a> {
         }
         node::change_flags(self.pieces.nodes.get_mut(top as usize)?, node::MOVED, 0);
         Some(())
+    }
+
+    /// For a mesh that has new vertices, in an instance's own copy of its file.
+    pub(super) fn follow_mesh(&mut self, mesh: u32) {
+        for index in Directory::after(self.file).into_iter().flat_map(|it| it.parts_with(mesh)) {
+            self.pieces.place_part(self.file, index, Home::Buffer);
+            self.follow_part(index);
+        }
     }
 
     fn follow_part(&mut self, index: u32) -> Option<()> {

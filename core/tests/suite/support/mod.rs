@@ -6,6 +6,7 @@ pub(crate) mod reference;
 pub(crate) mod rig;
 pub(crate) mod skin;
 pub(crate) mod stage;
+pub(crate) mod twins;
 
 use raypick_core::glam::{Affine3, Vec3};
 use raypick_core::{Baker, FixedScene, Hit, Kernel, Layout, Model, Query, Ray};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3, DAffine3, Mat3, Vec3};
-use raypick_core::{Baker, InstanceId, NodeData, NodeId};
+use raypick_core::{Baker, InstanceId, MeshData, NodeData, NodeId};
 use raypick_testkit::{Mesh, Random};
 
 use super::reference::Face;
@@ -73,7 +73,15 @@ impl Rig {
     }
 
     pub(crate) fn bake(&self, style: impl Fn(Baker<'_>) -> Baker<'_>) -> Baked {
-        let meshes: Vec<_> = self.meshes.iter().map(Mesh::data).collect();
+        self.bake_with(|data| data, style)
+    }
+
+    pub(crate) fn bake_with(
+        &self,
+        each: impl Fn(MeshData<'_>) -> MeshData<'_>,
+        style: impl Fn(Baker<'_>) -> Baker<'_>,
+    ) -> Baked {
+        let meshes: Vec<_> = self.meshes.iter().map(Mesh::data).map(each).collect();
         let node = |bone: &Bone| {
             let node = NodeData::new("bone").transform(bone.local).meshes(bone.meshes.clone());
             bone.parent.into_iter().map(NodeId).fold(node, NodeData::parent)
