@@ -33,6 +33,14 @@
 // No node, or no triangle.
 #define RAYPICK_NONE 4294967295
 
+// Lets each instance set or move the mesh's vertices. None are welded, and triangles with no area
+// are kept for when they get one.
+#define RAYPICK_BAKE_DYNAMIC 1
+
+// Bakes several times as quickly, for triangles that change as the program runs. Queries take a
+// little longer.
+#define RAYPICK_BAKE_QUICK 2
+
 // For `RAYPICK_SCENE_BYTES`.
 #define RAYPICK_SCENE_BASE_BYTES 512
 
@@ -131,6 +139,22 @@ typedef struct RaypickPartInfo {
   uint32_t triangle_count;
   uint32_t reserved[13];
 } RaypickPartInfo;
+
+// One list of triangles to bake. Start from `{0}`.
+typedef struct RaypickMesh {
+  // Three floats for each vertex.
+  const float *positions;
+  // How many vertices there are.
+  size_t vertex_count;
+  // Three vertex indices for each triangle.
+  const uint32_t *indices;
+  // How many triangles there are.
+  size_t triangle_count;
+  // `RAYPICK_BAKE_` constants.
+  uint32_t flags;
+  // Must be zero.
+  uint32_t reserved[15];
+} RaypickMesh;
 
 // The rectangle of the screen that a camera draws, in pixels.
 typedef struct RaypickViewport {
@@ -314,7 +338,7 @@ typedef struct RaypickWindow {
 // The instance is not in the scene, or the scene has changed since the ID buffer was drawn.
 #define RAYPICK_ERROR_STALE -11
 
-// The instance cannot be posed until it is given a pose buffer.
+// The instance cannot be posed, or its parts changed, until it is given a pose buffer.
 #define RAYPICK_ERROR_NO_POSE_BUFFER -12
 
 #ifdef __cplusplus
@@ -345,6 +369,19 @@ RaypickStatus raypick_model_node(const struct RaypickModel *model,
 RaypickStatus raypick_model_part(const struct RaypickModel *model,
                                  uint32_t part,
                                  struct RaypickPartInfo *info);
+
+// The scratch memory that `raypick_bake` needs for a mesh. It depends only on the counts and flags.
+RaypickStatus raypick_bake_scratch_bytes(const struct RaypickMesh *mesh, size_t *size);
+
+// Bakes a model of one part, in the fast layout, for `raypick_model_open`. Neither buffer needs
+// alignment. `size` is set to the model's length, or if `capacity` is too small, to one that is
+// enough: that gives `RAYPICK_ERROR_SIZE`, and `bytes` stay as they were.
+RaypickStatus raypick_bake(const struct RaypickMesh *mesh,
+                           void *scratch,
+                           size_t scratch_size,
+                           void *bytes,
+                           size_t capacity,
+                           size_t *size);
 
 // The right-handed view matrix of a camera at `eye`. Looking along `up` works.
 RaypickStatus raypick_look_at(const float eye[3],
@@ -456,15 +493,11 @@ RaypickStatus raypick_scene_set_transforms(struct RaypickScene *scene,
                                            const float *transforms,
                                            size_t count);
 
-// Hides an instance from every query, or shows it again.
-RaypickStatus raypick_scene_set_visible(struct RaypickScene *scene,
-                                        RaypickInstance instance,
-                                        bool visible);
-
-// Puts an instance on some of 32 layers, a bit for each.
-RaypickStatus raypick_scene_set_layers(struct RaypickScene *scene,
-                                       RaypickInstance instance,
-                                       uint32_t layers);
+// Gives an instance another model, which is at rest. It keeps its id, transform, layers and
+// visibility. Its pose buffer, if it has one, is the caller's again.
+RaypickStatus raypick_scene_replace_model(struct RaypickScene *scene,
+                                          RaypickInstance instance,
+                                          const struct RaypickModel *model);
 
 // Gives an instance at least `pose_bytes` to keep its pose in, and puts it at rest. They need no
 // alignment, and are that instance's alone until it is removed or its buffer is released.
@@ -489,6 +522,71 @@ RaypickStatus raypick_scene_node_transform(const struct RaypickScene *scene,
                                            RaypickInstance instance,
                                            uint32_t node,
                                            float transform[16]);
+
+// The size of the buffer that an instance of a model needs before its vertices can be set.
+RaypickStatus raypick_model_dynamic_bytes(const struct RaypickModel *model, size_t *size);
+
+// As `raypick_scene_set_pose_buffer`, with at least `raypick_model_dynamic_bytes`: a pose buffer
+// that also has room for the instance's own vertices. They start as they were baked, and go back to
+// that when the buffer is released.
+RaypickStatus raypick_scene_set_dynamic_buffer(struct RaypickScene *scene,
+                                               RaypickInstance instance,
+                                               void *buffer,
+                                               size_t size);
+
+// Gives new positions, of three floats each, to all `count` vertices of a part's dynamic mesh. Other
+// parts of this instance that have the same mesh follow; other instances do not. After an error,
+// no vertex has moved.
+RaypickStatus raypick_scene_set_vertices(struct RaypickScene *scene,
+                                         RaypickInstance instance,
+                                         uint32_t part,
+                                         const float *positions,
+                                         size_t count);
+
+// The same for the `count` vertices with these indices alone, in time that follows their number.
+// If an index comes twice, its last position counts.
+RaypickStatus raypick_scene_move_vertices(struct RaypickScene *scene,
+                                          RaypickInstance instance,
+                                          uint32_t part,
+                                          const uint32_t *indices,
+                                          const float *positions,
+                                          size_t count);
+
+// Makes an instance invisible to every query, or visible again.
+RaypickStatus raypick_scene_set_visible(struct RaypickScene *scene,
+                                        RaypickInstance instance,
+                                        bool visible);
+
+// Puts an instance on some of 32 layers, a bit for each. Parts with layers of their own keep those.
+RaypickStatus raypick_scene_set_layers(struct RaypickScene *scene,
+                                       RaypickInstance instance,
+                                       uint32_t layers);
+
+// Makes one part of an instance invisible to every query, or visible again. This is kept in the
+// instance's pose buffer, so it needs one, and lasts until that is set again or released.
+RaypickStatus raypick_scene_set_part_visible(struct RaypickScene *scene,
+                                             RaypickInstance instance,
+                                             uint32_t part,
+                                             bool visible);
+
+// Gives one part of an instance layers of its own. With none (zero), it is on its instance's. This
+// too is kept in the pose buffer.
+RaypickStatus raypick_scene_set_part_layers(struct RaypickScene *scene,
+                                            RaypickInstance instance,
+                                            uint32_t part,
+                                            uint32_t layers);
+
+// As `raypick_scene_set_part_visible`, for each part of a node and of all the nodes under it.
+RaypickStatus raypick_scene_set_node_visible(struct RaypickScene *scene,
+                                             RaypickInstance instance,
+                                             uint32_t node,
+                                             bool visible);
+
+// As `raypick_scene_set_part_layers`, for each part of a node and of all the nodes under it.
+RaypickStatus raypick_scene_set_node_layers(struct RaypickScene *scene,
+                                            RaypickInstance instance,
+                                            uint32_t node,
+                                            uint32_t layers);
 
 // The closest hit along a ray, or `RAYPICK_NOTHING`.
 RaypickStatus raypick_pick(const struct RaypickScene *scene,

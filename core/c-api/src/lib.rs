@@ -21,6 +21,8 @@ mod shapes;
 
 mod model;
 
+mod bake;
+
 mod camera;
 
 mod storage;
@@ -28,6 +30,8 @@ mod storage;
 mod scene;
 
 mod pose;
+
+mod vertices;
 
 mod visibility;
 

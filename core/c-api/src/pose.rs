@@ -6,6 +6,7 @@ use core::mem::MaybeUninit;
 use raypick_core::{InstanceId, Matrix, NodeId, Pose};
 
 use crate::memory::{array, fill, room};
+use crate::model::Model;
 use crate::scene::{RaypickInstance, RaypickScene};
 use crate::status::*;
 
@@ -66,17 +67,31 @@ pub unsafe extern "C" fn raypick_scene_set_pose_buffer(
     buffer: *mut c_void,
     size: usize,
 ) -> RaypickStatus {
-    run(|| {
-        let (scene, id) = (given(scene)?.change()?, InstanceId::from_bits(instance));
-        let needed = scene.instance(id)?.model().pose_len();
-        ensure(!buffer.is_null(), RAYPICK_ERROR_NULL)?;
-        ensure(size >= needed, RAYPICK_ERROR_SIZE)?;
-        // The old buffer may be the same memory.
-        scene.take_pose_buffer(id)?;
-        // SAFETY: the promise above.
-        let buffer = fill(unsafe { room(buffer.cast(), needed) }?, || 0);
-        Ok(scene.set_pose_buffer(id, buffer)?)
-    })
+    // SAFETY: the promise above.
+    run(|| unsafe { lend_buffer(given(scene)?, instance, buffer, size, Model::pose_len) })
+}
+
+/// Takes as much of a buffer as the instance's model needs.
+///
+/// # Safety
+/// `buffer` points to `size` bytes, which are the instance's alone from now on.
+#[inline(always)]
+pub(crate) unsafe fn lend_buffer(
+    scene: &mut RaypickScene,
+    instance: RaypickInstance,
+    buffer: *mut c_void,
+    size: usize,
+    needed: impl FnOnce(&Model) -> usize,
+) -> Result {
+    let (scene, id) = (scene.change()?, InstanceId::from_bits(instance));
+    let needed = needed(scene.instance(id)?.model());
+    ensure(!buffer.is_null(), RAYPICK_ERROR_NULL)?;
+    ensure(size >= needed, RAYPICK_ERROR_SIZE)?;
+    // The old buffer may be the same memory.
+    scene.take_pose_buffer(id)?;
+    // SAFETY: the caller's promise.
+    let buffer = fill(unsafe { room(buffer.cast(), needed) }?, || 0);
+    Ok(scene.set_pose_buffer(id, buffer)?)
 }
 
 /// Puts an instance at rest. Its pose buffer, if it has one, is the caller's again.

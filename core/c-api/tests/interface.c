@@ -11,6 +11,7 @@ _Static_assert(sizeof(RaypickModel) == 8 * WORD, "");
 _Static_assert(sizeof(RaypickModelInfo) == 64 + WORD, "");
 _Static_assert(sizeof(RaypickNodeInfo) == 104 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickPartInfo) == 64, "");
+_Static_assert(sizeof(RaypickMesh) == 64 + 4 * WORD, "");
 _Static_assert(sizeof(RaypickCamera) == 320, "");
 _Static_assert(sizeof(RaypickPoseChange) == 8 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickOptions) == 8 + 10 * WORD, "");
@@ -252,9 +253,71 @@ static void ids(void) {
     CHECK(channels[0] == 0 && channels[2] == 1);
 }
 
+static void fixed_meshes(void) {
+    const float origin[3] = {0};
+    const uint32_t first = 0;
+    RaypickModelInfo info;
+    size_t size;
+    OK(raypick_model_info(&model, &info));
+    OK(raypick_model_dynamic_bytes(&model, &size));
+    CHECK(size == info.pose_bytes);
+    CHECK(raypick_scene_set_dynamic_buffer(scene, arm, &info, sizeof info) == RAYPICK_ERROR_SIZE);
+    CHECK(raypick_scene_set_vertices(scene, arm, 99, origin, 1) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_move_vertices(scene, arm, 0, &first, origin, 1) == RAYPICK_ERROR_ARGUMENT);
+}
+
+// The smallest board has not the RAM to bake.
+static void dynamic_meshes(void) {
+#if __STDC_HOSTED__
+    // The second triangle has no area yet.
+    float corners[12] = {-1, 2, 1, 1, 2, 1, 1, 4, 1, 1, 4, 1};
+    uint32_t indices[6] = {0, 1, 2, 0, 2, 3};
+    RaypickMesh mesh = {.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 2};
+    const RaypickRay at_second = {{-0.5f, 3.5f, 5}, {0, 0, -1}, 0, FLT_MAX};
+    const float opened[3] = {-1, 4, 1}, too_far[3] = {FLT_MAX, 0, 0};
+    const uint32_t last = 3, beyond = 4;
+    for (uint32_t quick = 0; quick <= RAYPICK_BAKE_QUICK; quick += RAYPICK_BAKE_QUICK) {
+        size_t scratch_size, capacity, size;
+        mesh.flags = 4;
+        CHECK(raypick_bake_scratch_bytes(&mesh, &scratch_size) == RAYPICK_ERROR_ARGUMENT);
+        mesh.flags = RAYPICK_BAKE_DYNAMIC | quick;
+        OK(raypick_bake_scratch_bytes(&mesh, &scratch_size));
+        MEMORY(scratch, 1 + scratch_size);
+        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size, NULL, 0, &capacity) == RAYPICK_ERROR_SIZE);
+        MEMORY(bytes, capacity);
+        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size - 1, bytes, capacity, &size) == RAYPICK_ERROR_SIZE);
+        indices[5] = beyond;
+        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size, bytes, capacity, &size) == RAYPICK_ERROR_ARGUMENT);
+        indices[5] = last;
+        OK(raypick_bake(&mesh, scratch + 1, scratch_size, bytes, capacity, &size));
+
+        RaypickModel sail;
+        OK(raypick_model_open(bytes, size, &sail));
+        OK(raypick_scene_replace_model(scene, arm, &sail));
+        CHECK(raypick_scene_set_vertices(scene, arm, 0, corners, 4) == RAYPICK_ERROR_NO_POSE_BUFFER);
+        OK(raypick_model_dynamic_bytes(&sail, &size));
+        MEMORY(buffer, size);
+        OK(raypick_scene_set_pose_buffer(scene, arm, buffer, size));
+        CHECK(raypick_scene_set_vertices(scene, arm, 0, corners, 4) == RAYPICK_ERROR_SIZE);
+        OK(raypick_scene_set_dynamic_buffer(scene, arm, buffer, size));
+        CHECK(raypick_scene_set_vertices(scene, arm, 0, corners, 3) == RAYPICK_ERROR_SIZE);
+        CHECK(raypick_scene_move_vertices(scene, arm, 0, &beyond, opened, 1) == RAYPICK_ERROR_ARGUMENT);
+        CHECK(raypick_scene_move_vertices(scene, arm, 0, &last, too_far, 1) == RAYPICK_ERROR_ARGUMENT);
+        CHECK(raypick_pick_any(scene, &at_second, NULL) == RAYPICK_NOTHING);
+        OK(raypick_scene_move_vertices(scene, arm, 0, &last, opened, 1));
+        OK(raypick_pick(scene, &at_second, NULL, &hit));
+        CHECK(hit.instance == arm && hit.triangle == 1 && hit.distance == 4);
+        OK(raypick_scene_set_vertices(scene, arm, 0, corners, 4));
+        CHECK(raypick_pick_any(scene, &at_second, NULL) == RAYPICK_NOTHING);
+    }
+#endif
+}
+
 int main(void) {
     // Each leaves things for those after it.
-    void (*const steps[])(void) = {models, cameras, scenes, poses, rays, fingers, regions, foreign_ids, ids};
+    void (*const steps[])(void) = {
+        models, cameras, scenes, poses, rays, fingers, regions, foreign_ids, ids, fixed_meshes, dynamic_meshes,
+    };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
     return failures != 0;
