@@ -2,12 +2,22 @@
 
 use serde_json::{Map, Value};
 
+use crate::clock::geometric_mean;
+
 #[derive(Default)]
 pub(crate) struct Report(Map<String, Value>);
 
 impl Report {
     pub(crate) fn ratio(&mut self, key: &str, value: f64) {
         self.0.insert(key.into(), ((value * 1e4).round() / 1e4).into());
+    }
+
+    /// Their geometric mean, and the greatest as `key_worst`, if there are any.
+    pub(crate) fn ratios(&mut self, key: &str, values: &[f64]) {
+        if let Some(worst) = values.iter().copied().reduce(f64::max) {
+            self.ratio(key, geometric_mean(values.iter().copied()));
+            self.ratio(&format!("{key}_worst"), worst);
+        }
     }
 
     pub(crate) fn count(&mut self, key: &str, value: usize) {

@@ -8,7 +8,7 @@ pub(crate) mod parry;
 
 use anyhow::Result;
 pub(crate) use caster::Caster;
-pub(crate) use embree::{Embree, Mode, Occlusion};
+pub(crate) use embree::{Embree, Mode, Occlusion, Quality};
 use raypick_testkit::Mesh;
 
 /// How far two distances may differ, as a share of the model's diagonal.

@@ -7,4 +7,6 @@ pub(crate) mod instances;
 pub(crate) mod leaks;
 pub(crate) mod meshes;
 pub(crate) mod parts;
+pub(crate) mod quick;
+pub(crate) mod refit;
 pub(crate) mod skinned;
