@@ -13,6 +13,10 @@ mod methods {}
 mod scenes {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/deforming.md")]
+mod deforming {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/conventions.md")]
 mod conventions {}
 
