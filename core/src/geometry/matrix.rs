@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec3A, Vec4};
 
-use super::float::{cross, largest, magnitude, sum};
+use super::float::{FLOATS_ARE_CHEAP, cross, largest, magnitude, sum};
 use crate::error::{Result, require};
 
 /// A matrix for column vectors, from glam or as plain numbers in column-major order.
@@ -58,12 +58,14 @@ matrices! {
     [[f32; 3]; 4] => |matrix| Affine3::from_cols_array_2d(&matrix).into();
 }
 
+/// Zero times infinity is NaN, so one comparison can check all twelve.
 #[inline(always)]
 fn all_finite(numbers: [f32; 12]) -> bool {
-    if !cfg!(simd) {
+    if FLOATS_ARE_CHEAP {
+        return numbers.iter().fold(0.0, |sum, number| sum + number * 0.0) == 0.0;
+    } else if !cfg!(simd) {
         return numbers.iter().all(|number| number.is_finite());
     }
-    // Zero times infinity is NaN, so one comparison checks all twelve.
     let [a, b, c, d, e, f, g, h, i, j, k, l] = numbers;
     Vec4::new(a, b, c, d) * 0.0 + Vec4::new(e, f, g, h) * 0.0 + Vec4::new(i, j, k, l) * 0.0
         == Vec4::ZERO

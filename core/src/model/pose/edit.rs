@@ -18,17 +18,19 @@ use crate::model::records::{NodeId, NodeRecord};
 ///
 /// What is not set keeps its last value. Children, skins and bounds follow by the end, at a cost
 /// in proportion to what has moved.
-pub struct Pose<'a>(Update<'a>);
+pub struct Pose<'a> {
+    update: Update<'a>,
+}
 
-impl Pose<'_> {
+impl<'a> Pose<'a> {
     /// Changes the pose that a buffer holds, and brings all that depends on it up to date.
     pub(crate) fn change<T>(
-        file: File<'_>,
-        buffer: &mut [u8],
-        quality: &mut TreeQuality,
+        file: File<'a>,
+        buffer: &'a mut [u8],
+        quality: &'a mut TreeQuality,
         changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
     ) -> Result<T> {
-        changes(&mut Pose(Update::new(file, buffer, quality)?))
+        changes(&mut Pose { update: Update::new(file, buffer, quality)? })
     }
 
     /// Sets a node's transform relative to its parent.
@@ -57,20 +59,21 @@ impl Pose<'_> {
     /// # Errors
     /// If there is no such node, it has another number of weights, or one is not finite.
     pub fn set_morph_weights(&mut self, node: NodeId, weights: &[f32]) -> Result<()> {
-        let record = NodeRecord::get(self.0.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
+        let record = NodeRecord::get(self.update.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
         let (needed, given) = (record.weights as usize, weights.len());
         ensure(given == needed, Error::BufferSize { needed, given })?;
         require(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite")?;
-        let mut out = Writer::new(self.0.pieces.weights);
+        let mut out = Writer::new(self.update.pieces.weights);
         out.skip(4 * record.first_weight as usize);
         weights.iter().for_each(|weight| out.put(*weight));
-        self.0.defer();
+        self.update.defer();
         Ok(())
     }
 
     /// Goes back to the rest pose. The visibility and the layers of parts stay as they are.
     pub fn reset(&mut self) {
-        let (rest, pieces) = (PoseState(self.0.file.section(Section::Pose)), &mut self.0.pieces);
+        let (rest, pieces) =
+            (PoseState(self.update.file.section(Section::Pose)), &mut self.update.pieces);
         for (id, state) in (0..).map(NodeId).zip(&mut *pieces.nodes) {
             let local = rest.local_transform(id).unwrap_or_default();
             if local != node::LOCAL.get(state) || node::FLAGS.get(state) & node::PINNED != 0 {
@@ -80,15 +83,15 @@ impl Pose<'_> {
         }
         let weights = pieces.weights.iter_mut().zip(rest.deformation().weights);
         weights.for_each(|(byte, at_rest)| *byte = *at_rest);
-        self.0.defer();
+        self.update.defer();
     }
 
     pub(crate) fn follow_mesh(&mut self, mesh: u32) {
-        self.0.follow_mesh(mesh);
+        self.update.follow_mesh(mesh);
     }
 
     pub(crate) fn set_parts(&mut self, parts: Parts, setting: Setting, instance_layers: u32) {
-        self.0.set_parts(parts, setting, instance_layers);
+        self.update.set_parts(parts, setting, instance_layers);
     }
 
     #[inline]
@@ -100,10 +103,10 @@ impl Pose<'_> {
         flags: u32,
     ) -> Result<()> {
         let state =
-            self.0.pieces.nodes.get_mut(node.0 as usize).ok_or(Error::NoSuchNode(node.0))?;
+            self.update.pieces.nodes.get_mut(node.0 as usize).ok_or(Error::NoSuchNode(node.0))?;
         which.set(state, *transform);
         node::change_flags(state, node::PINNED, flags);
-        self.0.follow(node.0);
+        self.update.follow(node.0);
         Ok(())
     }
 }
