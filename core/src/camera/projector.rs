@@ -64,7 +64,8 @@ impl Camera {
 
 impl Projector {
     /// The projector for the inner space of a transform into this one's.
-    #[inline]
+    #[cfg_attr(not(small_stack), inline)]
+    #[cfg_attr(small_stack, inline(never))]
     pub(crate) fn within(&self, transform: Transform<'_>) -> Self {
         if transform.is_identity() { *self } else { self.through(&transform.forward()) }
     }

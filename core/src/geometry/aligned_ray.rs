@@ -18,6 +18,16 @@ impl AlignedRay {
         Self { origin: ray.origin.into(), direction: ray.direction.into() }
     }
 
+    /// The same for a ray that the caller has just stored, in two halves. Loading the direction at
+    /// once would straddle them, and so wait until all the work before it was done.
+    #[allow(unsafe_code, reason = "nothing else keeps the compiler from joining loads")]
+    #[inline(always)]
+    pub(crate) fn load(LocalRay { origin, direction }: &LocalRay) -> Self {
+        // SAFETY: it comes from a reference.
+        let x = unsafe { core::ptr::read_volatile(&direction.x) };
+        Self { origin: (*origin).into(), direction: Vec3A::new(x, direction.y, direction.z) }
+    }
+
     #[inline(always)]
     pub(crate) fn packed(&self) -> LocalRay {
         LocalRay { origin: self.origin.into(), direction: self.direction.into() }

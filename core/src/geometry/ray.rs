@@ -7,8 +7,6 @@ use crate::error::{Error, Result, require};
 
 /// A ray with a unit direction and a range of distances along it, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// In this order each vector is within one half. To load one that a copy has just stored in two
-// pieces stalls.
 pub struct Ray {
     /// Never negative, nor −0.0: kernels compare distances by their bits.
     pub(crate) start: f32,

@@ -1,7 +1,6 @@
 //! The kinds of thing that a part can be made of.
 
 use super::record::Mesh;
-use super::stored::StoredTree;
 use super::{compact, fast};
 
 /// Match on this with no wildcard, so that a new kind does not compile until it is handled.
@@ -19,11 +18,12 @@ pub(crate) enum Geometry<'a> {
 impl<'a> Mesh<'a> {
     #[inline(always)]
     pub(crate) fn geometry(self) -> Geometry<'a> {
-        match self.tree() {
-            None => Geometry::Spheres,
-            Some(_) if self.deforms() => Geometry::Deformed,
-            Some(StoredTree::Fast(tree)) => Geometry::Fast(tree),
-            Some(StoredTree::Compact(tree)) => Geometry::Compact(tree),
+        if self.deforms() && !self.has_only_spheres() {
+            Geometry::Deformed
+        } else if let Some(tree) = self.fast_tree() {
+            Geometry::Fast(tree)
+        } else {
+            self.compact_tree().map_or(Geometry::Spheres, Geometry::Compact)
         }
     }
 }

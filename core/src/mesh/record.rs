@@ -125,16 +125,32 @@ impl<'a> Mesh<'a> {
     /// `None` if only its spheres were baked.
     #[inline(always)]
     pub(crate) fn tree(self) -> Option<StoredTree<'a>> {
-        let MeshRecord { layout, tree, unpadded_size, .. } = self.record();
-        let bytes = self.file.0.get(tree.range().start..)?;
-        if layout == MeshRecord::FAST {
-            let (nodes, spans) = (FloatTree(bytes), chunk(self.bytes, MeshRecord::FIRST_SPAN)?);
-            return fast::ENABLED.map(|enabled| {
-                StoredTree::Fast(fast::Tree { nodes, spans, unpadded_size, enabled })
-            });
+        match self.fast_tree() {
+            Some(tree) => Some(StoredTree::Fast(tree)),
+            None => self.compact_tree().map(StoredTree::Compact),
         }
-        let grid = chunk(self.bytes, MeshRecord::GRID).filter(|_| layout == MeshRecord::COMPACT)?;
-        compact::ENABLED.map(|enabled| StoredTree::Compact(compact::Tree { bytes, grid, enabled }))
+    }
+
+    #[inline(always)]
+    pub(super) fn fast_tree(self) -> Option<fast::Tree<'a>> {
+        let nodes = FloatTree(self.tree_bytes(MeshRecord::FAST)?);
+        let (spans, unpadded_size) =
+            (chunk(self.bytes, MeshRecord::FIRST_SPAN)?, self.record().unpadded_size);
+        fast::ENABLED.map(|enabled| fast::Tree { nodes, spans, unpadded_size, enabled })
+    }
+
+    #[inline(always)]
+    pub(super) fn compact_tree(self) -> Option<compact::Tree<'a>> {
+        let (bytes, grid) =
+            (self.tree_bytes(MeshRecord::COMPACT)?, chunk(self.bytes, MeshRecord::GRID)?);
+        compact::ENABLED.map(|enabled| compact::Tree { bytes, grid, enabled })
+    }
+
+    /// From its tree to the end of the file, if it has this layout.
+    #[inline(always)]
+    fn tree_bytes(self, layout: u32) -> Option<&'a [u8]> {
+        (self.record().layout == layout).then_some(())?;
+        self.file.0.get(self.record().tree.range().start..)
     }
 
     pub(crate) fn spheres(self) -> Spheres<'a> {

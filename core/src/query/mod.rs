@@ -32,14 +32,22 @@ impl<S: Storage> Scene<S> {
     #[inline(always)]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
         let query = query.into();
-        ray::closest(&self.scope(&query)?, &query.clipped())
+        self.in_scope(
+            &query,
+            #[inline(always)]
+            |scope| ray::closest(scope, &query.clipped()),
+        )
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds.
     #[inline(always)]
     pub fn pick_any<'q>(&self, query: impl Into<Query<'q>>) -> bool {
         let query = query.into();
-        self.scope(&query).as_ref().is_some_and(|scope| ray::any(scope, &query.clipped()))
+        self.in_scope(
+            &query,
+            #[inline(always)]
+            |scope| ray::any(scope, &query.clipped()),
+        )
     }
 
     /// Every hit along a ray, nearest first, or the nearest that fit in `buffer`. A crossing
@@ -47,10 +55,12 @@ impl<S: Storage> Scene<S> {
     #[inline(always)]
     pub fn pick_all<'q, 'b>(&self, query: impl Into<Query<'q>>, buffer: &'b mut [Hit]) -> Hits<'b> {
         let (query, mut hits) = (query.into(), Hits::new(buffer));
-        if let Some(scope) = &self.scope(&query) {
-            ray::all(scope, &query.clipped(), &mut hits);
-            hits.finish(Hit::order);
-        }
+        self.in_scope(
+            &query,
+            #[inline(always)]
+            |scope| ray::all(scope, &query.clipped(), &mut hits),
+        );
+        hits.finish(Hit::order);
         hits
     }
 
@@ -95,14 +105,17 @@ impl<S: Storage> Scene<S> {
         IdBuffer::draw(self.world(), &query.into(), pixels)
     }
 
-    /// What a ray must look at, if anything. Finding a lone instance here, where the storage is
-    /// known, spares a dynamic call.
+    /// Casts a ray at what it must look at, if anything. Finding a lone instance here, where the
+    /// storage is known, spares a dynamic call. Each kind of scope has a call of its own: one that
+    /// could be either is stored in pieces, and the processor stalls on reading it.
     #[inline(always)]
-    fn scope(&self, query: &Query<'_>) -> Option<Scope<'_>> {
-        if cfg!(simd) && self.has_one_slot() {
-            self.get(0, query.rules.layers).map(|(instance, model)| Scope::Model(instance, model))
-        } else {
-            Some(Scope::World(self.world()))
+    fn in_scope<T: Default>(&self, query: &Query<'_>, cast: impl FnOnce(&Scope<'_>) -> T) -> T {
+        if !(cfg!(simd) && self.has_one_slot()) {
+            return cast(&Scope::World(self.world()));
+        }
+        match self.get(0, query.rules.layers) {
+            Some((instance, model)) => cast(&Scope::Model(instance, model)),
+            None => T::default(),
         }
     }
 }

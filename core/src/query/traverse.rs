@@ -4,6 +4,8 @@
 //! At each step the query's shape is taken into the inner space. Where it cannot be, the boxes and
 //! the vertices are moved out to the shape instead.
 
+use core::borrow::Borrow;
+
 use super::enlarged::Enlarged;
 use super::scope::{Scope, Space, Target};
 use crate::bvh::{BoxTest, Tree, traverse};
@@ -16,6 +18,8 @@ use crate::scene::{InstanceId, World};
 pub(super) trait Visitor<'w> {
     /// What it looks with, in one space.
     type Shape: Copy;
+    /// The shape in the world, or a reference to it.
+    type InWorld: Borrow<Self::Shape>;
     type BoxTest<'s>: BoxTest
     where
         Self::Shape: 's;
@@ -23,7 +27,7 @@ pub(super) trait Visitor<'w> {
     /// Whether taking its shape into an inner space needs the transform's inverse.
     const INVERTS: bool;
 
-    fn shape_in_world(&self) -> Self::Shape;
+    fn shape_in_world(&self) -> Self::InWorld;
     fn localize(shape: &Self::Shape, transform: Transform<'_>) -> Self::Shape;
 
     /// The test for the boxes of instances or parts.
@@ -38,16 +42,16 @@ pub(super) trait Visitor<'w> {
     /// Takes a part's bounding spheres, which are in the world.
     fn spheres(&mut self, target: Target<'_, 'w>);
     /// Takes a part's triangles, which are in the space of `shape`.
-    fn triangles(&mut self, shape: Self::Shape, target: Target<'_, 'w>, surface: &Surface<'_>);
+    fn triangles(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, surface: &Surface<'_>);
 
     /// The same, for a query that is quicker if it knows the layout.
     #[inline(always)]
-    fn fast(&mut self, shape: Self::Shape, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
+    fn fast(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
         self.triangles(shape, target, &tree.into());
     }
 
     #[inline(always)]
-    fn compact(&mut self, shape: Self::Shape, target: Target<'_, 'w>, tree: compact::Tree<'w>) {
+    fn compact(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, tree: compact::Tree<'w>) {
         self.triangles(shape, target, &tree.into());
     }
 
@@ -85,7 +89,8 @@ pub(super) trait Descent<'w>: Visitor<'w> {
 
     #[inline(always)]
     fn visit_world(&mut self, world: &World<'w>) {
-        let shape = &self.shape_in_world();
+        let shape = self.shape_in_world();
+        let shape = shape.borrow();
         let enter = |it: &mut Self, index| {
             out_of_line!(it, |it| {
                 if let Some((instance, model)) = &world.instances.get(index, it.layers()) {
@@ -105,16 +110,21 @@ pub(super) trait Descent<'w>: Visitor<'w> {
 
     #[inline(always)]
     fn visit_model(&mut self, instance: InstanceId, model: &Posed<'w>) {
-        let Some(shape) = self.shape_in(model) else {
+        if !self.can_enter(model) {
             return self.visit_model_in_world(instance, model);
-        };
-        let first = Target::new(instance, model, 0);
+        }
+        let shape = self.shape_in(model);
+        let first = || Target::new(instance, model, 0);
         match model.only_mesh() {
             // Its space is the model's.
-            Some(tree) => self.fast(shape, Target { space: Space::Model, ..first }, tree),
-            // A copy, so that the arm above can keep the shape in registers.
-            None if model.has_one_part() => self.visit_part(&{ shape }, first),
-            None => out_of_line!(self, |it| it.visit_parts(&shape, instance, model)),
+            Some(tree) => self.fast(&shape, Target { space: Space::Model, ..first() }, tree),
+            None if !cfg!(simd) => self.visit_parts(&shape, instance, model),
+            // Copies, so that the first arm can keep the shape in registers.
+            None if model.has_one_part() => self.visit_part(&{ shape }, first()),
+            None => {
+                let (shape, instance) = (&{ shape }, &{ instance });
+                out_of_line!(self, |it| it.visit_parts(shape, *instance, model));
+            }
         }
     }
 
@@ -125,18 +135,23 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             |it: &mut Self, index| it.visit_part(shape, Target::new(instance, model, index));
         match model.tree() {
             Some(tree) if !model.has_only_spheres() => self.visit_leaves(shape, &tree, enter),
+            None if !cfg!(simd) && model.has_one_part() => enter(self, 0),
             _ => self.visit_model_in_world(instance, model),
         }
     }
 
     #[inline(always)]
     fn visit_part(&mut self, shape: &Self::Shape, target: Target<'_, 'w>) {
-        out_of_line!(self, |it| it.route(*shape, target));
+        // By reference, so that each field is loaded as it was stored.
+        let target = &target;
+        out_of_line!(self, |it| {
+            it.route(shape, Target::new(target.instance, target.model, target.index));
+        });
     }
 
     /// Hands over a part by the kind of its geometry.
     #[inline(always)]
-    fn route(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
+    fn route(&mut self, shape: &Self::Shape, target: Target<'_, 'w>) {
         let Some(part) = target.part().filter(|it| it.is_found_on(self.layers())) else { return };
         if Self::INVERTS && part.is_ill_conditioned() {
             return self.visit_part_in_world(target);
@@ -144,7 +159,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         if Self::INVERTS && part.transform_in_model().is_singular() {
             return self.visit_moved(shape, Target { space: Space::Model, ..target });
         }
-        let shape = Self::localize(&shape, part.transform_in_model());
+        let shape = &Self::localize(shape, part.transform_in_model());
         match part.mesh().geometry() {
             Geometry::Fast(tree) => self.fast(shape, target, tree),
             Geometry::Compact(tree) => self.compact(shape, target, tree),
@@ -154,7 +169,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
 
     /// For geometry that a skin, morph targets or a transform must move to the shape.
     #[inline(always)]
-    fn visit_moved(&mut self, shape: Self::Shape, target: Target<'_, 'w>) {
+    fn visit_moved(&mut self, shape: &Self::Shape, target: Target<'_, 'w>) {
         out_of_line!(self, |it| {
             let Some(part) = target.part().filter(|part| CAN_MOVE && part.is_found_on(it.layers()))
             else {
@@ -190,31 +205,33 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             let has_spheres = it.stops_at_spheres() || model.has_only_spheres();
             let overhang = if has_spheres { model.pose().overhang() } else { 0.0 };
             let tree = Enlarged::new(tree, model.to_world, overhang);
-            it.visit_leaves(&it.shape_in_world(), &tree, enter);
+            it.visit_leaves(it.shape_in_world().borrow(), &tree, enter);
         });
     }
 
     #[inline(always)]
     fn visit_part_in_world(&mut self, target: Target<'_, 'w>) {
-        self.visit_moved(self.shape_in_world(), Target { space: Space::World, ..target });
+        self.visit_moved(self.shape_in_world().borrow(), Target { space: Space::World, ..target });
     }
 
     /// For a part without the rest of its model.
     #[inline(always)]
     fn visit_one_part(&mut self, target: Target<'_, 'w>) {
-        out_of_line!(self, |it| match it.shape_in(target.model) {
-            Some(shape) => it.visit_part(&shape, target),
-            None => it.visit_part_in_world(target),
+        out_of_line!(self, |it| match it.can_enter(target.model) {
+            true => it.visit_part(&it.shape_in(target.model), target),
+            false => it.visit_part_in_world(target),
         });
     }
 
-    /// The shape in a model's space, if it can be taken there and is of use there.
+    /// Whether the shape can be taken into a model's space, and is of use there.
     #[inline(always)]
-    fn shape_in(&self, model: &Posed<'w>) -> Option<Self::Shape> {
-        if self.stops_at_spheres() || (Self::INVERTS && model.to_world.is_singular()) {
-            return None;
-        }
-        Some(Self::localize(&self.shape_in_world(), model.to_world))
+    fn can_enter(&self, model: &Posed<'w>) -> bool {
+        !(self.stops_at_spheres() || (Self::INVERTS && model.to_world.is_singular()))
+    }
+
+    #[inline(always)]
+    fn shape_in(&self, model: &Posed<'w>) -> Self::Shape {
+        Self::localize(self.shape_in_world().borrow(), model.to_world)
     }
 
     /// Enters each instance or part of a tree whose box it wants.

@@ -70,13 +70,14 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
 
 impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
     type Shape = AlignedRay;
+    type InWorld = AlignedRay;
     type BoxTest<'s> = K::ConeTest;
 
     const INVERTS: bool = true;
 
     #[inline(always)]
     fn shape_in_world(&self) -> AlignedRay {
-        AlignedRay::new(&self.ray().line)
+        AlignedRay::load(&self.ray().line)
     }
 
     #[inline(always)]
@@ -110,22 +111,22 @@ impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
     }
 
     #[inline(always)]
-    fn triangles(&mut self, ray: AlignedRay, target: Target<'_, 'w>, surface: &Surface<'_>) {
+    fn triangles(&mut self, ray: &AlignedRay, target: Target<'_, 'w>, surface: &Surface<'_>) {
         let mirrored = || target.part().is_some_and(|part| target.space.mirrors(&part));
-        self.kernel.intersect(surface, &ray, OnPart { search: self, target, mirrored });
+        self.kernel.intersect(surface, ray, OnPart { search: self, target, mirrored });
     }
 
     #[inline(always)]
-    fn fast(&mut self, ray: AlignedRay, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
-        self.kernel.intersect(&tree, &ray, OnPart { search: self, target, mirrored: || false });
+    fn fast(&mut self, ray: &AlignedRay, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
+        self.kernel.intersect(&tree, ray, OnPart { search: self, target, mirrored: || false });
     }
 
     #[inline(always)]
-    fn compact(&mut self, ray: AlignedRay, target: Target<'_, 'w>, tree: compact::Tree<'w>) {
+    fn compact(&mut self, ray: &AlignedRay, target: Target<'_, 'w>, tree: compact::Tree<'w>) {
         let (kernel, found) = (self.kernel, OnPart { search: self, target, mirrored: || false });
         kernel.out_of_line(
             #[inline(always)]
-            move || kernel.intersect_compact(&tree, &ray, found),
+            move || kernel.intersect_compact(&tree, ray, found),
         );
     }
 

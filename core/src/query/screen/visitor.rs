@@ -104,15 +104,16 @@ impl<'w, Q: ScreenQuery<'w>> ScreenVisitor<'_, Q> {
     }
 }
 
-impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
+impl<'a, 'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'a, Q> {
     type Shape = Projector;
+    type InWorld = &'a Projector;
     type BoxTest<'s> = Projected<'s, Q::Test>;
 
     const INVERTS: bool = false;
 
     #[inline(always)]
-    fn shape_in_world(&self) -> Projector {
-        self.view.projector
+    fn shape_in_world(&self) -> &'a Projector {
+        &self.view.projector
     }
 
     #[inline(always)]
@@ -148,9 +149,9 @@ impl<'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'_, Q> {
     }
 
     #[inline(always)]
-    fn triangles(&mut self, projector: Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {
+    fn triangles(&mut self, projector: &Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {
         if let Some(part) = &target.part() {
-            self.show(&mut PartView::new(self.view, &projector, (target.instance, part), surface));
+            self.show(&mut PartView::new(self.view, projector, (target.instance, part), surface));
         }
     }
 }
