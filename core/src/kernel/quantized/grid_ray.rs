@@ -247,20 +247,27 @@ impl GridRay {
         // The top halves of its offsets share a word, so a borrow between them costs a unit.
         let error_bound = self.error_bound << FRACTION;
         let margin = ((error_bound as u32 >> 16) + 2) * 0x0001_0001;
-        let mut sides = [0; 8];
-        for (vertex, sides) in sides.iter_mut().enumerate().take(leaf.vertex_count()) {
+        let (mut sides, mut halves) = ([0; 8], [0; 8]);
+        for vertex in 0..leaf.vertex_count() {
             let [x, y] = self.offsets_of(leaf, vertex);
             let both = x as u32 & 0xffff_0000 | y as u32 >> 16;
-            *sides = margin.wrapping_add(both) & TOPS | (margin.wrapping_sub(both) & TOPS) >> 1;
+            halves[vertex & 7] = both;
+            sides[vertex & 7] =
+                margin.wrapping_add(both) & TOPS | (margin.wrapping_sub(both) & TOPS) >> 1;
         }
         let mut met = 0;
         for lane in (0..leaf.triangle_count()).rev() {
             let [a, b, c] = leaf.corners(lane).vertices();
-            let corner = |index| self.offsets_of(leaf, index);
-            // On an FPU, the exact test rules a triangle out as soon as integers would.
+            // On an FPU, a triangle that this leaves in is cheap enough to test exactly.
+            let roughly =
+                |index: usize| [halves[index] as i32 >> 16, (halves[index] as i16).into()];
+            let finely = |index| self.offsets_of(leaf, index);
             let is_met = sides[a] & sides[b] & sides[c] == 0
-                && (FLOATS_ARE_CHEAP
-                    || may_surround([corner(a), corner(b), corner(c)], error_bound));
+                && if FLOATS_ARE_CHEAP {
+                    may_surround_roughly([roughly(a), roughly(b), roughly(c)], margin as i32 >> 16)
+                } else {
+                    may_surround([finely(a), finely(b), finely(c)], error_bound)
+                };
             met = met << 1 | u32::from(is_met);
         }
         met
@@ -281,12 +288,27 @@ fn may_surround([a, b, c]: [[i32; 2]; 3], error_bound: i32) -> bool {
     let size = |[x, y]: [i32; 2]| x.unsigned_abs() | y.unsigned_abs();
     let largest = size(a) | size(b) | size(c) | error_bound as u32;
     let shift = (u32::BITS - EDGE_BITS).saturating_sub(largest.leading_zeros());
-    let (largest, error_bound) = ((largest >> shift) as i32, (error_bound >> shift) + 2);
-    let tolerance = 2 * error_bound * (2 * (largest + 1) + error_bound);
+    let narrow = |[x, y]: [i32; 2]| [x >> shift, y >> shift];
+    edges_agree(
+        [narrow(a), narrow(b), narrow(c)],
+        (largest >> shift) as i32,
+        (error_bound >> shift) + 2,
+    )
+}
 
-    let edge = |p: [i32; 2], q: [i32; 2]| {
-        (p[0] >> shift) * (q[1] >> shift) - (p[1] >> shift) * (q[0] >> shift)
-    };
+/// The same for offsets of 16 bits.
+#[inline(always)]
+fn may_surround_roughly([a, b, c]: [[i32; 2]; 3], error_bound: i32) -> bool {
+    let size = |[x, y]: [i32; 2]| (x ^ x >> 31) | (y ^ y >> 31);
+    let largest = size(a) | size(b) | size(c) | error_bound;
+    largest >= 1 << (EDGE_BITS + 1) || edges_agree([a, b, c], largest, error_bound)
+}
+
+/// For offsets that are small enough to multiply, and at most one more than `largest`.
+#[inline(always)]
+fn edges_agree([a, b, c]: [[i32; 2]; 3], largest: i32, error_bound: i32) -> bool {
+    let tolerance = 2 * error_bound * (2 * (largest + 1) + error_bound);
+    let edge = |p: [i32; 2], q: [i32; 2]| p[0] * q[1] - p[1] * q[0];
     let (u, v, w) = (edge(b, c), edge(c, a), edge(a, b));
     // The ray is outside if two edges surely disagree about its side.
     let surely_positive = (tolerance - u) | (tolerance - v) | (tolerance - w);
