@@ -78,7 +78,11 @@ pub use glam;
 pub use kernel::Kernel;
 pub use mesh::Layout;
 pub use model::{Model, Node, NodeId, Part, PartId, Pose};
+#[cfg(feature = "embedded-graphics")]
+pub use query::screen::DrawError;
 pub use query::screen::{Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, id_color};
+#[cfg(feature = "draw")]
+pub use query::screen::{Pixel, Shading};
 pub use query::{Hit, Hits, Query, Side};
 #[doc(hidden)]
 pub use scene::storage;

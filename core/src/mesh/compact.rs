@@ -268,16 +268,15 @@ impl<'a> Tree<'a> {
     /// A leaf, in the mesh's space.
     pub(super) fn cluster(&self, address: u32) -> Cluster {
         use cluster::Leaf as _;
-        let mut cluster = Cluster::EMPTY;
-        if let Some(leaf) = self.compact_leaf(address) {
-            let grid = self.grid();
-            cluster.vertices = [grid.position(leaf.vertex(0)); 8];
-            (1..leaf.vertex_count())
-                .for_each(|index| cluster.vertices[index & 7] = grid.position(leaf.vertex(index)));
-            (0..leaf.triangle_count())
-                .for_each(|lane| cluster.triangles[lane & 7] = leaf.corners(lane));
+        let Some(leaf) = self.compact_leaf(address) else { return Cluster::EMPTY };
+        let (grid, vertices, triangles) = (self.grid(), leaf.vertex_count(), leaf.triangle_count());
+        let vertex = |index| grid.position(leaf.vertex(if index < vertices { index } else { 0 }));
+        let corners = |lane| if lane < triangles { leaf.corners(lane) } else { Corners::NONE };
+        Cluster {
+            vertices: core::array::from_fn(vertex),
+            triangles: core::array::from_fn(corners),
+            ..Cluster::EMPTY
         }
-        cluster
     }
 
     /// Whether the triangle of a leaf with this index in the source lies in a line on the grid.

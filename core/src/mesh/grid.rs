@@ -26,7 +26,7 @@ impl Grid {
 
     /// At least the largest absolute coordinate of a position on it.
     #[inline(always)]
-    pub(super) fn magnitude(&self) -> f32 {
+    pub(crate) fn magnitude(&self) -> f32 {
         magnitude(self.origin) + Self::MAX * self.step
     }
 

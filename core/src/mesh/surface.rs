@@ -40,9 +40,22 @@ impl<'a> Surface<'a> {
         self.transform.filter(|_| cfg!(feature = "deform"))
     }
 
+    /// Its tree, if that is compact and nothing moves it.
+    #[inline(always)]
+    pub(crate) fn on_grid(&self) -> Option<&compact::Tree<'a>> {
+        match &self.tree {
+            StoredTree::Compact(tree) => Some(tree),
+            StoredTree::Fast(_) => None,
+        }
+        .filter(|_| self.deformer().is_none() && self.transform().is_none())
+    }
+
     /// The leaf at an address that one of this surface's nodes gave.
     #[inline]
     pub(crate) fn cluster(&self, address: u32) -> Cluster {
+        if self.deformer().is_none() && self.transform().is_none() {
+            return self.tree.cluster(address);
+        }
         let mut cluster;
         if let Some(deformer) = self.deformer() {
             let at = ChildSlot::unpack(address);

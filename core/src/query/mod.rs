@@ -15,6 +15,8 @@ mod scope;
 pub(crate) mod screen;
 mod traverse;
 
+#[cfg(feature = "embedded-graphics")]
+use embedded_graphics_core::{draw_target::DrawTarget, pixelcolor::Rgb888};
 pub use hit::{Hit, Side};
 pub use hits::Hits;
 pub use options::Query;
@@ -103,6 +105,40 @@ impl<S: Storage> Scene<S> {
         pixels: &'s mut [IdPixel],
     ) -> Result<IdBuffer<'s>> {
         IdBuffer::draw(self.world(), &query.into(), pixels)
+    }
+
+    /// Draws the raster's window in colour, row by row from the start of `pixels`. `depths` is
+    /// scratch memory. Each pixel shows the part that a ray through its centre hits.
+    ///
+    /// With [`Raster::strips`], both buffers need hold only a few rows.
+    ///
+    /// # Errors
+    /// If either has fewer than [`Raster::pixel_count`] elements.
+    #[cfg(feature = "draw")]
+    pub fn draw<'q, P: screen::Pixel>(
+        &self,
+        query: impl Into<Query<'q, Raster<'q>>>,
+        shading: &screen::Shading<'_>,
+        pixels: &mut [P],
+        depths: &mut [u32],
+    ) -> Result<()> {
+        screen::draw(&self.world(), &query.into(), (shading, P::from_rgb), pixels, depths)
+    }
+
+    /// As [`Scene::draw`], on an `embedded-graphics` display, in strips as tall as the buffers hold.
+    ///
+    /// # Errors
+    /// If either buffer is shorter than a row, or the display fails.
+    #[cfg(feature = "embedded-graphics")]
+    pub fn draw_to<'q, D: DrawTarget<Color: From<Rgb888>>>(
+        &self,
+        display: &mut D,
+        query: impl Into<Query<'q, Raster<'q>>>,
+        shading: &screen::Shading<'_>,
+        pixels: &mut [D::Color],
+        depths: &mut [u32],
+    ) -> Result<(), screen::DrawError<D::Error>> {
+        screen::draw_to(&self.world(), display, (&query.into(), shading), pixels, depths)
     }
 
     /// Casts a ray at what it must look at, if anything. Finding a lone instance here, where the

@@ -6,6 +6,7 @@ mod camera;
 mod cross_product;
 mod damage;
 mod deform;
+mod drawing;
 mod dynamic;
 mod editing;
 mod fingertip;

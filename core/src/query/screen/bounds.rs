@@ -12,6 +12,11 @@ use crate::geometry::{Aabb, Plane};
 use crate::model::Part;
 use crate::simd::{Baseline, F32x8, Lanes, bits};
 
+/// The lowest and the highest corner of a rectangle of the picture.
+pub(super) type Extent = [Vec2; 2];
+
+pub(super) const EVERYWHERE: Extent = [Vec2::NEG_INFINITY, Vec2::INFINITY];
+
 /// Bounds on where the points of a box are seen.
 #[derive(Clone, Copy)]
 pub(super) struct ScreenBounds {
@@ -28,27 +33,28 @@ impl ScreenBounds {
     /// `None` if the box is empty, or wholly before the near plane or beyond the far one.
     #[inline(always)]
     pub(super) fn new(projector: &Projector, bounds: &Aabb) -> Option<Self> {
-        Self::within(projector, None, f32::INFINITY, bounds)
+        Self::within(projector, None, &EVERYWHERE, bounds)
     }
 
-    /// The same, and `None` too if it is wholly behind a clip plane. It may also be if it is farther
-    /// than `reach` from the origin of the picture, which rules most boxes out early.
+    /// The same, and `None` too if it is wholly behind a clip plane. It may also be if it is outside
+    /// `extent`, which rules most boxes out early.
     #[inline(always)]
     pub(super) fn within(
         projector: &Projector,
         clipping: Option<&Clipping<'_>>,
-        reach: f32,
+        [first, last]: &Extent,
         bounds: &Aabb,
     ) -> Option<Self> {
         let block = Block::new(bounds.min.into(), bounds.max.into());
         let w = block.range(projector.row(3));
         let [x, y] = if w.low > 0.0 {
-            let is_near = |it: &Interval<f32>| {
-                let is_far = it.low > reach || it.high < -reach;
-                !is_far
+            let along = |axis: usize, min: f32, max: f32| {
+                let seen = block.in_picture(projector, axis, w.low);
+                let is_outside = seen.low > max || seen.high < min;
+                (!is_outside).then_some(seen)
             };
-            let x = Some(block.in_picture(projector, 0, w.low)).filter(is_near)?;
-            [x, Some(block.in_picture(projector, 1, w.low)).filter(is_near)?]
+            let y = along(1, first.y, last.y)?;
+            [along(0, first.x, last.x)?, y]
         } else {
             // The box reaches behind the eye, so it is unbounded on each side that it touches.
             let along = |row| {
@@ -70,6 +76,13 @@ impl ScreenBounds {
             whole: depth.low >= 0.0 && far.low >= 0.0 && is_kept,
         })
     }
+}
+
+/// Whether all of a box is between the near and far planes.
+#[inline(always)]
+pub(super) fn is_between_planes(projector: &Projector, bounds: &Aabb) -> bool {
+    let block = Block::new(bounds.min.into(), bounds.max.into());
+    block.range(projector.row(2)).low >= 0.0 && block.range(projector.far_row()).low >= 0.0
 }
 
 /// How far rounding may move any point of a part in the world, on its way through the transforms.
@@ -144,14 +157,14 @@ impl<'a> Clipping<'a> {
 pub(super) fn rank_boxes(
     projector: &Projector,
     clipping: Option<&Clipping<'_>>,
-    reach: f32,
+    extent: &Extent,
     node: impl Node,
     slots: Range<usize>,
     ranks: &mut Ranks,
     rank: impl Fn(&ScreenBounds) -> Option<f32>,
 ) -> u32 {
     let rank_alone =
-        |bounds: &Aabb| rank(&ScreenBounds::within(projector, clipping, reach, bounds)?);
+        |bounds: &Aabb| rank(&ScreenBounds::within(projector, clipping, extent, bounds)?);
     if !cfg!(simd) {
         return ranks.one_by_one(node, slots, rank_alone);
     }

@@ -63,12 +63,14 @@ impl<'a> Fingertip<'a> {
     }
 
     /// A view whose origin is the finger's centre.
+    #[cfg_attr(small_stack, inline(never))]
     fn view<'r>(&'r self, rules: &'r Rules<'r>) -> View<'r> {
         let centered =
             InputTransform::from_rows([1.0, 0.0, -self.center.x], [0.0, 1.0, -self.center.y]);
         View::new(self.camera, rules, &centered)
     }
 
+    #[cfg_attr(small_stack, inline(never))]
     fn disc(&self) -> Disc {
         Disc { center: self.center, radius: self.radius, borders: self.borders() }
     }
@@ -157,21 +159,22 @@ fn nearby(world: &World<'_>, finger: &Fingertip<'_>, rules: &Rules<'_>) -> Optio
     view.show(world, &mut nearest);
     // Nothing is nearer to the centre than this point, so nothing can be in front of it, unless
     // that lay between the samples of a filter.
-    match &nearest.best {
-        Some(hit) if rules.filter.is_some() => in_front(world, view, hit).or(nearest.best),
-        _ => nearest.best,
+    if let Some(touch) = nearest.best.as_mut().filter(|_| rules.filter.is_some()) {
+        bring_to_front(world, view, touch);
     }
+    nearest.best
 }
 
-/// The first hit on the way to a touch, if that is clearly before it.
+/// Replaces a touch with the first hit on the way to it, if that is clearly before it.
 #[inline(never)]
-fn in_front(world: &World<'_>, view: &View<'_>, touch: &Hit) -> Option<Hit> {
+fn bring_to_front(world: &World<'_>, view: &View<'_>, touch: &mut Hit) -> Option<()> {
     let sight = &view.ray(view.camera.project(touch.point)?);
     let first = ray::closest(&Scope::World(*world), sight)?;
     let noise =
         tolerance_at(world, touch)? + tolerance_at(world, &first)? + ROUNDING * touch.distance;
     let is_apart = first.normal.dot(touch.point - first.point).abs() > noise;
-    (is_apart && first.distance < touch.distance).then_some(Hit { offset: touch.offset, ..first })
+    (is_apart && first.distance < touch.distance)
+        .then(|| *touch = Hit { offset: touch.offset, ..first })
 }
 
 pub(in crate::query) fn touch_all(

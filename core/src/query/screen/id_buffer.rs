@@ -1,18 +1,23 @@
 //! Picking by drawing: each pixel records what is seen there.
 
+use core::cmp::Ordering;
 use core::fmt;
+use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::{ScreenBounds, rounding};
-use super::raster::{Raster, Window, center, weights_at};
+use super::bounds::rounding;
+use super::coverage::weights_at;
+use super::drawing::{Canvas, DepthTolerance};
+use super::raster::Raster;
+use super::scan::{Fragment, Gradient, Outline};
 use super::spheres;
 use super::triangles::{PartView, ProjectedTriangle};
-use super::view::{ScreenTest, View};
-use super::visitor::ScreenQuery;
-use crate::camera::{Camera, InputTransform};
+use super::view::View;
+use super::window::{Window, center};
+use crate::camera::{Camera, ClipPoint, InputTransform};
 use crate::error::{Error, Result, ensure};
-use crate::geometry::float::{ROUNDING, max};
+use crate::geometry::float::{max, min};
 use crate::model::PartId;
 use crate::query::hit::Hit;
 use crate::query::options::Query;
@@ -22,12 +27,12 @@ use crate::scene::storage::Storage;
 use crate::scene::{InstanceId, Scene, World};
 
 /// One pixel of an [`IdBuffer`]: 20 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct IdPixel {
-    // In the order that decides which of two is in front. The bits of depths are in order too.
-    depth: u32,
-    instance: u32,
+    // These two are inverted, so that an empty pixel is all zeros.
+    inverted_depth: u32,
+    inverted_instance: u32,
     part: u32,
     /// Or the index of a sphere.
     triangle: u32,
@@ -37,9 +42,43 @@ pub struct IdPixel {
 }
 
 impl IdPixel {
-    /// A pixel that shows nothing, to fill a buffer with.
+    /// A pixel that shows nothing, to fill a buffer with. It is all zeros, so a `static` buffer
+    /// takes no flash.
     pub const EMPTY: Self =
-        Self { depth: u32::MAX, instance: u32::MAX, part: 0, triangle: 0, leaf: 0 };
+        Self { inverted_depth: 0, inverted_instance: 0, part: 0, triangle: 0, leaf: 0 };
+
+    #[inline(always)]
+    fn new(part: &PartView<'_, '_>, triangle: u32, leaf: u32, depth: f32) -> Self {
+        let (inverted_depth, inverted_instance) = (!depth.abs().to_bits(), !part.instance.index);
+        Self { inverted_depth, inverted_instance, part: part.part.id().0, triangle, leaf }
+    }
+
+    /// That of an empty pixel is not a number.
+    #[inline(always)]
+    fn depth(&self) -> f32 {
+        f32::from_bits(!self.inverted_depth)
+    }
+
+    #[inline(always)]
+    fn instance(&self) -> u32 {
+        !self.inverted_instance
+    }
+}
+
+/// The one in front comes first.
+impl Ord for IdPixel {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |it: &Self| (it.depth().to_bits(), it.instance(), it.part, it.triangle, it.leaf);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for IdPixel {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Default for IdPixel {
@@ -67,8 +106,10 @@ impl<'a> IdBuffer<'a> {
         ensure(given == needed, Error::BufferSize { needed, given })?;
         pixels.fill(IdPixel::EMPTY);
         let (camera, window) = (raster.camera, raster.window);
-        View::new(camera, rules, &InputTransform::IDENTITY)
-            .show(&world, &mut Drawing { world: &world, window, pixels, rounding: 0.0, most: 0.0 });
+        let view = &View::new(camera, rules, &InputTransform::IDENTITY);
+        let tolerance = DepthTolerance::new(view.projector.row(2));
+        let test = DepthTest { world: &world, view, tolerance };
+        view.draw(&world, window, &mut Ids { test, window, pixels });
         Ok(Self { world, camera, window, pixels })
     }
 
@@ -86,7 +127,7 @@ impl<'a> IdBuffer<'a> {
     /// The instance and the part that are seen in a column and row of the screen.
     pub fn ids(&self, x: u32, y: u32) -> Option<(InstanceId, PartId)> {
         let pixel = self.pixels.get(self.window.index(x, y)?)?;
-        self.world.instances.get(pixel.instance, u32::MAX).map(|(id, _)| (id, PartId(pixel.part)))
+        self.world.instances.get(pixel.instance(), u32::MAX).map(|(id, _)| (id, PartId(pixel.part)))
     }
 
     /// The hit at the centre of the pixel that a cursor is in. Outside the window there is none.
@@ -100,7 +141,7 @@ impl<'a> IdBuffer<'a> {
         let pixel = self.pixels.get(self.window.index(x, y)?)?;
         let (rules, screen) = (Query::new(()).rules, center(x, y));
         let view = View::new(self.camera, &rules, &InputTransform::IDENTITY);
-        view.with_part(&self.world, (pixel.instance, pixel.part), |part| {
+        view.with_part(&self.world, (pixel.instance(), pixel.part), |part| {
             if part.has_only_spheres() {
                 let sphere = part.part.spheres().nth(pixel.triangle as usize)?;
                 let (ray, distance) = (view.ray(screen).shape, f32::from_bits(pixel.leaf));
@@ -118,75 +159,23 @@ impl fmt::Debug for IdBuffer<'_> {
     }
 }
 
-struct Drawing<'a> {
-    world: &'a World<'a>,
+struct Ids<'a> {
+    test: DepthTest<'a>,
     window: Window,
     pixels: &'a mut [IdPixel],
-    /// The [`rounding`] of the part in hand, and the most of any so far.
-    rounding: f32,
-    most: f32,
 }
 
-impl ScreenTest for Window {
-    #[inline(always)]
-    fn rank(&self, bounds: &ScreenBounds, _: f32) -> Option<f32> {
-        self.sees(bounds).then_some(bounds.depth)
-    }
-}
+impl Canvas for Ids<'_> {
+    /// The depth over w, and one over w.
+    type Fill = [Gradient; 2];
 
-impl<'w> ScreenQuery<'w> for Drawing<'_> {
-    type Test = Window;
-
-    fn test(&self) -> Window {
-        self.window
-    }
-
-    fn visit(&mut self, part: &PartView<'_, 'w>) {
-        self.rounding = rounding(part.part);
-        self.most = max(self.rounding, self.most);
-        if part.has_only_spheres() {
-            return self.draw_spheres(part);
-        }
-        part.for_each_triangle(self.window, f32::INFINITY, |triangle| {
-            self.draw(part, triangle);
-            f32::INFINITY
-        });
-    }
-}
-
-impl<'a> Drawing<'a> {
-    fn draw(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
-        if part.is_degenerate(triangle) && !part.seals(triangle) {
-            return;
-        }
-        let (rules, test) = (part.view.rules, self.depth_test(part.view));
-        let (instance, index) = (part.instance.index, part.part.id().0);
-        let drawn =
-            IdPixel { depth: 0, instance, part: index, triangle: triangle.id, leaf: triangle.leaf };
-        let takes_all = rules.admit_all() && part.section.is_empty();
-        self.window.scan(&triangle.corners, part.before_far(triangle), |fragment| {
-            let drawn = IdPixel { depth: fragment.depth.abs().to_bits(), ..drawn };
-            let screen = center(fragment.x, fragment.y);
-            let counts = || {
-                let hit = part.hit(triangle, fragment.barycentric, screen);
-                let unclipped = |hit: &Hit| {
-                    part.section.planes().all(|(_, plane)| plane.distance_to(hit.point) >= 0.0)
-                };
-                hit.is_some_and(|hit| unclipped(&hit) && rules.admit(&hit))
-            };
-            if let Some(pixel) = self.pixels.get_mut(fragment.index)
-                && test.passes(&drawn, pixel, screen)
-                && (takes_all || counts())
-            {
-                *pixel = drawn;
-            }
-        });
+    fn begin_part(&mut self, part: &PartView<'_, '_>) {
+        self.test.tolerance.begin_part(part);
     }
 
     #[inline(never)]
     fn draw_spheres(&mut self, part: &PartView<'_, '_>) {
-        let (view, test) = (part.view, self.depth_test(part.view));
-        let (instance, index) = (part.instance.index, part.part.id().0);
+        let view = part.view;
         for (nth, sphere, bounds) in spheres::in_view(view, part.part) {
             let Some([columns, rows]) = self.window.pixels_within(bounds.min, bounds.max) else {
                 continue;
@@ -194,16 +183,15 @@ impl<'a> Drawing<'a> {
             for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
                 let ray = &view.ray(center(x, y)).shape;
                 let Some(distance) = sphere.intersect(ray) else { continue };
-                let depth = max(view.projector.project(ray.at(distance)).depth(), 0.0).to_bits();
-                let leaf = distance.to_bits();
-                let drawn = IdPixel { depth, instance, part: index, triangle: nth, leaf };
+                let depth = max(view.projector.project(ray.at(distance)).depth(), 0.0);
+                let drawn = IdPixel::new(part, nth, distance.to_bits(), depth);
                 // As for a ray, the filter sees only the first of a part's spheres.
                 let counts = |filter: &dyn Fn(&Hit) -> bool| {
                     spheres::hit(part.instance, part.part, nth, ray)
                         .is_some_and(|first| first.distance == distance && filter(&first))
                 };
                 if let Some(pixel) = self.window.index(x, y).and_then(|at| self.pixels.get_mut(at))
-                    && test.passes(&drawn, pixel, center(x, y))
+                    && self.test.passes(&drawn, pixel, x, y)
                     && view.rules.filter.is_none_or(counts)
                 {
                     *pixel = drawn;
@@ -212,65 +200,109 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    #[inline]
-    fn depth_test<'v>(&self, view: &'v View<'v>) -> DepthTest<'v>
-    where
-        'a: 'v,
-    {
-        let row = view.projector.row(2).abs();
-        let per_unit = DepthTest::SLANT * (row.x + row.y + row.z);
-        let own = self.rounding * per_unit + DepthTest::SLANT * ROUNDING * row.w;
-        DepthTest { world: self.world, view, per_unit, own, most: own + self.most * per_unit }
+    #[inline(always)]
+    fn depth_of(&self, point: ClipPoint) -> u32 {
+        point.depth().to_bits()
+    }
+
+    #[inline(always)]
+    fn occludes(&self, [columns, rows]: &[Range<u32>; 2], depth: u32) -> bool {
+        let depth = f32::from_bits(depth);
+        let limit = depth - 3.0 * (self.test.tolerance.shared + DepthTolerance::SHARE * depth);
+        rows.clone().all(|y| {
+            let pixels = self.pixels.get(self.window.indices(y, columns)).unwrap_or_default();
+            pixels.iter().all(|pixel| pixel.depth() < limit)
+        })
+    }
+
+    #[inline(always)]
+    fn prepare(&self, triangle: &ProjectedTriangle, outline: &Outline) -> Option<[Gradient; 2]> {
+        let [a, b, c] = triangle.corners;
+        let scales = [1.0 / a.w(), 1.0 / b.w(), 1.0 / c.w()];
+        let depths = [a.depth() * scales[0], b.depth() * scales[1], c.depth() * scales[2]];
+        let (depth, scale) = (outline.gradient(depths), outline.gradient(scales));
+        let farthest = max(max(a.depth(), b.depth()), c.depth());
+        let error_bound = depth.error_bound + farthest * scale.error_bound;
+        let nearest = min(min(a.depth(), b.depth()), c.depth());
+        let tolerance = self.test.tolerance.own + DepthTolerance::SHARE * nearest;
+        (error_bound <= tolerance * min(min(scales[0], scales[1]), scales[2]))
+            .then_some([depth, scale])
+    }
+
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        part: &PartView<'_, '_>,
+        triangle: &ProjectedTriangle,
+        [depth, scale]: &mut [Gradient; 2],
+        (y, columns): (u32, Range<u32>),
+    ) {
+        let (depth, scale) = (depth.on_row(y), scale.on_row(y));
+        let pixels = self.pixels.get_mut(self.window.indices(y, &columns)).unwrap_or_default();
+        for (x, pixel) in columns.zip(pixels) {
+            let drawn =
+                IdPixel::new(part, triangle.id, triangle.leaf, depth(x as f32) / scale(x as f32));
+            if self.test.passes(&drawn, pixel, x, y) {
+                *pixel = drawn;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plot(
+        &mut self,
+        part: &PartView<'_, '_>,
+        triangle: &ProjectedTriangle,
+        &Fragment { x, y, index, depth, .. }: &Fragment,
+        counts: impl FnOnce() -> bool,
+    ) {
+        let drawn = IdPixel::new(part, triangle.id, triangle.leaf, depth);
+        if let Some(pixel) = self.pixels.get_mut(index)
+            && self.test.passes(&drawn, pixel, x, y)
+            && counts()
+        {
+            *pixel = drawn;
+        }
     }
 }
 
-/// Which of two surfaces is in front at a pixel. Where rounding could decide that, as between
-/// coplanar parts, a ray does.
+/// Which of two surfaces is in front at a pixel. Within the tolerance, a ray decides.
 struct DepthTest<'a> {
     world: &'a World<'a>,
     view: &'a View<'a>,
-    /// The error bound of a depth, for each unit of a part's [`rounding`].
-    per_unit: f32,
-    /// That for the part in hand, and for it and any other together.
-    own: f32,
-    most: f32,
+    tolerance: DepthTolerance,
 }
 
 impl DepthTest<'_> {
-    /// Room for a surface that is seen at a slant, whose depth is less certain than its place.
-    const SLANT: f32 = 8.0;
-
     #[inline(always)]
-    fn passes(&self, new: &IdPixel, old: &IdPixel, screen: Vec2) -> bool {
-        // An empty pixel's depth is not a number.
-        let depth = f32::from_bits(new.depth);
-        let gap = (depth - f32::from_bits(old.depth)).abs() - Self::SLANT * ROUNDING * depth;
-        if gap <= self.most {
-            self.by_ray(new, old, screen, gap).unwrap_or(new < old)
+    fn passes(&self, new: &IdPixel, old: &IdPixel, x: u32, y: u32) -> bool {
+        let gap = (new.depth() - old.depth()).abs() - DepthTolerance::SHARE * new.depth();
+        if gap <= self.tolerance.shared {
+            self.by_ray(new, old, center(x, y), gap).unwrap_or(new < old)
         } else {
-            new < old
+            new.inverted_depth > old.inverted_depth
         }
     }
 
     #[cold]
     #[inline(never)]
     fn by_ray(&self, new: &IdPixel, old: &IdPixel, screen: Vec2, gap: f32) -> Option<bool> {
-        let find = |pixel: &IdPixel| self.world.instances.get(pixel.instance, u32::MAX);
+        let find = |pixel: &IdPixel| self.world.instances.get(pixel.instance(), u32::MAX);
         let (ours, theirs) = (find(new)?, find(old)?);
-        let other = || Some(rounding(&theirs.1.part(old.part)?) * self.per_unit);
-        (gap <= self.own || gap <= self.own + other()?).then_some(())?;
+        let other = || Some(rounding(&theirs.1.part(old.part)?) * self.tolerance.per_unit);
+        (gap <= self.tolerance.own || gap <= self.tolerance.own + other()?).then_some(())?;
 
         let query = &self.view.ray(screen);
         let cast =
             |(instance, model), part| ray::closest(&Scope::Part(instance, model, part), query);
         let first = cast(ours, new.part);
-        if (new.instance, new.part) == (old.instance, old.part) {
+        if (new.instance(), new.part) == (old.instance(), old.part) {
             let triangle = first?.triangle?;
             let is_either = triangle == new.triangle || triangle == old.triangle;
             return is_either.then_some(triangle == new.triangle);
         }
         let order = |hit: Option<Hit>, pixel: &IdPixel| {
-            (hit.map_or(u32::MAX, |hit| hit.distance.to_bits()), pixel.instance, pixel.part)
+            (hit.map_or(u32::MAX, |hit| hit.distance.to_bits()), pixel.instance(), pixel.part)
         };
         Some(order(first, new) < order(cast(theirs, old.part), old))
     }

@@ -6,13 +6,16 @@ use core::ops::ControlFlow;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bounds::{ScreenBounds, rounding};
+use super::grid_view::{Candidate, GridView, Nearby, reach_of};
 use super::polygon::{Polygon, Segment};
 use super::samples::Sampler;
 use super::sight::{Sight, tolerance};
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::ScreenTest;
 use super::visitor::ScreenQuery;
+use crate::geometry::Aabb;
 use crate::geometry::float::{magnitude, min, sqrt};
+use crate::mesh::compact;
 use crate::model::PartId;
 use crate::query::hit::{Hit, Side};
 
@@ -97,6 +100,8 @@ pub(super) struct Nearest<'a> {
     features: Features,
     /// If only points that can be seen count.
     sight: Option<&'a Sight<'a>>,
+    /// With a sight, the [`tolerance`] of the part in hand.
+    tolerance: f32,
     /// The square of the greatest offset that could still win.
     limit: f32,
     pub(super) best: Option<Hit>,
@@ -109,18 +114,33 @@ pub(super) struct Nearest<'a> {
 impl<'a> Nearest<'a> {
     pub(super) fn new(disc: &'a Disc, features: Features, sight: Option<&'a Sight<'a>>) -> Self {
         let limit = disc.radius * disc.radius;
-        Self { disc, features, sight, limit, best: None, rounding: 0.0, least_occluded: u32::MAX }
+        let (tolerance, least_occluded) = (f32::INFINITY, u32::MAX);
+        Self { disc, features, sight, tolerance, limit, best: None, rounding: 0.0, least_occluded }
     }
 
-    /// The test for the boxes of a part.
+    /// Takes a part in hand, and returns the test for its boxes.
     #[inline]
-    pub(super) fn test_for(&self, part: &PartView<'_, '_>) -> ByOffset<'a> {
-        let tolerance = self.sight.map_or(0.0, |_| tolerance(part.part, rounding(part.part)));
-        ByOffset { sight: self.sight, tolerance, radius: self.disc.radius }
+    pub(super) fn begin_part(&mut self, part: &PartView<'_, '_>) -> ByOffset<'a> {
+        self.tolerance = self.sight.map_or(0.0, |_| tolerance(part.part, rounding(part.part)));
+        ByOffset { sight: self.sight, tolerance: self.tolerance, radius: self.disc.radius }
     }
 
     fn note_occluded(&mut self, squared: f32) {
         self.least_occluded = steps(sqrt(squared)).min(self.least_occluded);
+    }
+
+    /// Whether a point is the best one over again, on a triangle that comes later. Each edge and
+    /// vertex is found once for each of its triangles, and this spares building their hits.
+    #[inline(never)]
+    fn loses_tie(&self, polygon: &Polygon<'_, '_>, weights: Vec3, offset: f32) -> bool {
+        let Polygon { part, triangle, .. } = polygon;
+        self.best.as_ref().is_some_and(|best| {
+            let ids = (part.instance.index, part.part.id(), Some(triangle.id));
+            ids > (best.instance.index, best.part, best.triangle)
+                && !part.has_only_spheres()
+                && steps(offset) == steps(best.offset)
+                && magnitude(part.in_world(triangle).at(weights) - best.point) <= self.rounding
+        })
     }
 
     /// Returns whether the filter refused it.
@@ -136,17 +156,24 @@ impl<'a> Nearest<'a> {
         if !is_near {
             return false;
         }
-        let rounding = || part.rounding(triangle);
-        let sight = self.sight.map(|sight| (sight, tolerance(part.part, rounding())));
-        let depth = || triangle.depths().dot(weights);
-        if sight.is_some_and(|(it, tolerance)| it.hides(position, position, depth(), tolerance)) {
+        // The part's tolerance is at hand, and is never less than the triangle's.
+        let (rounding, depth) = (|| part.rounding(triangle), || triangle.depths().dot(weights));
+        let is_hidden = |sight: &Sight<'_>| {
+            let hides = |tolerance| sight.hides(position, position, depth(), tolerance);
+            hides(0.0) && (hides(self.tolerance) || hides(tolerance(part.part, rounding())))
+        };
+        if self.sight.is_some_and(is_hidden) {
             self.note_occluded(squared);
+            return false;
+        }
+        let offset = sqrt(squared);
+        if part.view.rules.filter.is_none() && self.loses_tie(polygon, weights, offset) {
             return false;
         }
         let Some(hit) = &mut part.hit(triangle, weights, self.disc.center + position) else {
             return false;
         };
-        hit.offset = sqrt(squared);
+        hit.offset = offset;
         if !part.view.rules.admit(hit) {
             return !(part.view.rules.cull_back && hit.side == Side::Back);
         }
@@ -160,9 +187,10 @@ impl<'a> Nearest<'a> {
         if !self.best.as_ref().is_none_or(beats) {
             return false;
         }
-        if sight.is_none_or(|(sight, tolerance)| sight.sees(hit, position, tolerance)) {
+        let rounding = rounding();
+        if self.sight.is_none_or(|it| it.sees(hit, position, tolerance(part.part, rounding))) {
             let tie = (steps(hit.offset) as f32 + 0.501) * STEP;
-            (self.best, self.rounding) = (Some(*hit), rounding());
+            (self.best, self.rounding) = (Some(*hit), rounding);
             self.limit = min(tie * tie, self.limit);
         } else {
             self.note_occluded(squared);
@@ -269,10 +297,43 @@ impl<'w> ScreenQuery<'w> for Nearest<'_> {
         if part.has_only_spheres() && self.features != Features::Outlines {
             return;
         }
-        part.for_each_triangle(self.test_for(part), self.limit, |triangle| {
+        // A filter may leave the inside of a triangle, where the grid knows only its outline.
+        let tries_grid = !cfg!(simd) && part.view.rules.filter.is_none();
+        match tries_grid.then(|| part.whole_grid()).flatten() {
+            Some(tree) => self.visit_on_grid(part, tree),
+            None => self.visit_in_floats(part),
+        }
+    }
+}
+
+impl Nearest<'_> {
+    #[cfg_attr(small_stack, inline(never))]
+    fn visit_in_floats(&mut self, part: &PartView<'_, '_>) {
+        part.for_each_triangle(self.begin_part(part), self.limit, |triangle| {
             self.try_triangle(part, triangle);
             self.limit
         });
+    }
+
+    #[inline(never)]
+    fn visit_on_grid(&mut self, part: &PartView<'_, '_>, tree: &compact::Tree<'_>) {
+        let view = &GridView::new(tree, part.projector);
+        let all_count = self.features == Features::Outlines
+            && self.disc.borders.is_empty()
+            && part.is_solid
+            && !part.view.rules.cull_back;
+        let (test, mut nearby) =
+            (self.begin_part(part), Nearby::new(view, reach_of(self.limit), all_count));
+        let is_hidden = |bounds: &Aabb| {
+            ScreenBounds::new(part.projector, bounds).is_some_and(|it| test.is_hidden(&it))
+        };
+        let occlusion = || test.sight.is_some_and(Sight::has_occluders).then_some(&is_hidden as _);
+        while let Some(Candidate { leaf, lane, .. }) = nearby.next(occlusion()) {
+            if let Some(triangle) = &part.on_grid(tree, leaf, lane.into()) {
+                self.try_triangle(part, triangle);
+                nearby.narrow(reach_of(self.limit));
+            }
+        }
     }
 }
 
@@ -287,6 +348,13 @@ pub(super) struct ByOffset<'a> {
 
 impl ByOffset<'_> {
     pub(super) const ALL: Self = Self { sight: None, tolerance: 0.0, radius: 0.0 };
+
+    #[inline(always)]
+    fn is_hidden(&self, bounds: &ScreenBounds) -> bool {
+        let reach = Vec2::splat(self.radius);
+        let (min, max) = (bounds.min.max(-reach), bounds.max.min(reach));
+        self.sight.is_some_and(|sight| sight.hides(min, max, bounds.depth, self.tolerance))
+    }
 }
 
 impl ScreenTest for ByOffset<'_> {
@@ -297,12 +365,8 @@ impl ScreenTest for ByOffset<'_> {
 
     #[inline(always)]
     fn rank(&self, bounds: &ScreenBounds, limit: f32) -> Option<f32> {
-        let is_hidden = |sight: &Sight<'_>| {
-            let reach = Vec2::splat(self.radius);
-            sight.hides(bounds.min.max(-reach), bounds.max.min(reach), bounds.depth, self.tolerance)
-        };
         let squared = squared_offset(bounds.min, bounds.max);
-        (squared <= limit && !self.sight.is_some_and(is_hidden)).then_some(squared)
+        (squared <= limit && !self.is_hidden(bounds)).then_some(squared)
     }
 
     #[inline(always)]

@@ -112,7 +112,7 @@ impl<'w> ScreenQuery<'w> for OccludedEdges<'_, '_> {
 
     fn visit(&mut self, part: &PartView<'_, 'w>) {
         if !part.has_only_spheres() {
-            part.for_each_triangle(self.nearest.test_for(part), self.limit(), |triangle| {
+            part.for_each_triangle(self.nearest.begin_part(part), self.limit(), |triangle| {
                 self.try_triangle(part, triangle);
                 self.limit()
             });

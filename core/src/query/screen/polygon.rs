@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::raster::weights_at;
+use super::coverage::weights_at;
 use super::section::PlaneSet;
 use super::triangles::{PartView, ProjectedTriangle};
 use crate::camera::ClipPoint;

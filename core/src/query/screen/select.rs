@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
 
-use super::bounds::ScreenBounds;
+use super::bounds::{EVERYWHERE, ScreenBounds};
 use super::outline::{Outline, Overlap, corners, extent};
 use super::polygon::Polygon;
 use super::samples::{Sampler, extent_of};
@@ -147,12 +147,8 @@ impl Trial<'_, '_> {
         // A rigid mesh's own box often settles it.
         let is_open = || {
             let bounds = &part.part.mesh().record().bounds;
-            let seen = ScreenBounds::within(
-                part.projector,
-                part.clipping().as_ref(),
-                f32::INFINITY,
-                bounds,
-            );
+            let seen =
+                ScreenBounds::within(part.projector, part.clipping().as_ref(), &EVERYWHERE, bounds);
             seen.and_then(|seen| self.rank(&seen, f32::INFINITY)).is_some()
         };
         if !self.is_over() && (!self.boxes_decide || is_open()) {

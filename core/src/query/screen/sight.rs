@@ -12,14 +12,13 @@ use core::ops::ControlFlow;
 use glam::{Vec2, Vec3};
 
 use super::bounds::rounding;
+use super::occluder::Occluder;
 use super::polygon::Polygon;
-use super::raster::weights_at;
 use super::samples::Sampler;
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::View;
-use crate::camera::ClipPoint;
 use crate::geometry::float::{ROUNDING, length, magnitude, max};
-use crate::geometry::{LocalRay, Plane, Ray, Triangle};
+use crate::geometry::{LocalRay, Ray};
 use crate::model::Part;
 use crate::query::hit::{Hit, Side};
 use crate::query::options::{Query, Rules};
@@ -32,6 +31,9 @@ const PATIENCE: u32 = 2;
 /// The same where the occluder must then be sampled, which costs as much as many rays.
 const PATIENCE_WITH_FILTER: u32 = 24;
 
+/// How many occluders are kept.
+const OCCLUDERS: usize = 6;
+
 pub(super) struct Sight<'a> {
     world: &'a World<'a>,
     view: &'a View<'a>,
@@ -39,7 +41,7 @@ pub(super) struct Sight<'a> {
     center: Vec2,
     radius: f32,
     /// The latest first.
-    occluders: RefCell<[Option<Occluder>; 4]>,
+    occluders: RefCell<[Option<Occluder>; OCCLUDERS]>,
     /// The last point that a ray found hidden. A vertex comes up once for each of its triangles.
     last_hidden: Cell<Vec3>,
     /// How many have been since the last look-up, and how many it takes.
@@ -73,7 +75,7 @@ impl<'a> Sight<'a> {
             view,
             center,
             radius,
-            occluders: RefCell::new([None; 4]),
+            occluders: RefCell::new([None; _]),
             last_hidden: Cell::new(Vec3::NAN),
             hidden: Cell::new(0),
             patience: Cell::new(patience(view)),
@@ -84,8 +86,13 @@ impl<'a> Sight<'a> {
     /// triangles with at most this [`tolerance`].
     #[inline(never)]
     pub(super) fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
-        let hides = |it: &Occluder| it.hides(min, max, depth, tolerance, self.view.rules.planes);
-        self.occluders.try_borrow().is_ok_and(|all| all.iter().flatten().any(hides))
+        let (center, half, planes) = ((min + max) * 0.5, (max - min) * 0.5, self.view.rules.planes);
+        let hides = |it: &Occluder| it.hides([center, half], depth, tolerance, planes);
+        self.occluders.try_borrow().is_ok_and(|all| all.iter().map_while(Option::as_ref).any(hides))
+    }
+
+    pub(super) fn has_occluders(&self) -> bool {
+        self.occluders.try_borrow().is_ok_and(|all| all[0].is_some())
     }
 
     /// Whether nothing is in front of a point, other than the surfaces that it lies on.
@@ -217,46 +224,17 @@ impl<'a> Sight<'a> {
         let (projector, rounding) = (&self.view.projector, part.rounding(triangle));
         let slope = |row| length(projector.row(row).truncate());
         let noise = rounding * max(slope(0), slope(1));
+        let margin = 1.0 / 64.0 + noise / triangle.at(hit.barycentric).w();
         let mut carried = Some(Occluder {
-            corners: triangle.corners,
+            edges: Occluder::edges(&triangle.corners, self.radius + margin),
+            depths: triangle.depths(),
             in_world,
-            margin: 1.0 / 64.0 + noise / triangle.at(hit.barycentric).w(),
+            margin,
             tolerance: tolerance(part.part, rounding)
                 + ROUNDING * magnitude(triangle.depths()) / slope(2),
             depth_per_gap: 4.0 * slope(2) / hit.normal.dot(sight.direction()).abs(),
         });
         occluders.iter_mut().for_each(|slot| core::mem::swap(slot, &mut carried));
         true
-    }
-}
-
-/// A triangle that hides what is behind it. It leaves every close call to a ray, so answers do not
-/// depend on which occluders are known.
-#[derive(Clone, Copy)]
-struct Occluder {
-    corners: [ClipPoint; 3],
-    in_world: Triangle,
-    /// How far inside its edges it is sure, in pixels.
-    margin: f32,
-    tolerance: f32,
-    /// More than the depth that a point gains for each unit that it is behind the triangle's plane.
-    depth_per_gap: f32,
-}
-
-impl Occluder {
-    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32, planes: &[Plane]) -> bool {
-        let depths = Vec3::from(self.corners.map(ClipPoint::depth));
-        let room = (self.tolerance + tolerance) * self.depth_per_gap;
-        let (min, max, farthest) = (min - self.margin, max + self.margin, depth - room);
-        // What is left of it is convex, so the rectangle's corners tell.
-        let hides = |corner: &Vec2| {
-            weights_at(&self.corners, *corner).is_some_and(|weights| {
-                let height = |plane: &Plane| plane.distance_to(self.in_world.at(weights));
-                (room..farthest).contains(&depths.dot(weights))
-                    && planes.iter().all(|plane| height(plane) > self.tolerance)
-            })
-        };
-        depths.min_element() < farthest
-            && [min, max, min.with_x(max.x), max.with_x(min.x)].iter().all(hides)
     }
 }

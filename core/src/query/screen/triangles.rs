@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::bounds::{Clipping, ScreenBounds, rounding_within, section_of};
+use super::bounds::{Clipping, ScreenBounds, is_between_planes, rounding_within, section_of};
 use super::section::Section;
 use super::spheres;
 use super::view::{Projected, ScreenTest, View};
@@ -10,7 +10,7 @@ use crate::bvh::traverse;
 use crate::camera::{ClipPoint, Projector};
 use crate::geometry::float::{ROUNDING, is_moderate, max, normalize, sqrt};
 use crate::geometry::{Aabb, Triangle};
-use crate::mesh::{Cluster, Corners, Leaf, Surface};
+use crate::mesh::{Cluster, Corners, Leaf, Surface, compact};
 use crate::model::Part;
 use crate::query::hit::Hit;
 use crate::query::scope::Space;
@@ -41,7 +41,7 @@ pub(super) struct ProjectedTriangle {
     pub(super) local: Triangle,
     pub(super) corners: [ClipPoint; 3],
     /// By a skin.
-    is_mirrored: bool,
+    pub(super) is_mirrored: bool,
 }
 
 impl ProjectedTriangle {
@@ -134,13 +134,7 @@ impl<'a, 'w> PartView<'a, 'w> {
         if self.has_only_spheres() {
             return self.for_each_of_spheres(test, limit, &mut visit);
         }
-        let (Some(surface), clipping) = (self.surface, self.clipping()) else { return };
-        let boxes = Projected { projector: self.projector, clipping: clipping.as_ref(), test };
-        traverse(surface, &boxes, limit, |address| {
-            if test.is_settled() {
-                return limit;
-            }
-            let leaf = self.leaf(surface, address);
+        self.for_each_leaf(test, limit, |leaf| {
             for lane in bits(leaf.within(test.reach(limit))) {
                 if !is_wanted(&test, &leaf.corners(lane), limit) {
                     continue;
@@ -149,6 +143,24 @@ impl<'a, 'w> PartView<'a, 'w> {
                 if limit.is_sign_negative() {
                     break;
                 }
+            }
+            limit
+        });
+    }
+
+    /// The same for the leaves that they are in.
+    #[inline(always)]
+    pub(super) fn for_each_leaf(
+        &self,
+        test: impl ScreenTest,
+        mut limit: f32,
+        mut visit: impl FnMut(&ProjectedLeaf<'_>) -> f32,
+    ) {
+        let (Some(surface), clipping) = (self.surface, self.clipping()) else { return };
+        let boxes = Projected { projector: self.projector, clipping: clipping.as_ref(), test };
+        traverse(surface, &boxes, limit, |address| {
+            if !test.is_settled() {
+                limit = visit(&self.leaf(address, &surface.cluster(address)));
             }
             limit
         });
@@ -185,20 +197,45 @@ impl<'a, 'w> PartView<'a, 'w> {
         }
     }
 
+    /// Its tree, if that is compact and rigid, and no plane cuts it.
+    #[inline(never)]
+    pub(super) fn whole_grid(&self) -> Option<&'a compact::Tree<'a>> {
+        let tree = self.surface?.on_grid().filter(|_| self.section.is_empty())?;
+        is_between_planes(self.projector, &self.part.mesh().record().bounds).then_some(tree)
+    }
+
+    /// One triangle of that tree.
+    #[inline(never)]
+    pub(super) fn on_grid(
+        &self,
+        tree: &compact::Tree<'_>,
+        address: u32,
+        lane: usize,
+    ) -> Option<ProjectedTriangle> {
+        let (leaf, grid) = (tree.compact_leaf(address)?, tree.grid());
+        let [a, b, c] = leaf.triangle(lane).corners;
+        let [a, b, c] = [grid.position(a), grid.position(b), grid.position(c)];
+        let project = |corner| self.projector.project(corner);
+        Some(ProjectedTriangle {
+            id: leaf.id(lane),
+            leaf: address,
+            local: Triangle::new(a, b, c),
+            corners: [project(a), project(b), project(c)],
+            is_mirrored: false,
+        })
+    }
+
     /// The triangle of a leaf that has this index in the source.
     pub(super) fn find(&self, address: u32, id: u32) -> Option<ProjectedTriangle> {
-        let leaf = self.leaf(self.surface?, address);
+        let cluster = &self.surface?.cluster(address);
+        let leaf = self.leaf(address, cluster);
         let (lane, _) = leaf.cluster.lanes().find(|(lane, _)| leaf.cluster.id(*lane) == id)?;
         Some(leaf.triangle(lane))
     }
 
     #[inline(always)]
-    fn leaf(&self, surface: &Surface<'_>, address: u32) -> ProjectedLeaf {
-        let cluster = surface.cluster(address);
-        let mut vertices = [ClipPoint(Vec4::ZERO); 8];
-        for (seen, vertex) in vertices.iter_mut().zip(&cluster.vertices) {
-            *seen = self.projector.project(*vertex);
-        }
+    fn leaf<'c>(&self, address: u32, cluster: &'c Cluster) -> ProjectedLeaf<'c> {
+        let vertices = core::array::from_fn(|nth| self.projector.project(cluster.vertex(nth)));
         ProjectedLeaf { address, cluster, vertices }
     }
 
@@ -247,14 +284,20 @@ impl<'a, 'w> PartView<'a, 'w> {
             );
         }
         let (ray, in_world) = (self.view.camera.ray_on_screen(screen)?, self.in_world(triangle));
-        let Self { instance, part, .. } = self;
-        let normal = normalize(if self.is_solid {
+        let (Self { instance, part, .. }, normal) = (self, self.normal(triangle));
+        Some(Hit::on_triangle(*instance, part, &ray, (triangle.id, &in_world), weights, normal))
+    }
+
+    /// The unit normal of a triangle's front, in the world.
+    #[inline]
+    pub(super) fn normal(&self, triangle: &ProjectedTriangle) -> Option<Vec3> {
+        let part = self.part;
+        normalize(if self.is_solid {
             Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {
             let is_mirrored = Space::World.mirrors(part) != triangle.is_mirrored;
-            in_world.perpendicular() * if is_mirrored { -1.0 } else { 1.0 }
-        });
-        Some(Hit::on_triangle(*instance, part, &ray, (triangle.id, &in_world), weights, normal))
+            self.in_world(triangle).perpendicular() * if is_mirrored { -1.0 } else { 1.0 }
+        })
     }
 }
 
@@ -265,15 +308,15 @@ fn is_wanted(test: &impl ScreenTest, [a, b, c]: &[ClipPoint; 3], limit: f32) -> 
 }
 
 /// A leaf in view.
-struct ProjectedLeaf {
+pub(super) struct ProjectedLeaf<'a> {
     address: u32,
-    cluster: Cluster,
-    vertices: [ClipPoint; 8],
+    pub(super) cluster: &'a Cluster,
+    pub(super) vertices: [ClipPoint; 8],
 }
 
-impl ProjectedLeaf {
+impl ProjectedLeaf<'_> {
     #[inline(always)]
-    fn triangle(&self, lane: usize) -> ProjectedTriangle {
+    pub(super) fn triangle(&self, lane: usize) -> ProjectedTriangle {
         let Self { address, cluster, vertices } = self;
         let [a, b, c] = cluster.corners(lane).vertices();
         let (id, local) = (cluster.id(lane), cluster.triangle(lane));

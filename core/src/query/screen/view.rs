@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::{Clipping, ScreenBounds, rank_boxes};
+use super::bounds::{Clipping, Extent, ScreenBounds, rank_boxes};
 use crate::bvh::{BoxTest, Node, Ranks};
 use crate::camera::{Camera, InputTransform, Projector};
 use crate::geometry::Ray;
@@ -17,6 +17,13 @@ pub(super) trait ScreenTest: Copy {
     #[inline(always)]
     fn reach(&self, _limit: f32) -> f32 {
         f32::INFINITY
+    }
+
+    /// It wants nothing outside this.
+    #[inline(always)]
+    fn extent(&self, limit: f32) -> Extent {
+        let reach = Vec2::splat(self.reach(limit));
+        [-reach, reach]
     }
 
     /// As [`BoxTest::rank`], for the box of any instances, parts or triangles.
@@ -50,8 +57,8 @@ impl<T: ScreenTest> BoxTest for Projected<'_, T> {
         if test.is_settled() {
             return 0;
         }
-        let reach = test.reach(limit);
-        let wanted = rank_boxes(projector, *clipping, reach, node, slots, ranks, |bounds| {
+        let extent = &test.extent(limit);
+        let wanted = rank_boxes(projector, *clipping, extent, node, slots, ranks, |bounds| {
             test.rank(bounds, limit)
         });
         if test.is_settled() { 0 } else { wanted }

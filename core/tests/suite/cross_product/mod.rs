@@ -10,6 +10,7 @@ mod case;
 mod geometry;
 mod id_buffer;
 mod outlines;
+mod pictures;
 mod rays;
 mod regions;
 mod rules;
