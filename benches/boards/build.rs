@@ -50,6 +50,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     code += &target("LUMPY", &Mesh::blob(1024), &rays)?;
     writeln!(code, "pub const LIMB_POSE_LEN: usize = {};", skinned.pose_len())?;
     fs::write(env::var("OUT_DIR")? + "/workload.rs", code)?;
+    let model = env::var("BOARD_MODEL").ok();
+    model.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    let model = model.map_or(Ok(planet.as_bytes().to_vec()), fs::read)?;
+    fs::write(env::var("OUT_DIR")? + "/model.rpk", model)?;
+    println!("cargo::rerun-if-env-changed=BOARD_MODEL");
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

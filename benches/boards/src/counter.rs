@@ -25,21 +25,32 @@ pub use systick::{since, start};
 
 #[cfg(target_arch = "arm")]
 mod systick {
+    use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
     const CONTROL: *mut u32 = 0xe000_e010_usize as _;
     const RELOAD: *mut u32 = 0xe000_e014_usize as _;
     const CURRENT: *mut u32 = 0xe000_e018_usize as _;
-    const RUN_ON_CORE_CLOCK: u32 = 0b101;
-    const WRAPPED: u32 = 1 << 16;
+    const INTERRUPT_AND_RUN_ON_CORE_CLOCK: u32 = 0b111;
+
+    /// How often the counter's 24 bits have run out since the start.
+    static WRAPS: AtomicU32 = AtomicU32::new(0);
+
+    // SAFETY: the runtime expects this symbol, with this signature.
+    #[unsafe(export_name = "SysTick")]
+    extern "C" fn count_wrap() {
+        WRAPS.store(WRAPS.load(Relaxed) + 1, Relaxed);
+    }
 
     #[inline(always)]
     pub fn start() -> u32 {
         // SAFETY: these are SysTick's registers on every Cortex-M, and nothing else uses them.
         unsafe {
             RELOAD.write_volatile(0x00ff_ffff);
-            CONTROL.write_volatile(RUN_ON_CORE_CLOCK);
-            // A write clears it and `WRAPPED`. It then reloads, and counts down.
+            CONTROL.write_volatile(INTERRUPT_AND_RUN_ON_CORE_CLOCK);
+            // A write clears it. It then reloads, and counts down.
             CURRENT.write_volatile(0);
             while CURRENT.read_volatile() == 0 {}
+            WRAPS.store(0, Relaxed);
             CURRENT.read_volatile()
         }
     }
@@ -47,9 +58,12 @@ mod systick {
     #[inline(always)]
     pub fn since(start: u32) -> u32 {
         // SAFETY: as in `start`.
-        let (end, control) = unsafe { (CURRENT.read_volatile(), CONTROL.read_volatile()) };
-        assert!(control & WRAPPED == 0, "a call outlasted the 24-bit counter");
-        start - end
+        let end = unsafe {
+            let end = CURRENT.read_volatile();
+            CONTROL.write_volatile(0);
+            end
+        };
+        (WRAPS.load(Relaxed) << 24) + start - end
     }
 }
 

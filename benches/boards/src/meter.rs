@@ -32,21 +32,25 @@ impl Meter {
         meter
     }
 
-    /// Calls `job` with each input. Prints `name`, the mean count, rounded up, and the deepest stack.
+    /// Calls `job` with each input. Prints `name`, the mean count, rounded up, the deepest stack
+    /// and the highest count.
     pub fn measure<I, T>(
         &self,
         name: &str,
         inputs: impl IntoIterator<Item = I>,
         mut job: impl FnMut(&I) -> T,
     ) {
-        let (mut calls, mut total, mut deepest) = (0, 0, 0);
+        let (mut calls, mut total, mut deepest, mut worst) = (0, 0, 0, 0);
         for input in inputs {
             let (ticks, stack) = call(&mut || _ = black_box(&job(&input)));
             calls += 1;
-            total += u64::from(self.count(ticks) - self.overhead);
-            deepest = deepest.max(stack);
+            let count = self.count(ticks) - self.overhead;
+            total += u64::from(count);
+            (deepest, worst) = (deepest.max(stack), worst.max(count));
         }
-        board::println!("{name} {} {deepest}", total.div_ceil(calls));
+        if calls > 0 {
+            board::println!("{name} {} {deepest} {worst}", total.div_ceil(calls));
+        }
     }
 
     fn count(&self, ticks: u32) -> u32 {
