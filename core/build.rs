@@ -5,27 +5,63 @@
 //! | `simd` | Tests eight boxes or triangles at once | Except on microcontrollers | `RAYPICK_SIMD=0` or `1` |
 //! | `small_stack` | Spends time to save stack | On microcontrollers | `RAYPICK_SMALL_STACK=0` or `1` |
 //!
-//! It also sets `fpu` for a microcontroller that has one.
+//! It also sets `fpu` for a bare target that has one.
 
 use std::env;
 
 fn main() -> Result<(), String> {
-    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    let is_microcontroller = ["none", "espidf", "nuttx"].contains(&target("OS").as_str())
-        && target("POINTER_WIDTH") != "64";
+    let cfg = |key: &str| env::var(format!("CARGO_CFG_TARGET_{}", key.to_uppercase()));
+    let name = env::var("TARGET").unwrap_or_default();
+    let target = Target { name: &name, cfg: &|key| cfg(key).unwrap_or_default() };
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(fpu)");
-    if target("ABI") == "eabihf" || is_riscv_with_fpu(&env::var("TARGET").unwrap_or_default()) {
+    if target.is_bare_with_fpu() {
         println!("cargo::rustc-cfg=fpu");
     }
-    switch("simd", !is_microcontroller)?;
-    switch("small_stack", is_microcontroller)
+    switch("simd", !target.is_microcontroller())?;
+    switch("small_stack", target.is_microcontroller())
 }
 
-/// Stable Rust does not list `f` among a target's features, but the target's name has it, or `g`.
-fn is_riscv_with_fpu(target: &str) -> bool {
-    let architecture = target.split(['-', '_']).next().unwrap_or_default();
-    architecture.strip_prefix("riscv").is_some_and(|extensions| extensions.contains(['f', 'g']))
+/// What is being built for. The tests include this file.
+pub(crate) struct Target<'a> {
+    pub(crate) name: &'a str,
+    /// The values of `cfg(target_KEY)`, with commas between them.
+    pub(crate) cfg: &'a dyn Fn(&str) -> String,
+}
+
+impl Target<'_> {
+    /// A bare target with 64 bits and an FPU is a large processor, and so is what runs WebAssembly.
+    /// One without an FPU needs the integer kernel, whatever its size.
+    pub(crate) fn is_microcontroller(&self) -> bool {
+        let is_large = self.has("pointer_width", "64") || self.has("family", "wasm");
+        self.is_bare() && !(is_large && self.is_bare_with_fpu())
+    }
+
+    /// Stable Rust lists few of a target's features, so some must be read from its name.
+    pub(crate) fn is_bare_with_fpu(&self) -> bool {
+        let mut words = self.name.split(['-', '_']);
+        let has_fpu = match (self.cfg)("arch").as_str() {
+            "arm" => self.has("abi", "eabihf"),
+            "riscv32" | "riscv64" => {
+                let extensions = words.next().and_then(|first| first.strip_prefix("riscv"));
+                self.has("feature", "f") || extensions.is_some_and(|it| it.contains(['f', 'g']))
+            }
+            "xtensa" => words.any(|word| word == "esp32" || word == "esp32s3"),
+            "x86" | "x86_64" => self.has("feature", "sse"),
+            "aarch64" | "loongarch32" | "loongarch64" => !self.has("abi", "softfloat"),
+            "hexagon" | "sparc" | "wasm32" | "wasm64" => true,
+            _ => false,
+        };
+        self.is_bare() && has_fpu
+    }
+
+    fn is_bare(&self) -> bool {
+        ["none", "espidf", "nuttx"].iter().any(|os| self.has("os", os))
+    }
+
+    fn has(&self, key: &str, value: &str) -> bool {
+        (self.cfg)(key).split(',').any(|it| it == value)
+    }
 }
 
 fn switch(name: &str, by_default: bool) -> Result<(), String> {
