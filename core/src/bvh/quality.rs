@@ -64,6 +64,10 @@ impl Quality {
         changes: 0,
     };
 
+    /// All zeros, for a tree that is yet to be built. It counts changes, but no areas.
+    pub(crate) const ZERO: Self =
+        Self { built: Built { root_area: Rough(0), ..Self::NONE.built }, ..Self::NONE };
+
     /// Takes the areas counted so far as those of a new tree.
     pub(crate) fn mark_as_new(&mut self, nodes: u32, root: &Aabb) {
         let (area, mean_log) = (self.area as f32, Rough::new(self.mean_log(nodes)));

@@ -40,7 +40,7 @@ pub struct Scene<S> {
 }
 
 impl<S: Storage> Scene<S> {
-    /// An empty scene.
+    /// An empty scene. A [`FixedScene`] is then all zeros, so a static one takes no flash.
     pub const fn new() -> Self {
         Self::with_storage(S::EMPTY)
     }
@@ -87,7 +87,7 @@ impl<S: Storage> Scene<S> {
 
     /// A box around every instance, invisible ones too; not always the smallest.
     pub fn bounds(&self) -> Aabb {
-        self.tree.bounds
+        self.tree.bounds()
     }
 
     #[inline]

@@ -21,8 +21,8 @@ impl SceneTree {
         if self.count_turnover() {
             let node = descend(nodes, &bounds);
             mark_dirty(nodes, node, DIRTY_LEAF);
-            self.abandoned =
-                self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_none();
+            self.is_tracking =
+                self.add(nodes, members, node, Child { link: Link::leaf(index), bounds }).is_some();
         }
     }
 

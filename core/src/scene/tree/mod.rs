@@ -9,6 +9,8 @@ mod quick;
 mod rebuild;
 mod refit;
 
+use glam::Vec3;
+
 use crate::bvh::{Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, Quality, ROOT, Tree};
 use crate::bytes::{Encoded, Field, chunk_mut};
 use crate::geometry::Aabb;
@@ -88,15 +90,16 @@ pub(super) trait Members {
 #[derive(Clone)]
 pub(super) struct SceneTree {
     pub(super) members: u32,
-    pub(super) bounds: Aabb,
+    /// It means nothing while there are no members.
+    bounds: Aabb,
     /// At least the overhang of every instance's spheres.
     pub(super) overhang: f32,
     /// Zero if there is no tree, for want of instances or of room.
     nodes: u32,
     /// At least the number of levels.
     depth: u8,
-    /// Set while changes are not being tracked, because a rebuild is coming.
-    abandoned: bool,
+    /// Whether changes are written in the nodes. They are not while a rebuild is coming.
+    is_tracking: bool,
     members_when_built: u32,
     /// Arrivals and departures since the last refit.
     turnover: u32,
@@ -151,17 +154,18 @@ fn mark_dirty(nodes: &mut [u8], mut node: u32, mut marks: u32) {
 }
 
 impl SceneTree {
+    /// All zeros, so that a static scene takes no flash.
     pub(super) const EMPTY: Self = Self {
         members: 0,
-        bounds: Aabb::EMPTY,
+        bounds: Aabb { min: Vec3::ZERO, max: Vec3::ZERO },
         overhang: 0.0,
         nodes: 0,
         depth: 0,
-        abandoned: true,
+        is_tracking: false,
         members_when_built: 0,
         turnover: 0,
         moves: 0,
-        quality: Quality::NONE,
+        quality: Quality::ZERO,
     };
 
     #[inline]
@@ -169,15 +173,19 @@ impl SceneTree {
         self.nodes != 0
     }
 
+    pub(super) fn bounds(&self) -> Aabb {
+        if self.members == 0 { Aabb::EMPTY } else { self.bounds }
+    }
+
     /// Counts some moves, and says how much of the tree each must bring up to date.
     #[inline(always)]
     pub(super) fn count_moves(&mut self, moves: u32) -> Upkeep {
         self.quality.count_changes(moves);
         self.moves = self.moves.saturating_add(moves);
-        match (self.abandoned, self.is_all_dirty()) {
-            (true, _) => Upkeep::None,
-            (false, true) => Upkeep::Leaf,
-            (false, false) => Upkeep::LeafAndMarks,
+        match (self.is_tracking, self.is_all_dirty()) {
+            (false, _) => Upkeep::None,
+            (true, true) => Upkeep::Leaf,
+            (true, false) => Upkeep::LeafAndMarks,
         }
     }
 
@@ -196,7 +204,7 @@ impl SceneTree {
     /// Gives a member that has jumped another slot, if it is now far from the rest of its node.
     #[inline(never)]
     pub(super) fn relocate(&mut self, nodes: &mut [u8], members: &mut dyn Members, index: u32) {
-        let Some(member) = members.member(index).filter(|_| !self.abandoned).copied() else {
+        let Some(member) = members.member(index).filter(|_| self.is_tracking).copied() else {
             return;
         };
         let at = ChildSlot::unpack(member.slot);
@@ -225,7 +233,7 @@ impl SceneTree {
     fn count_turnover(&mut self) -> bool {
         self.quality.count_changes(1);
         self.turnover = self.turnover.saturating_add(1);
-        self.abandoned |= self.turnover > 2 + self.members / 16;
-        !self.abandoned
+        self.is_tracking &= self.turnover <= 2 + self.members / 16;
+        self.is_tracking
     }
 }

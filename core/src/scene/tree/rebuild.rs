@@ -19,7 +19,7 @@ impl SceneTree {
             self.bounds = self.bounds.merge(&child.bounds);
         }
         self.nodes = u32::from(members.slots() > 1 && nodes.len() >= NODE_LEN);
-        (self.abandoned, self.members_when_built) = (true, 0);
+        (self.is_tracking, self.members_when_built) = (false, 0);
     }
 
     /// A scene that is being filled gets the best tree. One that is in motion gets a quick one,
@@ -69,7 +69,7 @@ impl SceneTree {
     /// Starts afresh with a new tree, and returns whether there was room for it.
     fn take(&mut self, store: Store<'_>, bounds: Aabb) -> bool {
         let fits = store.count as usize <= store.nodes.len() / NODE_LEN;
-        (self.abandoned, self.nodes) = (!fits, if fits { store.count } else { 0 });
+        (self.is_tracking, self.nodes) = (fits, if fits { store.count } else { 0 });
         (self.bounds, self.depth, self.quality) = (bounds, store.depth, store.quality);
         self.quality.mark_as_new(self.nodes, &bounds);
         self.members_when_built = self.members;

@@ -9,7 +9,7 @@ impl SceneTree {
     /// Returns false if the tree must be rebuilt instead.
     pub(in crate::scene) fn refit(&mut self, nodes: &mut [u8]) -> bool {
         let built = self.members_when_built;
-        let is_kept = !self.abandoned && (built / 2..=built + built / 8).contains(&self.members);
+        let is_kept = self.is_tracking && (built / 2..=built + built / 8).contains(&self.members);
         if is_kept {
             self.bounds = self.refit_node(nodes, ROOT);
         }
