@@ -26,7 +26,9 @@ pub fn prove() {
         InputTransform::dpi_scale(_);
         InputTransform::panel(_, _, _);
         InputTransform::mirrored_panel(_, _, _);
+        InputTransform::calibrate(_, _);
         InputTransform::then(_, _);
+        InputTransform::to_rows(_);
         InputTransform::apply(_, Vec2);
 
         Camera::new(_, Mat4, _);

@@ -419,6 +419,15 @@ RaypickStatus raypick_camera_from_matrices(const struct RaypickViewport *viewpor
 // `rows` as `{a, b, c, d, e, f}`, the pixel is `(a*x + b*y + c, d*x + e*y + f)`.
 RaypickStatus raypick_camera_set_input(struct RaypickCamera *camera, const float rows[6]);
 
+// The `rows` for `raypick_camera_set_input` that take `count` touches, as a panel reported them,
+// closest to the targets that were shown, in screen pixels. Both arrays have an x and a y for each.
+// Fewer than three give `RAYPICK_ERROR_SIZE`. Points that lie in a line or are not finite, and
+// touches that do not follow their targets, give `RAYPICK_ERROR_ARGUMENT`.
+RaypickStatus raypick_calibrate(const float *touches,
+                                const float *targets,
+                                size_t count,
+                                float rows[6]);
+
 // Sets the input transform for a panel that reports touches up to (`width`, `height`), and shows
 // its picture turned clockwise by 0, 90, 180 or 270 `degrees`. It is `mirrored` if its x runs from
 // right to left.

@@ -6,7 +6,7 @@ use raypick_core::glam::{Mat4, Vec2, Vec3};
 use raypick_core::{Camera, ClipSpace, InputTransform, Matrix, Projection, Ray};
 use raypick_core::{Rotation, Viewport, look_at};
 
-use crate::memory::Opaque;
+use crate::memory::{Opaque, array};
 use crate::shapes::{RaypickPlane, RaypickRay};
 use crate::status::*;
 
@@ -158,6 +158,27 @@ pub extern "C" fn raypick_camera_set_input(
     run(|| {
         let [a, b, c, d, e, f] = *given(rows)?;
         given(camera)?.set_input(InputTransform::from_rows([a, b, c], [d, e, f]))
+    })
+}
+
+/// The `rows` for `raypick_camera_set_input` that take `count` touches, as a panel reported them,
+/// closest to the targets that were shown, in screen pixels. Both arrays have an x and a y for each.
+/// Fewer than three give `RAYPICK_ERROR_SIZE`. Points that lie in a line or are not finite, and
+/// touches that do not follow their targets, give `RAYPICK_ERROR_ARGUMENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_calibrate(
+    touches: *const f32,
+    targets: *const f32,
+    count: usize,
+    rows: Option<&mut MaybeUninit<[f32; 6]>>,
+) -> RaypickStatus {
+    answer(rows, || {
+        ensure(count >= 3, RAYPICK_ERROR_SIZE)?;
+        // SAFETY: the promise above.
+        let (touches, targets) =
+            unsafe { (array(touches.cast(), count)?, array(targets.cast(), count)?) };
+        let [[a, b, c], [d, e, f]] = InputTransform::calibrate(touches, targets)?.to_rows();
+        Ok([a, b, c, d, e, f])
     })
 }
 

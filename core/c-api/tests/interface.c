@@ -94,6 +94,14 @@ static void cameras(void) {
     OK(raypick_camera_set_input(&camera, (const float[]){2, 0, 0, 0, 2, 0}));
     OK(raypick_camera_ray(&camera, 150, 50, &ray));
     CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3) && is_near(ray.end, 10));
+    const float touches[6] = {0, 0, 0, 100, 50, 0}, targets[6] = {10, 20, 210, 20, 10, 220};
+    float rows[6];
+    CHECK(raypick_calibrate(touches, targets, 2, rows) == RAYPICK_ERROR_SIZE);
+    CHECK(raypick_calibrate((const float[]){0, 0, 1, 1, 2, 2}, targets, 3, rows) == RAYPICK_ERROR_ARGUMENT);
+    OK(raypick_calibrate(touches, targets, 3, rows));
+    OK(raypick_camera_set_input(&camera, rows));
+    OK(raypick_camera_ray(&camera, 20, 145, &ray));
+    CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3));
     OK(raypick_camera_set_panel(&camera, 400, 400, 180, true));
     OK(raypick_camera_ray(&camera, 300, 300, &ray));
     CHECK(is_near(ray.origin[0], 1) && is_near(ray.origin[1], 3));

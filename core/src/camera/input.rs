@@ -51,17 +51,25 @@ impl InputTransform {
 
     /// The other four orientations: as [`InputTransform::panel`], for a panel whose x runs from
     /// right to left.
-    pub fn mirrored_panel(width: f32, height: f32, rotation: Rotation) -> Self {
+    pub const fn mirrored_panel(width: f32, height: f32, rotation: Rotation) -> Self {
         Self::from_rows([-1.0, 0.0, width], [0.0, 1.0, 0.0])
             .then(Self::panel(width, height, rotation))
     }
 
     /// This transform, followed by another.
     #[must_use]
-    pub fn then(self, next: Self) -> Self {
-        let Affine2 { matrix2, translation } = self.0;
-        let [x, y] = [matrix2.x_axis, matrix2.y_axis].map(|axis| next.0.transform_vector2(axis));
-        Self(Affine2::from_cols(x, y, next.apply(translation)))
+    pub const fn then(self, next: Self) -> Self {
+        const fn row([x, y, shift]: [f32; 3], [[a, b, c], [d, e, f]]: [[f32; 3]; 2]) -> [f32; 3] {
+            [x * a + y * d, x * b + y * e, x * c + y * f + shift]
+        }
+        let [first, second] = next.to_rows();
+        Self::from_rows(row(first, self.to_rows()), row(second, self.to_rows()))
+    }
+
+    /// The rows that [`InputTransform::from_rows`] takes, to store a calibration with.
+    pub const fn to_rows(self) -> [[f32; 3]; 2] {
+        let ([a, d, b, e], shift) = (self.0.matrix2.to_cols_array(), self.0.translation);
+        [[a, b, shift.x], [d, e, shift.y]]
     }
 
     /// The screen position of a cursor.

@@ -1,5 +1,6 @@
 //! From the screen into the world, and back.
 
+mod calibration;
 mod drag;
 mod input;
 mod projection;

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod baking;
+mod calibration;
 mod camera;
 mod cross_product;
 mod damage;
