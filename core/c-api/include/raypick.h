@@ -47,6 +47,9 @@
 // For `RAYPICK_SCENE_BYTES`.
 #define RAYPICK_INSTANCE_BYTES 384
 
+// The most instances that `raypick_scene_init_small` takes.
+#define RAYPICK_SMALL_SCENE_CAPACITY 8
+
 // Sets transforms relative to the parent: 16 floats for `node`, and 16 for each node after it.
 #define RAYPICK_POSE_LOCAL 1
 
@@ -479,6 +482,14 @@ RaypickStatus raypick_scene_init(void *memory,
                                  size_t size,
                                  uint32_t capacity,
                                  struct RaypickScene **scene);
+
+// The same for a `capacity` of at most `RAYPICK_SMALL_SCENE_CAPACITY`; more give
+// `RAYPICK_ERROR_ARGUMENT`. A program that makes only such scenes does not link the code that
+// builds a tree over instances.
+RaypickStatus raypick_scene_init_small(void *memory,
+                                       size_t size,
+                                       uint32_t capacity,
+                                       struct RaypickScene **scene);
 
 // Adds an instance of a model: visible, at rest, and on layer 0 alone. The scene copies `model`,
 // but not its bytes.

@@ -3,6 +3,7 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
+use raypick_core::storage::{DeepTree, SMALL_CAPACITY};
 use raypick_core::{InstanceId, Scene};
 
 use crate::identity;
@@ -15,6 +16,10 @@ use crate::storage::Lent;
 pub const RAYPICK_SCENE_BASE_BYTES: usize = 512;
 /// For `RAYPICK_SCENE_BYTES`.
 pub const RAYPICK_INSTANCE_BYTES: usize = 384;
+/// The most instances that `raypick_scene_init_small` takes.
+pub const RAYPICK_SMALL_SCENE_CAPACITY: u32 = 8;
+
+const _: () = assert!(RAYPICK_SMALL_SCENE_CAPACITY as usize <= SMALL_CAPACITY);
 
 // What C has set aside can never grow, so these must hold in every release.
 const _: () = assert!(Lent::INSTANCE_BYTES <= RAYPICK_INSTANCE_BYTES);
@@ -68,17 +73,46 @@ pub unsafe extern "C" fn raypick_scene_init(
     capacity: u32,
     scene: Option<&mut MaybeUninit<*mut RaypickScene>>,
 ) -> RaypickStatus {
+    // SAFETY: the promise above.
+    answer(scene, || unsafe { init(memory, size, capacity, Some(&DeepTree::LINKED)) })
+}
+
+/// The same for a `capacity` of at most `RAYPICK_SMALL_SCENE_CAPACITY`; more give
+/// `RAYPICK_ERROR_ARGUMENT`. A program that makes only such scenes does not link the code that
+/// builds a tree over instances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_scene_init_small(
+    memory: *mut c_void,
+    size: usize,
+    capacity: u32,
+    scene: Option<&mut MaybeUninit<*mut RaypickScene>>,
+) -> RaypickStatus {
     answer(scene, || {
+        ensure(capacity <= RAYPICK_SMALL_SCENE_CAPACITY, RAYPICK_ERROR_ARGUMENT)?;
         // SAFETY: the promise above.
-        let memory = unsafe { room(memory.cast(), size) }?;
-        let needed = (capacity as usize).saturating_mul(RAYPICK_INSTANCE_BYTES);
-        let memory = memory.get_mut(..needed.saturating_add(RAYPICK_SCENE_BASE_BYTES));
-        let mut arena = Arena(memory.ok_or(Stop(RAYPICK_ERROR_SIZE))?);
-        let place = arena.one()?;
-        let revision = Revision { identity: identity::next(), changes: 0 };
-        let scene = Scene::with_storage(Lent::new(arena, capacity as usize, revision.identity)?);
-        Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision, scene }))
+        unsafe { init(memory, size, capacity, None) }
     })
+}
+
+/// # Safety
+/// `memory` points to `size` bytes, which are the scene's alone from now on.
+#[inline(always)]
+unsafe fn init(
+    memory: *mut c_void,
+    size: usize,
+    capacity: u32,
+    deep_tree: Option<&'static DeepTree<Lent>>,
+) -> Result<*mut RaypickScene> {
+    // SAFETY: the caller's promise.
+    let memory = unsafe { room(memory.cast(), size) }?;
+    let needed = (capacity as usize).saturating_mul(RAYPICK_INSTANCE_BYTES);
+    let memory = memory.get_mut(..needed.saturating_add(RAYPICK_SCENE_BASE_BYTES));
+    let mut arena = Arena(memory.ok_or(Stop(RAYPICK_ERROR_SIZE))?);
+    let place = arena.one()?;
+    let revision = Revision { identity: identity::next(), changes: 0 };
+    let storage = Lent::new(arena, capacity as usize, revision.identity, deep_tree)?;
+    let scene = Scene::with_storage(storage);
+    Ok(place.write(RaypickScene { tag: RaypickScene::TAG, revision, scene }))
 }
 
 /// Adds an instance of a model: visible, at rest, and on layer 0 alone. The scene copies `model`,

@@ -1,6 +1,6 @@
 //! A scene's storage in the caller's memory.
 
-use raypick_core::storage::{NODE_BYTES, Rebuild, SCRATCH_WORDS, Slot, Slots, Storage};
+use raypick_core::storage::{DeepTree, NODE_BYTES, Rebuild, SCRATCH_WORDS, Slot, Slots, Storage};
 
 use crate::memory::Arena;
 use crate::status::Result;
@@ -11,6 +11,7 @@ pub(crate) struct Lent {
     used: usize,
     scratch: &'static mut [u32],
     nodes: &'static mut [u8],
+    deep_tree: Option<&'static DeepTree<Self>>,
 }
 
 impl Lent {
@@ -19,11 +20,16 @@ impl Lent {
         size_of::<Slot<&[u8], &mut [u8]>>() + 4 * SCRATCH_WORDS + 3 * NODE_BYTES / 8;
 
     /// The tree gets what the slots and the scratch words leave. `seed` sets its ids apart.
-    pub(crate) fn new(mut arena: Arena<'static>, capacity: usize, seed: u32) -> Result<Self> {
+    pub(crate) fn new(
+        mut arena: Arena<'static>,
+        capacity: usize,
+        seed: u32,
+        deep_tree: Option<&'static DeepTree<Self>>,
+    ) -> Result<Self> {
         let slots = arena.filled(capacity, || Slot::seeded(seed))?;
         let scratch = arena.filled(capacity * SCRATCH_WORDS, || 0)?;
         let nodes = arena.filled(arena.0.len() / NODE_BYTES * NODE_BYTES, || 0)?;
-        Ok(Self { slots, used: 0, scratch, nodes })
+        Ok(Self { slots, used: 0, scratch, nodes, deep_tree })
     }
 }
 
@@ -31,7 +37,8 @@ impl Storage for Lent {
     type Bytes = &'static [u8];
     type PoseBuffer = &'static mut [u8];
 
-    const EMPTY: Self = Self { slots: none(), used: 0, scratch: none(), nodes: none() };
+    const EMPTY: Self =
+        Self { slots: none(), used: 0, scratch: none(), nodes: none(), deep_tree: None };
     const CAPACITY: usize = usize::MAX;
 
     #[inline]
@@ -52,6 +59,11 @@ impl Storage for Lent {
 
     fn with_scratch(&mut self, work: Rebuild<'_, Self>) {
         work(self.slots.get_mut(..self.used).unwrap_or_default(), self.nodes, self.scratch);
+    }
+
+    #[inline]
+    fn deep_tree(&self) -> Option<DeepTree<Self>> {
+        self.deep_tree.copied()
     }
 }
 

@@ -226,8 +226,10 @@ static void foreign_ids(void) {
     OK(raypick_scene_insert(other, &model, identity, &old));
     CHECK(raypick_scene_remove(other, arm) == RAYPICK_ERROR_STALE);
     CHECK(raypick_scene_remove(scene, old) == RAYPICK_ERROR_STALE);
-    OK(raypick_scene_init(memory, SIZE, 1, &other));
+    CHECK(raypick_scene_init_small(memory, SIZE, 9, &other) == RAYPICK_ERROR_ARGUMENT);
+    OK(raypick_scene_init_small(memory, SIZE, 1, &other));
     OK(raypick_scene_insert(other, &model, identity, &new));
+    OK(raypick_pick_any(other, &at_forearm, NULL));
     CHECK(raypick_scene_remove(other, old) == RAYPICK_ERROR_STALE);
     OK(raypick_scene_remove(other, new));
 }

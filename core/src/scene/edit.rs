@@ -67,11 +67,11 @@ impl<S: Storage> Edit<'_, S> {
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
         let transform = Transform::check(transform)?;
         let Scene { storage, tree } = &mut *self.scene;
-        let position = tree.members;
+        let (position, deep) = (tree.members, storage.deep_tree());
         let vacant = storage.contents().0.get(position as usize).map(|slot| slot.listed);
         ensure(vacant.is_some() || (position < MAX_MEMBERS && storage.grow()), Error::SceneFull)?;
 
-        let (mut slots, nodes) = storage.contents_mut();
+        let (slots, nodes) = storage.contents_mut();
         let index = vacant.unwrap_or(position);
         let slot = slots.get_mut(index as usize).ok_or(Error::SceneFull)?;
         slot.position = position;
@@ -85,8 +85,8 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = slot.occupant.insert(Occupant::new(model));
         occupant.location.member.bounds = occupant.place(&transform, &mut tree.overhang);
         tree.members += 1;
-        if Self::DEEP {
-            tree.insert(nodes, &mut slots, index);
+        if let Some(deep) = deep {
+            (deep.insert)(tree, nodes, slots, index);
         }
         Ok(id)
     }
@@ -165,13 +165,12 @@ impl<S: Storage> Edit<'_, S> {
             self.follow(index);
         }
         let Scene { storage, tree } = &mut *self.scene;
-        let (mut slots, nodes) = storage.contents_mut();
-        if !Self::DEEP || tree.members <= ONE_NODE {
-            tree.refill_root(nodes, &mut slots);
-        } else if !tree.refit(nodes) {
-            storage.with_scratch(&mut |mut slots, nodes, scratch| {
-                tree.rebuild(nodes, &mut slots, scratch);
-            });
+        match storage.deep_tree() {
+            Some(deep) if tree.members > ONE_NODE => (deep.update)(tree, storage),
+            _ => {
+                let (mut slots, nodes) = storage.contents_mut();
+                tree.refill_root(nodes, &mut slots);
+            }
         }
     }
 }

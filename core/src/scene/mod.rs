@@ -1,6 +1,7 @@
 //! Scenes: instances of models, under a tree that keeps itself up to date.
 
 mod batch;
+mod deep;
 mod edit;
 mod fixed;
 mod generation;

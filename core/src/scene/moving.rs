@@ -51,15 +51,16 @@ impl<S: Storage> Edit<'_, S> {
     /// been removed since it moved is passed over.
     pub(super) fn follow(&mut self, index: u32) {
         let Scene { storage, tree } = &mut *self.scene;
-        let (mut slots, nodes) = storage.contents_mut();
+        let deep = storage.deep_tree();
+        let (slots, nodes) = storage.contents_mut();
         let Some(occupant) = occupant_at(slots, index) else { return };
         let new = occupant.place(&occupant.posed().to_world.forward(), &mut tree.overhang);
         let member = &mut occupant.location.member;
-        if Self::DEEP {
+        if let Some(deep) = deep {
             let has_jumped = has_jumped(&member.bounds, &new);
             member.follow(nodes, new, tree.count_moves(1));
             if has_jumped {
-                tree.relocate(nodes, &mut slots, index);
+                (deep.relocate)(tree, nodes, slots, index);
             }
         } else {
             member.bounds = new;
@@ -71,7 +72,8 @@ impl<S: Storage> Edit<'_, S> {
     fn follow_batch(&mut self) {
         let Some(moved) = self.moved.first_chunk::<LANES>() else { return };
         let Scene { storage, tree } = &mut *self.scene;
-        let (mut slots, nodes) = storage.contents_mut();
+        let deep = storage.deep_tree();
+        let (slots, nodes) = storage.contents_mut();
         let mut moves = [&Location::NEW; LANES];
         for (lane, &index) in moves.iter_mut().zip(moved) {
             if let Some(Slot { occupant: Some(occupant), .. }) = slots.get(index as usize) {
@@ -92,8 +94,10 @@ impl<S: Storage> Edit<'_, S> {
                 location.member.follow(nodes, bounds, upkeep);
             }
         }
-        for lane in bits(placed.ordinary & placed.jumped) {
-            tree.relocate(nodes, &mut slots, moved[lane % LANES]);
+        if let Some(deep) = deep {
+            for lane in bits(placed.ordinary & placed.jumped) {
+                (deep.relocate)(tree, nodes, slots, moved[lane % LANES]);
+            }
         }
         for lane in bits(!placed.ordinary & 0xff) {
             self.moved.get(lane).copied().into_iter().for_each(|index| self.follow(index));

@@ -1,11 +1,15 @@
 //! Where a scene keeps its instances. But for the name [`Storage`] and its two types, this serves
 //! raypick's own crates, and is not a stable API.
 
+pub use super::deep::DeepTree;
 pub use super::slots::Slot;
 use crate::bvh::build::Workspace;
 
 /// With this many bytes for each slot, the tree always fits.
 pub const NODE_BYTES: usize = super::tree::NODE_LEN;
+
+/// Up to this many instances need no [`DeepTree`].
+pub const SMALL_CAPACITY: usize = super::tree::ONE_NODE as usize;
 
 /// Scratch words for each slot, while the tree is rebuilt.
 pub const SCRATCH_WORDS: usize = Workspace::WORDS_PER_ITEM;
@@ -57,6 +61,12 @@ pub trait Storage: Sized {
     /// Does some work with [`SCRATCH_WORDS`] for each slot.
     #[doc(hidden)]
     fn with_scratch(&mut self, work: Rebuild<'_, Self>);
+    /// A storage that never has more than [`SMALL_CAPACITY`] slots may do without.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn deep_tree(&self) -> Option<DeepTree<Self>> {
+        const { if Self::CAPACITY > SMALL_CAPACITY { Some(DeepTree::LINKED) } else { None } }
+    }
     /// A pose buffer, if this storage can make one.
     #[doc(hidden)]
     fn new_pose_buffer(_len: usize) -> Option<Self::PoseBuffer> {

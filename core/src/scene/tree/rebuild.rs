@@ -10,10 +10,10 @@ const DEPTH: usize = MAX_DEPTH - 2;
 
 impl SceneTree {
     /// For up to eight members. A scene of one slot needs no tree.
-    pub(in crate::scene) fn refill_root(&mut self, nodes: &mut [u8], members: &mut dyn Members) {
+    pub(in crate::scene) fn refill_root(&mut self, nodes: &mut [u8], members: &mut impl Members) {
         self.bounds = Aabb::EMPTY;
         for (position, at) in (0..).zip(ChildSlot::all(ROOT)) {
-            let child = members.nth(position).filter(|_| position < self.members);
+            let child = if position < self.members { members.nth(position) } else { None };
             let child = child.map_or(Child::EMPTY, |(index, member)| member.as_leaf(index));
             FloatTreeMut(nodes).set_child(at, &child);
             self.bounds = self.bounds.merge(&child.bounds);
