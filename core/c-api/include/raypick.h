@@ -63,6 +63,10 @@
 // Puts every node back at rest. It takes no values.
 #define RAYPICK_POSE_RESET 4
 
+// In a triangle's `flags`: its part is a mirror image, so the corners run clockwise around its
+// front. A skin counts as a mirror if most of the joints that move the part are.
+#define RAYPICK_TRIANGLE_MIRRORED 1
+
 // In a hit's `flags`: the surface is seen from the side that its normal points away from.
 #define RAYPICK_HIT_BACK 1
 
@@ -224,6 +228,21 @@ typedef struct RaypickPoseChange {
   // The number of floats.
   size_t value_count;
 } RaypickPoseChange;
+
+// A triangle of a part.
+typedef struct RaypickTriangle {
+  // In the world, and in the source's order.
+  float corners[3][3];
+  // Its index in the source mesh, as in a hit.
+  uint32_t index;
+  // `RAYPICK_TRIANGLE_` bits. Later releases may set others.
+  uint32_t flags;
+  uint32_t reserved[5];
+} RaypickTriangle;
+
+// Takes a triangle, which lasts until it returns, and says whether to go on. It must return, and
+// must not change the scene.
+typedef bool (*RaypickTriangleVisitor)(const struct RaypickTriangle *triangle, void *context);
 
 // A point that was picked.
 typedef struct RaypickHit {
@@ -607,6 +626,21 @@ RaypickStatus raypick_scene_set_node_layers(struct RaypickScene *scene,
                                             RaypickInstance instance,
                                             uint32_t node,
                                             uint32_t layers);
+
+// Calls `visit` with each triangle of a part, visible or not, in its instance's pose and place.
+// They come in no particular order, and without the degenerate ones that baking dropped.
+// `context` may be null. `RAYPICK_MORE` if `visit` stopped before the last, and `RAYPICK_NOTHING`
+// if there are none, as when only spheres were baked.
+RaypickStatus raypick_scene_triangles(const struct RaypickScene *scene,
+                                      RaypickInstance instance,
+                                      uint32_t part,
+                                      RaypickTriangleVisitor visit,
+                                      void *context);
+
+// The base colour that a part was baked with, as sRGB and alpha, or `RAYPICK_NOTHING`.
+RaypickStatus raypick_model_part_color(const struct RaypickModel *model,
+                                       uint32_t part,
+                                       uint8_t rgba[4]);
 
 // The closest hit along a ray, or `RAYPICK_NOTHING`.
 RaypickStatus raypick_pick(const struct RaypickScene *scene,

@@ -35,6 +35,8 @@ mod vertices;
 
 mod visibility;
 
+mod triangles;
+
 mod hit;
 
 mod options;

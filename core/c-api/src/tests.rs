@@ -2,8 +2,9 @@
 //! calls each of them through the header.
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each passes an array with its own length")]
 
+use core::ffi::c_void;
 use core::mem::MaybeUninit;
-use core::ptr::{from_ref, null, null_mut};
+use core::ptr::{from_mut, from_ref, null, null_mut};
 use std::vec;
 use std::vec::Vec;
 
@@ -13,7 +14,7 @@ use raypick_core::{Camera, Fingertip, FixedScene, Hit, Layout, Matrix, NodeId, P
 use raypick_testkit::{Limb, Random, bake};
 
 use crate::{camera::*, hit::*, id_buffer::*, model::*, options::*, pick::*};
-use crate::{pose::*, scene::*, select::*, shapes::*, status::*, visibility::*};
+use crate::{pose::*, scene::*, select::*, shapes::*, status::*, triangles::*, visibility::*};
 
 const BONES: u32 = 3;
 const SKINNED: NodeId = NodeId(BONES);
@@ -314,6 +315,95 @@ fn a_scene_fits_its_stated_size_at_any_alignment() {
         get(|out| unsafe { raypick_scene_init(null_mut(), 999, 1, out) }),
         Err(RAYPICK_ERROR_NULL)
     );
+}
+
+#[test]
+fn a_small_scene_answers_as_any_other_through_its_edits() {
+    let model = open(baked(MeshData::new(&CORNERS)));
+    let capacity = RAYPICK_SMALL_SCENE_CAPACITY;
+    let size = RAYPICK_SCENE_BASE_BYTES + capacity as usize * RAYPICK_INSTANCE_BYTES;
+    let [small, other] = [raypick_scene_init_small, raypick_scene_init].map(|init| {
+        let memory = leak(size).as_mut_ptr().cast();
+        let scene = unsafe { &mut *get(|out| init(memory, size, capacity, out)).unwrap() };
+        let (mut random, mut ids, mut answers) = (Random(3), vec![], vec![]);
+        for _ in 0..300 {
+            let place = floats(Affine3::from_translation(random.in_cube(2.0)));
+            let inserted =
+                get(|out| raypick_scene_insert(Some(scene), Some(&model), Some(&place), out));
+            assert_eq!(inserted.err(), (ids.len() == 8).then_some(RAYPICK_ERROR_FULL));
+            ids.extend(inserted);
+            let (nth, place) =
+                (random.below(ids.len()), Affine3::from_translation(random.in_cube(2.0)));
+            let status = match random.below(2) {
+                0 => raypick_scene_remove(Some(scene), ids.swap_remove(nth)),
+                _ => raypick_scene_set_transform(Some(scene), ids[nth], Some(&floats(place))),
+            };
+            assert_eq!(status, RAYPICK_OK);
+            let origin = (random.in_cube(1.0) + Vec3::Z * 9.0).into();
+            let ray = RaypickRay { origin, direction: [0.0, 0.0, -1.0], start: 0.0, end: 99.0 };
+            let hit = get(|out| unsafe { raypick_pick(Some(scene), Some(&ray), None, out) });
+            answers.push(hit.map(|hit| (hit.instance as u32, hit.point)));
+        }
+        answers
+    });
+    assert_eq!(small, other);
+    assert!(small.iter().flatten().count() > 100);
+}
+
+const CORNERS: [[f32; 3]; 3] = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]];
+
+fn baked(mesh: MeshData<'_>) -> &'static [u8] {
+    bake(Baker::new(&[mesh])).unwrap().as_bytes().to_vec().leak()
+}
+
+fn open(bytes: &'static [u8]) -> RaypickModel {
+    get(|out| unsafe { raypick_model_open(bytes.as_ptr().cast(), bytes.len(), out) }).unwrap()
+}
+
+/// The status, and the triangles of an instance's first part until there are `most`.
+fn triangles(twins: &Twins, id: RaypickInstance, most: usize) -> (i32, Vec<RaypickTriangle>) {
+    type List = (usize, Vec<RaypickTriangle>);
+    unsafe extern "C" fn add(triangle: *const RaypickTriangle, list: *mut c_void) -> bool {
+        let (most, list) = unsafe { &mut *list.cast::<List>() };
+        list.push(unsafe { *triangle });
+        list.len() < *most
+    }
+    let mut list: List = (most, vec![]);
+    let context = from_mut(&mut list).cast();
+    (unsafe { raypick_scene_triangles(Some(twins.c), id, 0, Some(add), context) }, list.1)
+}
+
+#[test]
+fn posed_triangles_have_the_cores_bits_and_can_be_stopped() {
+    for layout in [Layout::Fast, Layout::Compact] {
+        let twins = Twins::new(layout);
+        let part = twins.rust.instances().next().unwrap().parts().next().unwrap();
+        let expected: Vec<_> = part.triangles().map(|(index, it)| (index, it.corners)).collect();
+        for (most, status) in [(5, RAYPICK_MORE), (expected.len(), RAYPICK_OK)] {
+            let (got, list) = triangles(&twins, twins.first, most);
+            let list: Vec<_> =
+                list.iter().map(|it| (it.index, it.corners.map(Vec3::from))).collect();
+            assert_eq!((got, list.as_slice()), (status, &expected[..most]));
+        }
+    }
+}
+
+#[test]
+fn triangles_say_when_they_are_mirrored() {
+    let twins = Twins::new(Layout::Fast);
+    for (x, flags) in [(1.0, 0), (-1.0, RAYPICK_TRIANGLE_MIRRORED)] {
+        let place = floats(Affine3::from_scale(Vec3::new(x, 1.0, 1.0)));
+        assert_eq!(raypick_scene_set_transform(Some(twins.c), twins.first, Some(&place)), 0);
+        assert_eq!(triangles(&twins, twins.first, 1).1[0].flags, flags);
+    }
+    assert_eq!(triangles(&twins, 0, 1), (RAYPICK_ERROR_STALE, vec![]));
+}
+
+#[test]
+fn a_part_has_the_colour_that_it_was_baked_with() {
+    let color = |mesh| get(|out| raypick_model_part_color(Some(&open(baked(mesh))), 0, out));
+    assert_eq!(color(MeshData::new(&CORNERS).color([1, 2, 3, 4])), Ok([1, 2, 3, 4]));
+    assert_eq!(color(MeshData::new(&CORNERS)), Err(RAYPICK_NOTHING));
 }
 
 #[test]

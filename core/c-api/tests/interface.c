@@ -12,6 +12,7 @@ _Static_assert(sizeof(RaypickModelInfo) == 64 + WORD, "");
 _Static_assert(sizeof(RaypickNodeInfo) == 104 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickPartInfo) == 64, "");
 _Static_assert(sizeof(RaypickMesh) == 64 + 4 * WORD, "");
+_Static_assert(sizeof(RaypickTriangle) == 64, "");
 _Static_assert(sizeof(RaypickCamera) == 320, "");
 _Static_assert(sizeof(RaypickPoseChange) == 8 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickOptions) == 8 + 10 * WORD, "");
@@ -195,6 +196,27 @@ static void rays(void) {
     CHECK(hit.triangle == RAYPICK_NONE);
 }
 
+// Counts the triangles, and looks at the one that was hit.
+static bool count_triangle(const RaypickTriangle *triangle, void *counter) {
+    ++*(size_t *)counter;
+    if (triangle->index != hit.triangle) return true;
+    float y = 0;
+    for (int corner = 0; corner < 3; corner++) y += hit.barycentric[corner] * triangle->corners[corner][1];
+    CHECK(is_near(y, 2.5f) && triangle->flags == 0);
+    return true;
+}
+
+static void triangles(void) {
+    uint8_t rgba[4];
+    OK(raypick_pick(scene, &at_forearm, NULL, &hit));
+    count = 0;
+    OK(raypick_scene_triangles(scene, arm, hit.part, count_triangle, &count));
+    CHECK(count == 12);
+    CHECK(raypick_scene_triangles(scene, arm, 99, count_triangle, NULL) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_triangles(scene, arm, 0, NULL, NULL) == RAYPICK_ERROR_NULL);
+    CHECK(raypick_model_part_color(&model, 99, rgba) == RAYPICK_ERROR_NOT_FOUND);
+}
+
 static void fingers(void) {
     CHECK(raypick_touch(scene, &camera, 225, 150, 9, NULL, &hit) == RAYPICK_NOTHING);
     OK(raypick_touch(scene, &camera, 225, 150, 11, NULL, &hit));
@@ -326,7 +348,8 @@ static void dynamic_meshes(void) {
 int main(void) {
     // Each leaves things for those after it.
     void (*const steps[])(void) = {
-        models, cameras, scenes, poses, rays, fingers, regions, foreign_ids, ids, fixed_meshes, dynamic_meshes,
+        models, cameras, scenes, poses, rays, triangles, fingers, regions, foreign_ids, ids,
+        fixed_meshes, dynamic_meshes,
     };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
