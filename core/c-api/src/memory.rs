@@ -53,7 +53,7 @@ impl<'a> Arena<'a> {
         let taken;
         (taken, self.0) = halves.ok_or(Stop(RAYPICK_ERROR_SIZE))?;
         // SAFETY: these bytes are aligned, long enough, and handed out only once.
-        unsafe { room(taken.as_mut_ptr().cast(), len) }
+        Ok(unsafe { core::slice::from_raw_parts_mut(taken.as_mut_ptr().cast(), len) })
     }
 }
 

@@ -69,9 +69,18 @@ type WithPlanes<'a> = &'a mut dyn FnMut(&[Plane]) -> Result;
 /// Inlined, the largest array would be part of every query's stack.
 #[inline(never)]
 fn on_stack<const N: usize>(planes: &[RaypickPlane], then: WithPlanes<'_>) -> Result {
-    let mut copies = heapless::Vec::<Plane, N>::new();
+    normalize_into(&mut heapless::Vec::<Plane, N>::new(), planes, then)
+}
+
+/// Inlined, this would be in flash once for each size.
+#[inline(never)]
+fn normalize_into(
+    copies: &mut heapless::VecView<Plane>,
+    planes: &[RaypickPlane],
+    then: WithPlanes<'_>,
+) -> Result {
     for plane in planes {
         copies.push(plane.get()?).map_err(|_| Stop(RAYPICK_ERROR_SIZE))?;
     }
-    then(&copies)
+    then(copies)
 }

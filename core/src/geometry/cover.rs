@@ -32,16 +32,22 @@ impl Cover<'static> {
 
 impl Cover<'_> {
     /// A box for a shape within `local`, which rays will reach through the inverse of a transform.
-    /// It is empty if that overflows.
-    #[cfg_attr(not(small_stack), inline(always))]
+    /// It is empty if that overflows. Inlined, so that a caller with no cover links no code for one.
+    #[inline(always)]
     pub(crate) fn place(local: &Aabb, cover: Option<Self>, transform: &Affine3A) -> Aabb {
-        let (low, high) = match cover {
-            Some(cover) => cover.corners_after(transform),
+        let corners = match cover {
+            Some(cover) if cfg!(simd) => cover.corners_after(transform),
+            Some(cover) => cover.corners_after_in_turn(transform),
             None => {
                 let Aabb { min, max } = local.transformed(&(*transform).into());
                 (min.into(), max.into())
             }
         };
+        Self::with_margin(corners, local, transform)
+    }
+
+    #[cfg_attr(not(small_stack), inline(always))]
+    fn with_margin((low, high): (Vec3A, Vec3A), local: &Aabb, transform: &Affine3A) -> Aabb {
         let margin = Self::margin(local, transform);
         let (low, high) = (low - margin, high + margin);
         if sum(high - low).is_finite() { Aabb::new(low, high) } else { Aabb::EMPTY }
@@ -60,6 +66,29 @@ impl Cover<'_> {
         (low + transform.translation, high + transform.translation)
     }
 
+    /// The same to the bit, a box at a time: without SIMD, that is a fraction of the code.
+    #[inline(always)]
+    fn corners_after_in_turn(self, transform: &Affine3A) -> (Vec3A, Vec3A) {
+        let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis];
+        for (center, half) in self.boxes() {
+            let center = x * center.x + y * center.y + z * center.z;
+            let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+            (low, high) = (low.min(center - reach), high.max(center + reach));
+        }
+        (low + transform.translation, high + transform.translation)
+    }
+
+    /// The centre of each box, and half its size.
+    #[inline(always)]
+    fn boxes(self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        (0..8).map(move |lane: usize| {
+            let number = |row: usize| f32::read(self.0, 32 * row + 4 * lane);
+            let vector = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
+            (vector(0), vector(3))
+        })
+    }
+
     /// The margin that a shape within `local` needs after a transform, if rays will reach it
     /// through the inverse. It is in every lane.
     #[inline(always)]
@@ -71,12 +100,10 @@ impl Cover<'_> {
 
     /// At least the distance from a point to the nearest of the boxes.
     pub(crate) fn distance_to(self, point: Vec3) -> f32 {
-        let distance = |lane: usize| {
-            let number = |row: usize| f32::read(self.0, 32 * row + 4 * lane);
-            let vector = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
-            sum(((point - vector(0)).abs() - vector(3)).max(Vec3::ZERO).into())
+        let distance = |(center, half): (Vec3, Vec3)| {
+            sum(((point - center).abs() - half).max(Vec3::ZERO).into())
         };
-        (0..8).map(distance).fold(f32::MAX, min)
+        self.boxes().map(distance).fold(f32::MAX, min)
     }
 
     /// The lowest and the highest x, y and z of four of the boxes, turned but not yet moved.
