@@ -31,7 +31,7 @@
 //!
 //! # Features
 //!
-//! All are on by default. Firmware can leave out what it does not use; a model that needs a missing
+//! These are on by default. Firmware can leave out what it does not use; a model that needs a missing
 //! feature is refused by name.
 //!
 //! | Feature | What it brings |
@@ -40,6 +40,9 @@
 //! | `compact` | Models in [`Layout::Compact`] |
 //! | `deform` | Skins, morph targets, and transforms that flatten a model or a part |
 //! | `spheres` | Picking by bounding spheres, and models that have nothing else |
+//!
+//! The feature `defmt`, which is off by default, gives `defmt::Format` to [`Error`], [`Hit`], the ids
+//! and the other small values.
 #![no_std]
 
 // Each module uses only those above it.
@@ -68,6 +71,9 @@ mod bake;
 mod scene;
 
 mod query;
+
+#[cfg(feature = "defmt")]
+mod defmt;
 
 pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
 pub use bvh::build::Join;
