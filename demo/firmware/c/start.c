@@ -23,6 +23,19 @@ void board_put(char character) {
     semihost(WRITE_CHARACTER, (uintptr_t)&character);
 }
 
+#if !__STDC_HOSTED__
+// The compiler calls these even where there is no C library.
+void *memset(void *to, int byte, size_t size) {
+    for (size_t i = 0; i < size; i++) ((uint8_t *)to)[i] = (uint8_t)byte;
+    return to;
+}
+
+void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+    for (size_t i = 0; i < size; i++) ((uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    return to;
+}
+#endif
+
 __attribute__((used, aligned(4))) static void fault(void) {
     print("processor fault\n");
     semihost(EXIT, FAILURE);
