@@ -26,7 +26,20 @@ pub fn bake(baker: Baker<'_>) -> Result<Model> {
     bake_and_inspect(baker, |_| ())
 }
 
-/// The same, with a look at the plan before it is written.
+/// A model, and what baking it cost.
+pub(crate) struct Baked {
+    pub(crate) model: Model,
+    /// As [`Plan::lost_triangles`].
+    pub(crate) lost_triangles: usize,
+}
+
+impl Baked {
+    pub(crate) fn len(&self) -> usize {
+        self.model.as_bytes().len()
+    }
+}
+
+/// As [`bake`], with a look at the plan before it is written.
 pub(crate) fn bake_and_inspect(
     baker: Baker<'_>,
     inspect: impl FnOnce(&mut Plan<'_>),

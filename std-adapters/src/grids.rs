@@ -15,24 +15,35 @@ pub(crate) fn bounds(meshes: &[Mesh]) -> Vec<Aabb> {
 
 fn bounds_in_one_space(meshes: &[Mesh]) -> Vec<Aabb> {
     let mut sets = DisjointSets((0..meshes.len() as u32).collect());
-    if meshes.len() > 1 {
-        let mut vertices = Vec::new();
-        for (mesh, index) in meshes.iter().zip(0_u32..) {
-            // Adding zero makes the two zeros one.
-            vertices
-                .extend(used_positions(mesh).map(|at| (at.map(|x| (x + 0.0).to_bits()), index)));
-        }
-        vertices.par_sort_unstable();
-        for pair in vertices.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            sets.join(pair[0].1, pair[1].1);
-        }
-    }
+    shared_vertices(meshes, |_, [a, b]| sets.join(a, b));
     let roots: Vec<_> = (0..meshes.len() as u32).map(|index| sets.root(index) as usize).collect();
     let mut bounds = vec![Aabb::EMPTY; meshes.len()];
     for (mesh, &root) in meshes.iter().zip(&roots) {
         bounds[root] = bounds[root].merge(&Aabb::from_points(used_positions(mesh)));
     }
     roots.into_iter().map(|root| bounds[root]).collect()
+}
+
+/// Finds the positions that meshes of one space have in common. `found` is given the [`bits`] of
+/// each, with enough pairs of meshes to connect all that have it.
+pub(crate) fn shared_vertices(meshes: &[Mesh], mut found: impl FnMut([u32; 3], [u32; 2])) {
+    if meshes.len() < 2 {
+        return;
+    }
+    let mut vertices = Vec::new();
+    for (mesh, index) in meshes.iter().zip(0_u32..) {
+        vertices.extend(used_positions(mesh).map(|at| (bits(at), index)));
+    }
+    vertices.par_sort_unstable();
+    for pair in vertices.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+    {
+        found(pair[0].0, [pair[0].1, pair[1].1]);
+    }
+}
+
+/// The same for points that are equal: adding zero makes the two zeros one.
+pub(crate) fn bits(point: [f32; 3]) -> [u32; 3] {
+    point.map(|x| (x + 0.0).to_bits())
 }
 
 fn used_positions(mesh: &Mesh) -> impl Iterator<Item = [f32; 3]> {

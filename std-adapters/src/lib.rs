@@ -22,6 +22,7 @@
 mod animation;
 mod bake;
 mod batch;
+mod budget;
 mod bytes;
 mod error;
 mod grids;

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use raypick_core::{Baker, Joint, Layout, MeshData, NodeData, NodeId};
 
-use crate::bake::bake_and_inspect;
-use crate::error::Result;
+use crate::bake::{Baked, bake_and_inspect};
+use crate::error::{Result, refuse};
+use crate::import::Imported;
 use crate::import::document::{Document, Mesh, Node};
-use crate::{Bytes, Clip, Model, grids, import};
+use crate::{Bytes, Clip, Model, budget, grids, import};
 
 /// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
 /// a [`Loader`].
@@ -30,6 +31,10 @@ pub struct Asset {
     pub clips: Vec<Clip>,
     /// What was left out, in words for the user.
     pub warnings: Vec<String>,
+    /// If it was simplified to [fit](Loader::max_bytes), about how far that moved its surface, in
+    /// the model's units. This is the simplifier's estimate and no bound: a sharp tip or a thin
+    /// feature can move farther.
+    pub simplification_error: Option<f32>,
 }
 
 /// What a [`Loader`] is busy with.
@@ -40,6 +45,8 @@ pub enum Stage {
     Reading,
     /// Building its trees.
     Baking,
+    /// Searching for the most detail that [fits](Loader::max_bytes).
+    Simplifying,
 }
 
 /// Loads model files, with options. An `.rpk` file is baked already, and opens as it is.
@@ -49,13 +56,20 @@ pub struct Loader<'a> {
     layout: Layout,
     spheres: usize,
     spheres_only: bool,
+    max_bytes: usize,
     progress: &'a (dyn Fn(Stage, f32) + Sync),
 }
 
 impl<'a> Loader<'a> {
     /// For the fast layout, with one sphere for each mesh.
     pub fn new() -> Self {
-        Self { layout: Layout::Fast, spheres: 1, spheres_only: false, progress: &|_, _| () }
+        Self {
+            layout: Layout::Fast,
+            spheres: 1,
+            spheres_only: false,
+            max_bytes: usize::MAX,
+            progress: &|_, _| (),
+        }
     }
 
     /// As [`Baker::layout`].
@@ -71,6 +85,16 @@ impl<'a> Loader<'a> {
     /// As [`Baker::spheres_only`].
     pub fn spheres_only(self) -> Self {
         Self { spheres_only: true, ..self }
+    }
+
+    /// Simplifies the meshes, if need be, until the baked model takes at most this many bytes.
+    /// [`Asset::simplification_error`] says what that cost.
+    ///
+    /// Every node, part, name, skin and morph target stays, with its id. Triangles are numbered
+    /// anew. If the model cannot be made to fit, loading fails with
+    /// [`TooLarge`](crate::FileErrorKind::TooLarge), and the message has a size that would.
+    pub fn max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
     }
 
     /// Calls `progress` now and then, from any thread, with the share of a stage that is done.
@@ -102,11 +126,7 @@ impl<'a> Loader<'a> {
         let named_rpk =
             origin.and_then(Path::extension).is_some_and(|end| end.eq_ignore_ascii_case("rpk"));
         if bytes.starts_with(b"\x89RPK") {
-            return Ok(Asset {
-                model: Model::from_bytes(Bytes::from(bytes))?,
-                clips: vec![],
-                warnings: vec![],
-            });
+            return self.open_baked(bytes);
         }
         let imported =
             import::read_bytes(bytes, origin, &|done| (self.progress)(Stage::Reading, done));
@@ -115,25 +135,45 @@ impl<'a> Loader<'a> {
         })?;
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
-        let mut warnings = imported.warnings;
-        let model = self.bake(&imported.document, &mut warnings)?;
-        Ok(Asset { model, clips: imported.clips, warnings })
+        let Imported { document, clips, mut warnings } = imported;
+        let (mut baked, mut simplification_error) = (self.bake(&document, &document.meshes)?, None);
+        if baked.len() > self.max_bytes {
+            let quiet = Loader { progress: &|_, _| (), ..*self };
+            let bake = |meshes: &[Mesh]| quiet.bake(&document, meshes);
+            let progress = |done| (self.progress)(Stage::Simplifying, done);
+            let fit = budget::fit(&document, &baked, self.max_bytes, &bake, &progress)?;
+            (baked, simplification_error) = (fit.baked, Some(fit.error));
+        }
+        if let lost @ 1.. = baked.lost_triangles {
+            warnings.push(format!(
+                "triangles too small or thin for the compact layout, which the fast one keeps: {lost}"
+            ));
+        }
+        Ok(Asset { model: baked.model, clips, warnings, simplification_error })
     }
 
-    fn bake(&self, document: &Document, warnings: &mut Vec<String>) -> Result<Model> {
-        let targets: Vec<Vec<_>> = document
-            .meshes
+    fn open_baked(&self, bytes: &[u8]) -> Result<Asset> {
+        let model = Model::from_bytes(Bytes::from(bytes))?;
+        let (len, most) = (model.as_bytes().len(), self.max_bytes);
+        if len > most {
+            refuse!(
+                TooLarge,
+                "it is baked already, in {len} bytes; to fit {most}, load its source"
+            );
+        }
+        Ok(Asset { model, clips: vec![], warnings: vec![], simplification_error: None })
+    }
+
+    /// `sources` are the document's meshes, or simpler ones in their place.
+    fn bake(&self, document: &Document, sources: &[Mesh]) -> Result<Baked> {
+        let targets: Vec<Vec<_>> = sources
             .iter()
             .map(|mesh| mesh.morph_targets.iter().map(Vec::as_slice).collect())
             .collect();
-        let mut meshes: Vec<_> = document
-            .meshes
-            .iter()
-            .zip(&targets)
-            .map(|(mesh, targets)| mesh_data(mesh, targets))
-            .collect();
+        let mut meshes: Vec<_> =
+            sources.iter().zip(&targets).map(|(mesh, targets)| mesh_data(mesh, targets)).collect();
         if self.layout == Layout::Compact && !self.spheres_only {
-            let grids = (0..).zip(grids::bounds(&document.meshes));
+            let grids = (0..).zip(grids::bounds(sources));
             for (mesh, (number, bounds)) in meshes.iter_mut().zip(grids) {
                 *mesh = mesh.grid(number).grid_bounds(bounds);
             }
@@ -146,7 +186,7 @@ impl<'a> Loader<'a> {
         let skins: Vec<_> = skins.iter().map(Vec::as_slice).collect();
 
         let (total, done) =
-            (document.meshes.iter().map(Mesh::triangle_count).sum::<usize>(), AtomicUsize::new(0));
+            (sources.iter().map(Mesh::triangle_count).sum::<usize>(), AtomicUsize::new(0));
         let progress = |triangles| {
             let done = done.fetch_add(triangles, Ordering::Relaxed) + triangles;
             (self.progress)(Stage::Baking, done as f32 / total as f32);
@@ -154,14 +194,9 @@ impl<'a> Loader<'a> {
         let baker = Baker::new(&meshes).nodes(&nodes).skins(&skins).progress(&progress);
         let baker = baker.layout(self.layout).spheres(self.spheres);
         let baker = if self.spheres_only { baker.spheres_only() } else { baker };
-        Ok(bake_and_inspect(baker, |plan| {
-            match plan.lost_triangles() {
-            0 => {}
-            lost => warnings.push(format!(
-                "triangles too small or thin for the compact layout, which the fast one keeps: {lost}"
-            )),
-        }
-        })?)
+        let mut lost_triangles = 0;
+        let model = bake_and_inspect(baker, |plan| lost_triangles = plan.lost_triangles())?;
+        Ok(Baked { model, lost_triangles })
     }
 }
 

@@ -25,9 +25,8 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
             "{output}: it is there and is no .rpk file, so bake will not overwrite it"
         )));
     }
-    if (args.layout.is_some() || args.spheres.is_some() || args.spheres_only)
-        && is_baked(&args.model) == Some(true)
-    {
+    let changes_how = args.layout.is_some() || args.spheres.is_some() || args.spheres_only;
+    if changes_how && is_baked(&args.model) == Some(true) {
         return Err(Failure::Input(format!(
             "{input}: it is baked already; to change how, bake its source"
         )));
@@ -39,6 +38,7 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
         Layout::Fast
     };
     let loader = Loader::new().layout(layout).spheres(args.spheres.unwrap_or(1).into());
+    let loader = args.max_bytes.map_or(loader, |most| loader.max_bytes(most));
     let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
     raypick::save(&asset.model, &args.output)?;
     writeln!(out, "wrote {}", printable(&output.to_string()))?;
@@ -53,13 +53,22 @@ fn is_baked(path: &Path) -> Option<bool> {
         .then(|| raypick::Model::from_bytes(&start[..]).err() != Some(raypick::Error::NotBaked))
 }
 
-fn report(Asset { model, clips, .. }: &Asset, out: &mut impl Write) -> Result {
+fn report(asset: &Asset, out: &mut impl Write) -> Result {
+    let Asset { model, clips, .. } = asset;
     let (bytes, layout) = (model.as_bytes().len(), layout_name(model));
     let triangles: usize = model.parts().map(|part| part.triangle_count() as usize).sum();
     let (parts, spheres) =
         (count(model.parts().count(), "part"), count(model.sphere_count(), "sphere"));
     writeln!(out, "  {} in {parts}, {spheres}", count(triangles, "triangle"))?;
     writeln!(out, "  {bytes} bytes, {layout}: {:.1} a triangle", bytes as f64 / triangles as f64)?;
+    let length = |error: f32| {
+        let share = 100.0 * error / model.bounds().size().length().max(f32::MIN_POSITIVE);
+        format!("{} units, {share:.4}% of the model's size", short(error))
+    };
+    if let Some(error) = asset.simplification_error {
+        let hint = if layout == "fast" { "; --layout compact would keep more" } else { "" };
+        writeln!(out, "  simplification error: about {}{hint}", length(error))?;
+    }
     if layout == "compact" {
         let in_model = |part: raypick::Part<'_>| {
             let error = raypick::Sphere::new([0.0; 3], part.rounding_error());
@@ -68,12 +77,7 @@ fn report(Asset { model, clips, .. }: &Asset, out: &mut impl Write) -> Result {
                 .map_or(0.0, |error| error.radius)
         };
         let error = model.parts().map(in_model).fold(0.0, f32::max);
-        let share = 100.0 * error / model.bounds().size().length();
-        writeln!(
-            out,
-            "  rounding error: at most {} units, {share:.4}% of the model's size",
-            short(error)
-        )?;
+        writeln!(out, "  rounding error: at most {}", length(error))?;
     }
     if model.parts().any(|part| part.deforms()) {
         writeln!(out, "  kept: skins and morph targets; a pose takes {} bytes", model.pose_len())?;

@@ -72,7 +72,7 @@ impl Subject {
 
 /// Loads a file and passes on its warnings. If that takes a while, a terminal shows a bar.
 pub(crate) fn load(loader: Loader<'_>, path: &Path) -> Result<Asset> {
-    let style = ProgressStyle::with_template("{msg:8} {wide_bar} {percent:>3}%");
+    let style = ProgressStyle::with_template("{msg:11} {wide_bar} {percent:>3}%");
     let bar =
         ProgressBar::new(1000).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let start = Instant::now();

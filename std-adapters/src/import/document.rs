@@ -66,4 +66,14 @@ impl Mesh {
     pub(crate) fn triangle_count(&self) -> usize {
         self.indices.as_ref().map_or(self.positions.len(), Vec::len) / 3
     }
+
+    pub(crate) fn joints_per_vertex(&self) -> usize {
+        self.joints.len().checked_div(self.positions.len()).unwrap_or(0)
+    }
+
+    /// The joints that have weight on a vertex, and how much.
+    pub(crate) fn influences(&self, vertex: usize) -> impl Iterator<Item = (u16, f32)> {
+        let row = vertex * self.joints_per_vertex()..(vertex + 1) * self.joints_per_vertex();
+        row.map(|at| (self.joints[at], self.weights[at])).filter(|(_, weight)| *weight > 0.0)
+    }
 }

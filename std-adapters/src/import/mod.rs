@@ -22,6 +22,7 @@ mod text;
 use std::path::Path;
 
 pub(crate) use file::read_regular_file;
+pub(crate) use renumber::Renumbering;
 
 use crate::animation::Clip;
 use crate::error::{FileError, FileErrorKind, Result};

@@ -4,7 +4,7 @@ const UNUSED: u32 = u32::MAX;
 
 /// Scratch memory, kept between meshes so that each costs time only for its own indices.
 #[derive(Default)]
-pub(super) struct Renumbering {
+pub(crate) struct Renumbering {
     new_index: Vec<u32>,
 }
 
@@ -12,7 +12,7 @@ impl Renumbering {
     /// Numbers vertices in order of first use, and returns the former number of each.
     ///
     /// Every index must be less than `vertex_count`.
-    pub(super) fn apply(&mut self, indices: &mut [u32], vertex_count: usize) -> Vec<u32> {
+    pub(crate) fn apply(&mut self, indices: &mut [u32], vertex_count: usize) -> Vec<u32> {
         self.new_index.resize(vertex_count.max(self.new_index.len()), UNUSED);
         let mut used = Vec::new();
         for index in indices {

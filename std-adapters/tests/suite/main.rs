@@ -1,5 +1,6 @@
 //! The crate through its public API. Each reader's own tests are beside it.
 
+mod budget;
 mod clips;
 mod crowd;
 mod grids;

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use raypick_testkit::{Mesh, files};
+
 use crate::desk::{Desk, assert_near};
 
 #[test]
@@ -54,4 +56,16 @@ fn a_failed_bake_leaves_the_old_output() {
     desk.write("out.rpk", "old");
     desk.assert_fails("bake bad.obj -o out.rpk", 1, &["bad.obj"]);
     assert_eq!(fs::read(desk.path("out.rpk")).unwrap(), b"old");
+}
+
+#[test]
+fn it_simplifies_to_a_budget_or_says_what_would_fit() {
+    let desk = Desk::new();
+    desk.write("ball.stl", files::binary_stl(&Mesh::icosphere(2)));
+    let report = desk.text("bake ball.stl -o ball.rpk --layout compact --max-bytes 3000");
+    assert!(report.contains("simplification error: about 0."), "{report}");
+    assert!(fs::read(desk.path("ball.rpk")).unwrap().len() <= 3000);
+    desk.assert_fails("bake ball.stl -o none.rpk --max-bytes 300", 1, &["ball.stl", "would fit"]);
+    desk.assert_fails("bake ball.rpk -o none.rpk --max-bytes 2000", 1, &["baked already"]);
+    assert!(!desk.path("none.rpk").exists());
 }

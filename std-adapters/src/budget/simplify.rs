@@ -1,0 +1,130 @@
+//! Simplifying one mesh by edge collapses. The vertices that remain are the source's own, each with
+//! its skin weights and morph offsets.
+
+use optimesh::simplifier::{
+    Attributes, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_VERTEX_LOCK, SimplifyTarget, VertexData,
+    simplify_scale, simplify_with_attributes,
+};
+
+use super::weld::weld;
+use crate::import::Renumbering;
+use crate::import::document::Mesh;
+
+/// A mesh is not taken below about as many triangles as a box has, so its part can still be hit.
+const FEWEST_TRIANGLES: usize = 12;
+
+/// The simplifier takes 32 attributes. Joints and morph targets past these numbers share them.
+const JOINT_CHANNELS: usize = 17;
+const TARGET_CHANNELS: usize = 5;
+
+/// How far a vertex is taken to move, as a share of the mesh's size, if it follows the wrong joint.
+const JOINT_TRAVEL: f32 = 0.05;
+
+/// A welded mesh, ready to be simplified to any tolerance.
+pub(super) struct Simplifier {
+    mesh: Mesh,
+    locks: Vec<u8>,
+    /// For each vertex, a row that says how it deforms, in shares of the mesh's size. Without this
+    /// a straight arm would lose its elbow.
+    attributes: Vec<f32>,
+    /// The length of a row.
+    channels: usize,
+}
+
+impl Simplifier {
+    pub(super) fn new(source: &Mesh, is_locked: impl Fn([f32; 3]) -> bool) -> Self {
+        let mut indices = weld(source);
+        if indices.is_empty() && source.triangle_count() > 0 {
+            // One triangle with no area keeps the part, and the ids of those after it.
+            indices = vec![source.indices.as_ref().map_or(0, |indices| indices[0]); 3];
+        }
+        let mesh = with_indices(source, indices);
+        let lock = |&position| if is_locked(position) { SIMPLIFY_VERTEX_LOCK } else { 0 };
+        let (attributes, channels) = attributes(&mesh);
+        Self { locks: mesh.positions.iter().map(lock).collect(), mesh, attributes, channels }
+    }
+
+    /// The simplest mesh within `tolerance`, and its error. Both are in the mesh's own units.
+    pub(super) fn simplify(&self, tolerance: f32) -> (Mesh, f32) {
+        // Small pieces that all vanish at once can leave nothing. Then more must be asked for.
+        let mut fewest = FEWEST_TRIANGLES;
+        loop {
+            let (indices, error) = self.collapse(tolerance, fewest);
+            if !indices.is_empty() || fewest >= self.mesh.triangle_count() {
+                return (with_indices(&self.mesh, indices), error);
+            }
+            fewest *= 2;
+        }
+    }
+
+    fn collapse(&self, tolerance: f32, fewest: usize) -> (Vec<u32>, f32) {
+        let Self { mesh, locks, attributes, channels } = self;
+        let source = mesh.indices.as_deref().unwrap_or_default();
+        let mut indices = source.to_vec();
+        if mesh.triangle_count() <= fewest {
+            return (indices, 0.0);
+        }
+        let (len, error) = simplify_with_attributes(
+            &mut indices,
+            source,
+            &VertexData {
+                positions: mesh.positions.as_flattened(),
+                count: mesh.positions.len(),
+                stride: size_of::<[f32; 3]>(),
+            },
+            &Attributes {
+                data: attributes,
+                stride: channels * size_of::<f32>(),
+                weights: &vec![1.0; *channels],
+                count: *channels,
+            },
+            Some(locks),
+            &SimplifyTarget {
+                target_index_count: 3 * fewest,
+                target_error: tolerance,
+                options: SIMPLIFY_ERROR_ABSOLUTE,
+            },
+        );
+        indices.truncate(len);
+        (indices, error)
+    }
+}
+
+fn attributes(mesh: &Mesh) -> (Vec<f32>, usize) {
+    let joints = mesh.joints.iter().max().map_or(0, |last| usize::from(*last) + 1);
+    let (joints, targets) =
+        (joints.min(JOINT_CHANNELS), mesh.morph_targets.len().min(TARGET_CHANNELS));
+    let (vertices, channels) = (mesh.positions.len(), joints + 3 * targets);
+    let size = simplify_scale(mesh.positions.as_flattened(), vertices, size_of::<[f32; 3]>());
+
+    let mut rows = vec![0.0; vertices * channels];
+    for (vertex, row) in rows.chunks_mut(channels.max(1)).enumerate() {
+        let (weights, offsets) = row.split_at_mut(joints);
+        let total: f32 = mesh.influences(vertex).map(|(_, weight)| weight).sum();
+        for (joint, weight) in mesh.influences(vertex) {
+            weights[usize::from(joint) % joints] += JOINT_TRAVEL * weight / total;
+        }
+        for (nth, target) in mesh.morph_targets.iter().enumerate().filter(|_| size > 0.0) {
+            let sums = offsets[3 * (nth % targets)..].iter_mut();
+            sums.zip(target[vertex]).for_each(|(sum, offset)| *sum += offset / size);
+        }
+    }
+    (rows, channels)
+}
+
+/// The mesh with other triangles, and only the vertices that they use.
+fn with_indices(mesh: &Mesh, mut indices: Vec<u32>) -> Mesh {
+    fn rows<T: Copy>(table: &[T], width: usize, kept: &[u32]) -> Vec<T> {
+        kept.iter().flat_map(|&row| &table[row as usize * width..][..width]).copied().collect()
+    }
+    let kept = Renumbering::default().apply(&mut indices, mesh.positions.len());
+    Mesh {
+        positions: rows(&mesh.positions, 1, &kept),
+        indices: Some(indices),
+        joints: rows(&mesh.joints, mesh.joints_per_vertex(), &kept),
+        weights: rows(&mesh.weights, mesh.joints_per_vertex(), &kept),
+        morph_targets: mesh.morph_targets.iter().map(|target| rows(target, 1, &kept)).collect(),
+        space: mesh.space,
+        color: mesh.color,
+    }
+}
