@@ -19,6 +19,7 @@ pub fn prove() {
         Model::find_node(_, _);
         Model::parts(_) => step;
         Model::part(_, _);
+        Model::find_part(_, _);
         Model::bounds(_);
         Model::sphere_count(_);
         Model::pose_len(_);

@@ -115,7 +115,8 @@ pub extern "C" fn raypick_model_info(
     })
 }
 
-/// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`.
+/// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`. A bone and a mesh often
+/// share one, and this may be either: for what is picked, use `raypick_model_find_part`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_model_find_node(
     model: Option<&RaypickModel>,
@@ -124,12 +125,38 @@ pub unsafe extern "C" fn raypick_model_find_node(
 ) -> RaypickStatus {
     answer(node, || {
         let model = given(model)?.get()?;
-        ensure(!name.is_null(), RAYPICK_ERROR_NULL)?;
-        // SAFETY: a C string ends in a zero.
-        let name = unsafe { CStr::from_ptr(name) }.to_str().ok();
-        let node = name.and_then(|name| model.find_node(name));
-        Ok(node.ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))?.id().0)
+        // SAFETY: `name` is a C string.
+        unsafe { find(name, |name| Some(model.find_node(name)?.id().0)) }
     })
+}
+
+/// Finds the first part whose node has a name, or gives `RAYPICK_ERROR_NOT_FOUND`. A node with
+/// several primitives has a part for each, and their numbers follow this one's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_model_find_part(
+    model: Option<&RaypickModel>,
+    name: *const c_char,
+    part: Option<&mut MaybeUninit<u32>>,
+) -> RaypickStatus {
+    answer(part, || {
+        let model = given(model)?.get()?;
+        // SAFETY: `name` is a C string.
+        unsafe { find(name, |name| Some(model.find_part(name)?.id().0)) }
+    })
+}
+
+/// The number that `search` gives for a name.
+///
+/// # Safety
+/// Unless it is null, `name` points to bytes that end in a zero.
+pub(crate) unsafe fn find(
+    name: *const c_char,
+    search: impl FnOnce(&str) -> Option<u32>,
+) -> Result<u32> {
+    ensure(!name.is_null(), RAYPICK_ERROR_NULL)?;
+    // SAFETY: the caller's promise.
+    let name = unsafe { CStr::from_ptr(name) }.to_str().ok();
+    name.and_then(search).ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))
 }
 
 /// Describes a node.
@@ -171,4 +198,31 @@ pub extern "C" fn raypick_model_part(
             reserved: [0; _],
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use raypick_core::{Baker, NodeData};
+    use raypick_testkit::{Mesh, bake};
+
+    use super::*;
+
+    #[test]
+    fn a_part_is_found_past_a_bone_of_the_same_name() {
+        let cube = Mesh::cube();
+        let nodes = [NodeData::new("bone"), NodeData::new("head"), NodeData::new("head").mesh(0)];
+        let baked = bake(Baker::new(&[cube.data()]).nodes(&nodes)).unwrap();
+        let model = Model::from_bytes(baked.as_bytes().to_vec().leak()).unwrap();
+        let model = RaypickModel { opaque: model.store() };
+        let find = |name: *const c_char| {
+            let mut part = MaybeUninit::new(RAYPICK_NONE);
+            // SAFETY: each name is null or a C string, and `part` has a value from the start.
+            unsafe {
+                (raypick_model_find_part(Some(&model), name, Some(&mut part)), part.assume_init())
+            }
+        };
+        assert_eq!(find(c"head".as_ptr()), (RAYPICK_OK, 0));
+        assert_eq!(find(c"bone".as_ptr()), (RAYPICK_ERROR_NOT_FOUND, RAYPICK_NONE));
+        assert_eq!(find(core::ptr::null()), (RAYPICK_ERROR_NULL, RAYPICK_NONE));
+    }
 }

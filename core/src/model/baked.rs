@@ -77,9 +77,10 @@ impl<B: AsRef<[u8]>> Model<B> {
         Node::new(self.file(), id)
     }
 
-    /// The first node with this name.
+    /// The first node with this name. A bone and a mesh often share one, and this may be either:
+    /// for what is picked, use [`Model::find_part`].
     pub fn find_node(&self, name: &str) -> Option<Node<'_>> {
-        self.nodes().find(|node| node.name_bytes() == Some(name.as_bytes()))
+        self.nodes().find(|node| node.is_named(name))
     }
 
     /// Its parts at rest, in the order of their ids.
@@ -90,6 +91,12 @@ impl<B: AsRef<[u8]>> Model<B> {
     /// The part with this id, at rest.
     pub fn part(&self, id: PartId) -> Option<Part<'_>> {
         self.at_rest().part(id.0)
+    }
+
+    /// The first part with this name, at rest. Nodes that place no mesh are passed over. A node with
+    /// several primitives has a part for each, and their ids follow this one's.
+    pub fn find_part(&self, name: &str) -> Option<Part<'_>> {
+        self.parts().find(|part| self.node(part.node()).is_some_and(|node| node.is_named(name)))
     }
 
     /// A box around the model at rest, not always the smallest.

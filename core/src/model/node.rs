@@ -36,7 +36,11 @@ impl<'a> Node<'a> {
         self.name_bytes().and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
     }
 
-    pub(super) fn name_bytes(&self) -> Option<&'a [u8]> {
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.name_bytes() == Some(name.as_bytes())
+    }
+
+    fn name_bytes(&self) -> Option<&'a [u8]> {
         self.record.name(self.file)
     }
 

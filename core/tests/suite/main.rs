@@ -18,6 +18,7 @@ mod id_buffer;
 mod many_hits;
 mod margins;
 mod mirrored_skins;
+mod names;
 mod quick;
 mod rays;
 mod scene;
