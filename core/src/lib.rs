@@ -66,6 +66,8 @@ mod kernel;
 
 mod model;
 
+mod animation;
+
 mod bake;
 
 mod scene;
@@ -75,6 +77,9 @@ mod query;
 #[cfg(feature = "defmt")]
 mod defmt;
 
+#[doc(hidden)]
+pub use animation::keyframes;
+pub use animation::{BakedClip, ClipId};
 pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
 pub use bvh::build::Join;
 pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};

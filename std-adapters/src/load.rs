@@ -27,7 +27,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 pub struct Asset {
     /// The model, at rest.
     pub model: Model,
-    /// Its animations. An `.rpk` file has none.
+    /// Its animations. An `.rpk` file has them only if it was [baked with them](Loader::clips).
     pub clips: Vec<Clip>,
     /// What was left out, in words for the user.
     pub warnings: Vec<String>,
@@ -56,6 +56,7 @@ pub struct Loader<'a> {
     layout: Layout,
     spheres: usize,
     spheres_only: bool,
+    clips: bool,
     max_bytes: usize,
     progress: &'a (dyn Fn(Stage, f32) + Sync),
 }
@@ -67,6 +68,7 @@ impl<'a> Loader<'a> {
             layout: Layout::Fast,
             spheres: 1,
             spheres_only: false,
+            clips: false,
             max_bytes: usize::MAX,
             progress: &|_, _| (),
         }
@@ -85,6 +87,12 @@ impl<'a> Loader<'a> {
     /// As [`Baker::spheres_only`].
     pub fn spheres_only(self) -> Self {
         Self { spheres_only: true, ..self }
+    }
+
+    /// Keeps the animations in the model's own bytes too, so that they are [saved](crate::save) with
+    /// it, and firmware finds them by [`Model::clips`].
+    pub fn clips(self) -> Self {
+        Self { clips: true, ..self }
     }
 
     /// Simplifies the meshes, if need be, until the baked model takes at most this many bytes.
@@ -136,10 +144,13 @@ impl<'a> Loader<'a> {
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
         let Imported { document, clips, mut warnings } = imported;
-        let (mut baked, mut simplification_error) = (self.bake(&document, &document.meshes)?, None);
+        let kept = clips.iter().filter(|_| self.clips).map(Clip::as_bytes);
+        let kept = Vec::from_iter(kept).concat();
+        let mut baked = self.bake(&document, &document.meshes, &kept)?;
+        let mut simplification_error = None;
         if baked.len() > self.max_bytes {
             let quiet = Loader { progress: &|_, _| (), ..*self };
-            let bake = |meshes: &[Mesh]| quiet.bake(&document, meshes);
+            let bake = |meshes: &[Mesh]| quiet.bake(&document, meshes, &kept);
             let progress = |done| (self.progress)(Stage::Simplifying, done);
             let fit = budget::fit(&document, &baked, self.max_bytes, &bake, &progress)?;
             (baked, simplification_error) = (fit.baked, Some(fit.error));
@@ -161,11 +172,12 @@ impl<'a> Loader<'a> {
                 "it is baked already, in {len} bytes; to fit {most}, load its source"
             );
         }
-        Ok(Asset { model, clips: vec![], warnings: vec![], simplification_error: None })
+        let clips = model.clips().map(Clip::copy_of).collect();
+        Ok(Asset { model, clips, warnings: vec![], simplification_error: None })
     }
 
     /// `sources` are the document's meshes, or simpler ones in their place.
-    fn bake(&self, document: &Document, sources: &[Mesh]) -> Result<Baked> {
+    fn bake(&self, document: &Document, sources: &[Mesh], clips: &[u8]) -> Result<Baked> {
         let targets: Vec<Vec<_>> = sources
             .iter()
             .map(|mesh| mesh.morph_targets.iter().map(Vec::as_slice).collect())
@@ -192,7 +204,7 @@ impl<'a> Loader<'a> {
             (self.progress)(Stage::Baking, done as f32 / total as f32);
         };
         let baker = Baker::new(&meshes).nodes(&nodes).skins(&skins).progress(&progress);
-        let baker = baker.layout(self.layout).spheres(self.spheres);
+        let baker = baker.clips(clips).layout(self.layout).spheres(self.spheres);
         let baker = if self.spheres_only { baker.spheres_only() } else { baker };
         let mut lost_triangles = 0;
         let model = bake_and_inspect(baker, |plan| lost_triangles = plan.lost_triangles())?;

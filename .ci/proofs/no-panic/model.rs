@@ -3,7 +3,8 @@
 use core::fmt::Display;
 
 use raypick_core::glam::Mat4;
-use raypick_core::{Error, Node, Part, Pose, Query};
+use raypick_core::keyframes::{ClipData, Interpolation, Track, Trs, unit_rotation};
+use raypick_core::{BakedClip, Baker, Error, Node, Part, Pose, Query};
 
 use crate::opaque::step;
 
@@ -20,6 +21,9 @@ pub fn prove() {
         Model::parts(_) => step;
         Model::part(_, _);
         Model::find_part(_, _);
+        Model::clips(_) => step;
+        Model::clip(_, _);
+        Model::find_clip(_, _);
         Model::bounds(_);
         Model::sphere_count(_);
         Model::pose_len(_);
@@ -55,6 +59,22 @@ pub fn prove() {
         Pose::set_in_model(_, _, Mat4);
         Pose::set_morph_weights(_, _, _);
         Pose::reset(_);
+
+        BakedClip::from_bytes(_);
+        BakedClip::as_bytes(_);
+        BakedClip::id(_);
+        BakedClip::name(_);
+        BakedClip::duration(_);
+        BakedClip::apply(_, _, _);
+
+        Baker::clips(_, _);
+        ClipData::write(_, _);
+        Interpolation::value_count(_, _, _);
+        Track::new(_, _, _, _);
+        Track::vector(_, _);
+        Track::rotation(_, _);
+        Trs::to_affine(_);
+        unit_rotation(_);
 
         Display::fmt(&Error, _);
     }

@@ -1,13 +1,7 @@
-//! Samples random keyframes with the `raypick` crate's own code, which needs no `std`.
+//! Samples random keyframes with the code that plays clips.
 
-#[allow(dead_code, reason = "that crate uses the rest")]
-#[path = "../../../std-adapters/src/animation/track.rs"]
-mod track;
-#[path = "../../../std-adapters/src/animation/trs.rs"]
-mod trs;
+use raypick_core::keyframes::{Interpolation, Track, Trs};
 
-use self::track::{Interpolation, Track};
-use self::trs::Trs;
 use crate::digest::Digest;
 use crate::random::Random;
 
@@ -17,11 +11,12 @@ pub fn sample(random: &mut Random, digest: &mut Digest) {
     // From keys that are almost the same to keys that are unrelated.
     let spread = [1e-3, 0.1, 10.0][random.below(3)];
     let values: [f32; 24] = core::array::from_fn(|_| 0.5 + random.between(-spread, spread));
+    let (keys, values) = (times.map(f32::to_le_bytes), values.map(f32::to_le_bytes));
     for (interpolation, rows) in
         [(Interpolation::Step, 2), (Interpolation::Linear, 2), (Interpolation::CubicSpline, 6)]
     {
         let track = |width| {
-            Track::new(interpolation, &times[..], &values[..rows * width], width).expect("it fits")
+            Track::new(interpolation, &keys, &values[..rows * width], width).expect("it fits")
         };
         let time = random.between(0.2, times[1]);
         let (vector, rotation) = (track(3).vector(time), track(4).rotation(time));

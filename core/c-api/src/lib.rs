@@ -31,6 +31,8 @@ mod scene;
 
 mod pose;
 
+mod clip;
+
 mod vertices;
 
 mod visibility;

@@ -32,6 +32,7 @@ pub struct Baker<'a> {
     pub(super) nodes: &'a [NodeData<'a>],
     pub(super) skins: &'a [&'a [Joint]],
     pub(super) longest_skin: usize,
+    pub(super) clips: &'a [u8],
     pub(super) layout: Layout,
     pub(super) spheres: usize,
     pub(super) spheres_only: bool,
@@ -51,6 +52,7 @@ impl<'a> Baker<'a> {
             nodes: &[],
             skins: &[],
             longest_skin: 0,
+            clips: &[],
             layout: Layout::Fast,
             spheres: 1,
             spheres_only: false,
@@ -68,6 +70,13 @@ impl<'a> Baker<'a> {
     /// The skins that nodes refer to, each a list of joints.
     pub fn skins(self, skins: &'a [&'a [Joint]]) -> Self {
         Self { skins, longest_skin: skins.iter().map(|skin| skin.len()).max().unwrap_or(0), ..self }
+    }
+
+    /// The bytes of its animation clips, one after another. This serves raypick's loaders, and is
+    /// not a stable API.
+    #[doc(hidden)]
+    pub fn clips(self, clips: &'a [u8]) -> Self {
+        Self { clips, ..self }
     }
 
     /// How to store the triangles. The default is [`Layout::Fast`].

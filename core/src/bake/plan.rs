@@ -2,6 +2,7 @@
 
 use super::workbench::Workbench;
 use super::{Baker, Source, store};
+use crate::animation;
 use crate::bytes::Encoded;
 use crate::error::{Error, Result, ensure};
 use crate::format::{self, File, Section, Span};
@@ -28,6 +29,7 @@ pub struct Plan<'a> {
     sections: [(usize, usize); Section::STANDARD.len()],
     /// The section of vertex maps, if any mesh is dynamic.
     maps: Option<(usize, usize)>,
+    clips: Option<(usize, usize)>,
 }
 
 /// Hands out the bytes of a file in order.
@@ -57,7 +59,9 @@ impl Cursor {
 impl<'a> Plan<'a> {
     pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, counts: &Counts) -> Result<Self> {
         let has_maps = baker.meshes.iter().any(|mesh| mesh.is_dynamic());
-        let mut cursor = Cursor(File::written_header_len(has_maps.into()));
+        let has_clips = !baker.clips.is_empty();
+        let optional = usize::from(has_maps) + usize::from(has_clips);
+        let mut cursor = Cursor(File::written_header_len(optional));
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
         let nodes = table(baker.node_count(), NodeRecord::LEN);
         let parts = table(counts.parts, PartRecord::LEN);
@@ -85,6 +89,7 @@ impl<'a> Plan<'a> {
             Workbench::all(&baker, scratch.benches).for_each(|bench| _ = cursor.take_map(&bench));
             (start, cursor.0 - start)
         });
+        let clips = has_clips.then(|| cursor.take(baker.clips.len(), 4));
         let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
@@ -94,7 +99,7 @@ impl<'a> Plan<'a> {
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
         let file_fits = cursor.0 < usize::MAX - 64 && u32::try_from(cursor.0 / 4).is_ok();
         ensure(file_fits, Error::TooLarge("a baked model is at most 16 GiB"))?;
-        Ok(Self { baker, scratch, pose, sections, maps })
+        Ok(Self { baker, scratch, pose, sections, maps, clips })
     }
 
     /// The length of the buffer that [`Plan::write`] needs. The model may come out a little
@@ -136,19 +141,25 @@ impl<'a> Plan<'a> {
         spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
         let out = out.get_mut(..pose_start + pose_len + File::CRC_LEN).unwrap_or_default();
         format::write_table(out, &spans);
-        let maps = self.maps.map(|(start, len)| (MapRecord::TAG, Span::from_bytes(start, len)));
-        format::seal(out, maps.as_slice());
+        let optional = [(MapRecord::TAG, self.maps), (animation::TAG, self.clips)];
+        let entry = |(tag, place): (u32, Option<_>)| {
+            place.map(|(start, len)| (tag, Span::from_bytes(start, len)))
+        };
+        format::seal(out, optional.into_iter().filter_map(entry));
         Ok(out.len())
     }
 
     fn write_sections(&mut self, file: &mut [u8]) {
-        let Self { baker, scratch, maps, .. } = self;
+        let Self { baker, scratch, maps, clips, .. } = self;
         let [nodes, parts, meshes, joints, names, ..] =
             Section::STANDARD.map(|section| File(file).span(section));
         baker.write_nodes(nodes.of_mut(file), scratch.ranks);
         baker.write_names(names.of_mut(file));
         baker.write_joints(joints.of_mut(file), scratch.shared);
         baker.write_parts(parts.of_mut(file), scratch.shared);
+        let (start, len) = clips.unwrap_or_default();
+        let section = Span::from_bytes(start, len).of_mut(file);
+        section.iter_mut().zip(baker.clips).for_each(|(byte, given)| *byte = *given);
         let (first_map, _) = maps.unwrap_or_default();
         let mut cursor = Cursor(first_map + baker.meshes.len() * MapRecord::LEN);
         for mut bench in Workbench::all(baker, scratch.benches) {

@@ -87,13 +87,13 @@ pub(crate) fn write_table(file: &mut [u8], spans: &[Span; Section::STANDARD.len(
 
 /// Writes the header and the CRC of a file that is otherwise complete, and has room for them.
 /// `optional` has the tags and the places of its other optional sections.
-pub(crate) fn seal(file: &mut [u8], optional: &[(u32, Span)]) {
-    let (index, end) = (Section::STANDARD.len(), file.len().saturating_sub(File::CRC_LEN));
-    ((index + optional.len()) as u32 + 1).write(file, File::SECTION_COUNT);
-    let crc = (CRC, Span::from_bytes(end, File::CRC_LEN));
-    for (nth, &(tag, span)) in optional.iter().chain([&crc]).enumerate() {
-        Entry { tag, required: 0, span }.write(file, File::entry_offset(index + nth));
+pub(crate) fn seal(file: &mut [u8], optional: impl Iterator<Item = (u32, Span)>) {
+    let (mut count, end) = (Section::STANDARD.len(), file.len().saturating_sub(File::CRC_LEN));
+    for (tag, span) in optional.chain([(CRC, Span::from_bytes(end, File::CRC_LEN))]) {
+        Entry { tag, required: 0, span }.write(file, File::entry_offset(count));
+        count += 1;
     }
+    (count as u32).write(file, File::SECTION_COUNT);
     crc32(body(file.get(..end).unwrap_or_default())).write(file, end);
 
     let ([sum, sum_of_sums], words) = (fletcher(body(file)), (file.len() / 4) as u32);

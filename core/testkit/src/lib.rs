@@ -1,6 +1,7 @@
 //! Seeded random numbers and generated meshes for raypick's tests and benchmarks. Everything here
 //! gives the same bits on every target.
 
+mod animated;
 mod crowd;
 mod damage;
 pub mod files;
@@ -9,6 +10,7 @@ mod mesh;
 mod random;
 mod skinning;
 
+pub use animated::sliding_cube;
 pub use crowd::Crowd;
 pub use damage::{mend_sums, query_every_way, reseal, specimens};
 pub use limb::Limb;

@@ -4,6 +4,7 @@ mod agreement;
 mod baking;
 mod calibration;
 mod camera;
+mod clips;
 mod cross_product;
 mod damage;
 mod deform;

@@ -119,6 +119,9 @@ pub(crate) struct Bake {
     /// Leave the triangles out
     #[arg(long)]
     pub(crate) spheres_only: bool,
+    /// Keep the animations
+    #[arg(long)]
+    pub(crate) clips: bool,
     /// Simplify the meshes until the file takes at most N bytes; every part stays
     #[arg(long, value_name = "N")]
     pub(crate) max_bytes: Option<usize>,

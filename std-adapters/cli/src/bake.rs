@@ -25,7 +25,8 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
             "{output}: it is there and is no .rpk file, so bake will not overwrite it"
         )));
     }
-    let changes_how = args.layout.is_some() || args.spheres.is_some() || args.spheres_only;
+    let changes_how =
+        args.layout.is_some() || args.spheres.is_some() || args.spheres_only || args.clips;
     if changes_how && is_baked(&args.model) == Some(true) {
         return Err(Failure::Input(format!(
             "{input}: it is baked already; to change how, bake its source"
@@ -38,6 +39,7 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
         Layout::Fast
     };
     let loader = Loader::new().layout(layout).spheres(args.spheres.unwrap_or(1).into());
+    let loader = if args.clips { loader.clips() } else { loader };
     let loader = args.max_bytes.map_or(loader, |most| loader.max_bytes(most));
     let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
     raypick::save(&asset.model, &args.output)?;
@@ -82,8 +84,15 @@ fn report(asset: &Asset, out: &mut impl Write) -> Result {
     if model.parts().any(|part| part.deforms()) {
         writeln!(out, "  kept: skins and morph targets; a pose takes {} bytes", model.pose_len())?;
     }
-    let clips =
-        if clips.is_empty() { String::new() } else { count(clips.len(), "animation clip") + ", " };
+    let clip_bytes: usize = model.clips().map(|clip| clip.as_bytes().len()).sum();
+    let clips = match count(clips.len(), "animation clip") {
+        _ if clips.is_empty() => String::new(),
+        left_out if clip_bytes == 0 => left_out + " (--clips keeps animations), ",
+        kept => {
+            writeln!(out, "  kept: {kept}, in {clip_bytes} of those bytes")?;
+            String::new()
+        }
+    };
     let triangles = if layout == "spheres-only" { "triangles, " } else { "" };
     Ok(writeln!(out, "  left out: {triangles}{clips}normals and textures")?)
 }

@@ -14,6 +14,7 @@ pub(super) const TRIANGLES: Limit = Limit { most: 250_000_000, of: "triangles" }
 pub(super) const VERTICES: Limit = Limit { most: 750_000_000, of: "vertices" };
 pub(super) const NODES: Limit = Limit { most: 8_000_000, of: "nodes" };
 pub(super) const PARTS: Limit = Limit { most: 8_000_000, of: "parts" };
+pub(super) const KEYFRAME_NUMBERS: Limit = Limit { most: 500_000_000, of: "numbers in keyframes" };
 
 impl Limit {
     pub(super) fn check(&self, count: usize) -> Result<()> {

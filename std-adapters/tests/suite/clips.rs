@@ -1,7 +1,7 @@
 //! Animation clips, from a file to a pick.
 
 use raypick::glam::Affine3;
-use raypick::{Asset, Layout, Loader, Scene};
+use raypick::{Asset, Layout, Loader, Pose, Scene};
 use raypick_testkit::{Mesh, files};
 
 use crate::{down, model_of};
@@ -56,4 +56,27 @@ fn a_clip_refuses_a_time_of_nan_and_a_model_that_it_does_not_fit() {
         scene.pose(other, |pose| clips[1].apply(1.0, pose)),
         Err(raypick::Error::NoSuchNode(1))
     );
+}
+
+#[test]
+fn clips_are_in_the_bytes_only_if_asked_and_come_back_with_them() {
+    let (json, buffer) = files::animated_gltf("CUBICSPLINE");
+    let source = Loader::new().clips().load_bytes(&files::glb(json.as_bytes(), &buffer)).unwrap();
+    let plain = sail("CUBICSPLINE", Layout::Fast).model;
+    assert_eq!((plain.clips().count(), plain.pose_len()), (0, source.model.pose_len()));
+
+    let Asset { model, clips, .. } = Loader::new().load_bytes(source.model.as_bytes()).unwrap();
+    assert_eq!(Vec::from_iter(clips.iter().map(|clip| clip.name())), ["slide", "swell"]);
+    let height = |apply: &dyn Fn(&mut Pose<'_>) -> raypick::Result<()>| {
+        let mut scene = Scene::new();
+        let id = scene.insert(model.clone(), Affine3::IDENTITY).unwrap();
+        scene.pose(id, apply).unwrap();
+        scene.pick(down(0.1, 0.2)).unwrap().point.z
+    };
+    for ((first, loaded), baked) in source.clips.iter().zip(&clips).zip(model.clips()) {
+        let expected = height(&|pose| first.apply(0.7, pose));
+        assert!(expected.abs() > 1.0);
+        assert_eq!(height(&|pose| loaded.apply(0.7, pose)), expected);
+        assert_eq!(height(&|pose| baked.apply(0.7, pose)), expected);
+    }
 }

@@ -59,13 +59,22 @@ impl<'a> Pose<'a> {
     /// # Errors
     /// If there is no such node, it has another number of weights, or one is not finite.
     pub fn set_morph_weights(&mut self, node: NodeId, weights: &[f32]) -> Result<()> {
+        self.set_morph_weights_from(node, weights.iter().copied())
+    }
+
+    /// The same for weights that are worked out one by one. That is done twice, to check them first.
+    pub(crate) fn set_morph_weights_from(
+        &mut self,
+        node: NodeId,
+        weights: impl ExactSizeIterator<Item = f32> + Clone,
+    ) -> Result<()> {
         let record = NodeRecord::get(self.update.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
         let (needed, given) = (record.weights as usize, weights.len());
         ensure(given == needed, Error::BufferSize { needed, given })?;
-        require(weights.iter().all(|weight| weight.is_finite()), "a morph weight is not finite")?;
+        require(weights.clone().all(f32::is_finite), "a morph weight is not finite")?;
         let mut out = Writer::new(self.update.pieces.weights);
         out.skip(4 * record.first_weight as usize);
-        weights.iter().for_each(|weight| out.put(*weight));
+        weights.for_each(|weight| out.put(weight));
         self.update.defer();
         Ok(())
     }

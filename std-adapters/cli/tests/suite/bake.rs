@@ -69,3 +69,17 @@ fn it_simplifies_to_a_budget_or_says_what_would_fit() {
     desk.assert_fails("bake ball.rpk -o none.rpk --max-bytes 2000", 1, &["baked already"]);
     assert!(!desk.path("none.rpk").exists());
 }
+
+#[test]
+fn a_file_baked_with_clips_is_animated_as_its_source_is() {
+    let desk = Desk::new();
+    let report = desk.text("bake sail.glb -o sail.rpk --clips");
+    assert!(report.contains("kept: 2 animation clips"), "{report}");
+    let pick = |file| format!("pick {file} --ray 0.1,0.2,9,0,0,-1 --animation swell --time 0.5");
+    assert_near(&desk.json(&pick("sail.rpk"))["hits"][0]["point"], &[0.1, 0.2, -2.0]);
+    assert_eq!(desk.json(&pick("sail.rpk")), desk.json(&pick("sail.glb")));
+
+    desk.text("bake sail.glb -o still.rpk");
+    desk.assert_fails(&pick("still.rpk"), 1, &["no animations"]);
+    desk.assert_fails("bake still.rpk -o again.rpk --clips", 1, &["baked already"]);
+}

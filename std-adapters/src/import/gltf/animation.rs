@@ -1,14 +1,17 @@
 //! From a glTF animation to a clip.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+
+use raypick_core::keyframes::{ClipData, Interpolation, MorphRecord, MotionRecord, TrackRecord};
 
 use super::data::Data;
 use super::nodes;
 use super::schema::{self, lookup};
-use crate::animation::{Clip, Interpolation, Morph, Motion, Track};
-use crate::error::{Result, at, error, refuse};
+use crate::animation::Clip;
+use crate::error::{Result, at, refuse};
 use crate::import::document::Node;
+use crate::import::limits;
 use crate::import::report::Report;
 use crate::import::text::quote;
 
@@ -20,16 +23,21 @@ pub(super) fn read(
     holders: &[Range<u32>],
     report: &mut Report<'_>,
 ) -> Result<Clip> {
-    let (motions, morphs) = Default::default();
-    let mut reader = Reader { data, nodes, holders, duration: 0.0, motions, morphs };
+    let (motions, morphs, pool) = Default::default();
+    let mut reader = Reader { data, nodes, holders, duration: 0.0, motions, morphs, pool };
     for (index, channel) in animation.channels.iter().enumerate() {
         let sampler = lookup(&animation.samplers, "samplers", channel.sampler);
         let result = sampler.and_then(|sampler| reader.channel(&channel.target, sampler, report));
         at!(result, "channels[{index}]")?;
     }
-    let motions = reader.motions.into_values().collect();
-    let morphs = reader.morphs.into_values().collect();
-    Ok(Clip::new(animation.name.clone(), reader.duration, motions, morphs))
+    limits::KEYFRAME_NUMBERS.check(reader.pool.floats.len())?;
+    Ok(Clip::new(&ClipData {
+        name: &animation.name,
+        duration: reader.duration,
+        motions: &Vec::from_iter(reader.motions.into_values()),
+        morphs: &Vec::from_iter(reader.morphs.into_values()),
+        floats: &reader.pool.floats,
+    }))
 }
 
 struct Reader<'a> {
@@ -37,8 +45,10 @@ struct Reader<'a> {
     nodes: &'a [Node],
     holders: &'a [Range<u32>],
     duration: f32,
-    motions: BTreeMap<usize, Motion>,
-    morphs: BTreeMap<usize, Morph>,
+    /// Both by their first node.
+    motions: BTreeMap<u32, MotionRecord>,
+    morphs: BTreeMap<u32, MorphRecord>,
+    pool: Pool,
 }
 
 impl Reader<'_> {
@@ -48,8 +58,7 @@ impl Reader<'_> {
         sampler: &schema::Sampler,
         report: &mut Report<'_>,
     ) -> Result<()> {
-        let data = self.data;
-        let times = data.floats::<1>(sampler.input)?.into_flattened();
+        let times = self.data.floats::<1>(sampler.input)?.into_flattened();
         if !times.is_sorted() {
             refuse!(Malformed, "the times in accessors[{}] run backwards", sampler.input);
         }
@@ -58,20 +67,20 @@ impl Reader<'_> {
 
         match (target.node, target.path.as_str()) {
             (Some(node), "translation") => {
-                self.motion(node)?.translation = Some(track::<3>(data, sampler, times, 3)?);
+                self.motion(node)?.tracks[0] = self.track::<3>(sampler, &times, 3)?;
             }
             (Some(node), "rotation") => {
-                self.motion(node)?.rotation = Some(track::<4>(data, sampler, times, 4)?);
+                self.motion(node)?.tracks[1] = self.track::<4>(sampler, &times, 4)?;
             }
             (Some(node), "scale") => {
-                self.motion(node)?.scale = Some(track::<3>(data, sampler, times, 3)?);
+                self.motion(node)?.tracks[2] = self.track::<3>(sampler, &times, 3)?;
             }
             (Some(node), "weights") => {
-                let nodes = lookup(self.holders, "nodes", node)?.clone();
-                let first = nodes.clone().next().map(|first| &self.nodes[first as usize]);
+                let Range { start, end } = *lookup(self.holders, "nodes", node)?;
+                let first = (start..end).next().map(|first| &self.nodes[first as usize]);
                 if let Some(width @ 1..) = first.map(|node| node.morph_weights.len()) {
-                    let track = track::<1>(data, sampler, times, width)?;
-                    self.morphs.insert(node, Morph { nodes, track });
+                    let (track, weights) = (self.track::<1>(sampler, &times, width)?, width as u32);
+                    self.morphs.insert(start, MorphRecord { start, end, weights, track });
                 }
             }
             _ => report.skip("animation channels that do not target a node directly", 1),
@@ -79,30 +88,61 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn motion(&mut self, node: usize) -> Result<&mut Motion> {
+    /// A property keeps its value at rest until it is given a track.
+    fn motion(&mut self, node: usize) -> Result<&mut MotionRecord> {
         let rest = nodes::rest_parts(lookup(&self.data.root.nodes, "nodes", node)?);
-        let rest = at!(rest, "nodes[{node}]")?;
-        let still =
-            Motion { node: node as u32, rest, translation: None, rotation: None, scale: None };
-        Ok(self.motions.entry(node).or_insert(still))
+        let (rest, node) = (at!(rest, "nodes[{node}]")?, node as u32);
+        let parts: [&[f32]; 3] =
+            [&rest.translation.to_array(), &rest.rotation.to_array(), &rest.scale.to_array()];
+        let fixed = |value| TrackRecord {
+            interpolation: 0,
+            keys: 0,
+            times: 0,
+            values: self.pool.add(value),
+        };
+        Ok(self.motions.entry(node).or_insert(MotionRecord { node, tracks: parts.map(fixed) }))
+    }
+
+    /// A track of `width` numbers for each key, from an output of `N` for each element.
+    fn track<const N: usize>(
+        &mut self,
+        sampler: &schema::Sampler,
+        times: &[f32],
+        width: usize,
+    ) -> Result<TrackRecord> {
+        let interpolation = match sampler.interpolation.as_deref() {
+            None | Some("LINEAR") => Interpolation::Linear,
+            Some("STEP") => Interpolation::Step,
+            Some("CUBICSPLINE") => Interpolation::CubicSpline,
+            Some(other) => refuse!(Unsupported, "the interpolation {} is unknown", quote(other)),
+        };
+        let values = self.data.floats::<N>(sampler.output)?;
+        let (keys, outputs) = (times.len(), values.len());
+        if interpolation.value_count(keys, width) != Some(N * outputs) {
+            refuse!(Malformed, "{outputs} output values do not fit {keys} keyframes");
+        }
+        Ok(TrackRecord {
+            interpolation: interpolation as u32,
+            keys: keys as u32,
+            times: self.pool.add(times),
+            values: self.pool.add(values.as_flattened()),
+        })
     }
 }
 
-/// A track of `width` numbers for each key, from an output of `N` for each element.
-fn track<const N: usize>(
-    data: &Data<'_>,
-    sampler: &schema::Sampler,
-    times: Vec<f32>,
-    width: usize,
-) -> Result<Track> {
-    let interpolation = match sampler.interpolation.as_deref() {
-        None | Some("LINEAR") => Interpolation::Linear,
-        Some("STEP") => Interpolation::Step,
-        Some("CUBICSPLINE") => Interpolation::CubicSpline,
-        Some(other) => refuse!(Unsupported, "the interpolation {} is unknown", quote(other)),
-    };
-    let values = data.floats::<N>(sampler.output)?;
-    let (keys, outputs) = (times.len(), values.len());
-    Track::new(interpolation, times, values.into_flattened(), width)
-        .ok_or_else(|| error!(Malformed, "{outputs} output values do not fit {keys} keyframes"))
+/// The floats of a clip. Most of its tracks have the same times, which are then stored once.
+#[derive(Default)]
+struct Pool {
+    floats: Vec<f32>,
+    starts: HashMap<Vec<u32>, u32>,
+}
+
+impl Pool {
+    /// Returns the index of the first.
+    fn add(&mut self, run: &[f32]) -> u32 {
+        *self.starts.entry(bytemuck::cast_slice(run).to_vec()).or_insert_with(|| {
+            self.floats.extend(run);
+            (self.floats.len() - run.len()) as u32
+        })
+    }
 }

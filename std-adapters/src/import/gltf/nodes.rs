@@ -3,9 +3,9 @@
 use std::mem;
 
 use raypick_core::glam::{Affine3, Mat3, Vec3};
+use raypick_core::keyframes::{Trs, unit_rotation};
 
 use super::schema::{self, Root, lookup};
-use crate::animation::{Trs, unit_rotation};
 use crate::error::{Result, at, refuse};
 use crate::import::document::Node;
 use crate::import::limits;

@@ -3,8 +3,8 @@
 use raypick_core::glam::{Affine3, Vec3};
 
 use super::*;
-use crate::animation::Sampled;
 use crate::import::testing::{read, refusal};
+use crate::{Asset, Loader, NodeId, Scene};
 
 /// A triangle on a skin of twelve joints, with the same influences at every vertex.
 fn skinned(sets: &[([u8; 4], [f32; 4])]) -> File {
@@ -69,12 +69,16 @@ fn a_clip_sets_what_it_animates_and_keeps_the_rest() {
         ],
     }]);
 
-    let clip = read(file.glb()).clips.remove(0);
+    let Asset { model, clips, .. } = Loader::new().load_bytes(&file.glb()).unwrap();
+    let (clip, mut scene) = (&clips[0], Scene::new());
     assert_eq!((clip.name(), clip.duration()), ("Slide", 4.0));
     let moved = Affine3::from_translation(2.0 * Vec3::X) * Affine3::from_scale(Vec3::splat(2.0));
-    let mut expected = [Sampled::Transform(moved), Sampled::MorphWeights(&[0.25])].into_iter();
-    clip.sample(1.0, &mut |node, sampled| assert_eq!((node, Some(sampled)), (0, expected.next())));
-    assert_eq!(expected.next(), None);
+    let id = scene.insert(model, Affine3::IDENTITY).unwrap();
+    scene.pose(id, |pose| clip.apply(1.0, pose)).unwrap();
+    let instance = scene.instance(id).unwrap();
+    assert_eq!(instance.node_transform(NodeId(0)), Ok(moved));
+    let (_, triangle) = instance.parts().next().unwrap().triangles().next().unwrap();
+    assert_eq!(triangle.corners, TRIANGLE.map(|p| moved.transform_point3(1.25 * Vec3::from(p))));
 
     file.json["animations"][0]["samplers"][0]["interpolation"] = json!("CUBICSPLINE");
     assert!(refusal(file.glb()).starts_with("animations[0]: channels[0]: 2 output values"));

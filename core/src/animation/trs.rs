@@ -3,19 +3,22 @@
 //! glam's quaternions are SIMD where there is any, and each target sums and takes sines in its own
 //! way. So here they only hold numbers, and the arithmetic is scalar.
 
-use raypick_core::glam::{Affine3, Quat, Vec3};
+use glam::{Affine3, Quat, Vec3};
 
 /// A transform in the three parts that are animated separately.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Trs {
-    pub(crate) translation: Vec3,
+pub struct Trs {
+    /// Applied last.
+    pub translation: Vec3,
     /// Of unit length.
-    pub(crate) rotation: Quat,
-    pub(crate) scale: Vec3,
+    pub rotation: Quat,
+    /// Applied first.
+    pub scale: Vec3,
 }
 
 impl Trs {
-    pub(crate) fn to_affine(self) -> Affine3 {
+    /// The three as one matrix.
+    pub fn to_affine(self) -> Affine3 {
         // This one is scalar in glam too.
         Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -23,7 +26,7 @@ impl Trs {
 
 /// Scales a stored quaternion to unit length. Zero, which some exporters write for "no rotation",
 /// gives the identity.
-pub(crate) fn unit_rotation(xyzw: [f32; 4]) -> Quat {
+pub fn unit_rotation(xyzw: [f32; 4]) -> Quat {
     let xyzw = xyzw.map(f64::from);
     let length = libm::sqrt(xyzw.iter().map(|value| value * value).sum());
     if length == 0.0 {
@@ -68,9 +71,8 @@ mod tests {
     #[test]
     fn slerp_turns_at_constant_speed_through_any_angle() {
         let mut random = Random(1);
-        for angle in
-            [0.0, 1e-7, 1e-3, 0.03, 0.5, 2.0, 3.1, core::f64::consts::PI - 1e-3].repeat(200)
-        {
+        let angles = [0.0, 1e-7, 1e-3, 0.03, 0.5, 2.0, 3.1, core::f64::consts::PI - 1e-3];
+        for angle in [angles; 200].into_iter().flatten() {
             let (axis, t) = (random.direction().as_dvec3().normalize(), random.between(0.0, 1.0));
             let start = unit_rotation(random.in_cube(1.0).extend(0.3).to_array()).as_dquat();
             let at =
