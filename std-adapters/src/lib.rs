@@ -29,6 +29,7 @@ mod grids;
 mod growable;
 mod import;
 mod load;
+mod names;
 mod save;
 
 pub use animation::Clip;
@@ -38,6 +39,7 @@ pub use bytes::{Bytes, Model};
 pub use error::{FileError, FileErrorKind};
 pub use growable::Growable;
 pub use load::{Asset, Loader, Stage, load};
+pub use names::save_names;
 pub use raypick_core::*;
 pub use save::save;
 

@@ -23,7 +23,7 @@ pub fn save(model: &Model<impl AsRef<[u8]>>, path: impl AsRef<Path>) -> Result<(
     replace(path, model.as_bytes()).map_err(|error| FileError::io(error).in_file(path))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // A link stays a link, and a device is never renamed over.
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let old = path.metadata().ok();

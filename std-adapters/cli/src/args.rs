@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
 use raypick::Plane;
 
@@ -125,6 +126,9 @@ pub(crate) struct Bake {
     /// Simplify the meshes until the file takes at most N bytes; every part stays
     #[arg(long, value_name = "N")]
     pub(crate) max_bytes: Option<usize>,
+    /// Also write constants for the nodes, parts, clips and buffer sizes, in Rust or C
+    #[arg(long, value_name = "FILE.rs|FILE.h", value_parser = PathBufValueParser::new().try_map(source_file))]
+    pub(crate) names: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -202,6 +206,11 @@ fn lasso(text: &str) -> Result<Lasso, String> {
 fn plane(text: &str) -> Result<Plane, String> {
     let [px, py, pz, nx, ny, nz] = exactly(text)?;
     Plane::new([px, py, pz], [nx, ny, nz]).map_err(|error| error.to_string())
+}
+
+fn source_file(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_known = path.extension().is_some_and(|end| end == "rs" || end == "h");
+    is_known.then_some(path).ok_or("expected a file that ends in .rs or .h")
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

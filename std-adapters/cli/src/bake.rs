@@ -44,6 +44,11 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
     let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
     raypick::save(&asset.model, &args.output)?;
     writeln!(out, "wrote {}", printable(&output.to_string()))?;
+    if let Some(names) = &args.names {
+        // This replaces only a file of names, so neither the input nor the output.
+        raypick::save_names(&asset.model, names)?;
+        writeln!(out, "wrote {}", printable(&names.display().to_string()))?;
+    }
     report(&asset, out)
 }
 

@@ -5,6 +5,7 @@ mod clips;
 mod crowd;
 mod grids;
 mod load;
+mod names;
 mod save;
 mod scene;
 mod threads;

@@ -83,3 +83,21 @@ fn a_file_baked_with_clips_is_animated_as_its_source_is() {
     desk.assert_fails(&pick("still.rpk"), 1, &["no animations"]);
     desk.assert_fails("bake still.rpk -o again.rpk --clips", 1, &["baked already"]);
 }
+
+#[test]
+fn it_writes_names_but_never_over_a_model() {
+    let desk = Desk::new();
+    desk.text("bake sail.glb -o sail.rpk --clips --names sail.h");
+    let header = fs::read_to_string(desk.path("sail.h")).unwrap();
+    assert!(header.contains("#define SAIL_CLIP_SWELL 1\n"), "{header}");
+    desk.text("bake sail.rpk -o again.rpk --names sail.h");
+    assert_eq!(fs::read_to_string(desk.path("sail.h")).unwrap(), header);
+    desk.assert_fails("bake sail.glb -o new.rpk --names sail.rpk", 2, &[".rs or .h"]);
+
+    fs::copy(desk.path("sail.glb"), desk.path("model.h")).unwrap();
+    for (names, output) in [("model.h", "new.rpk"), ("./new.h", "new.h")] {
+        let outcome = desk.feed(&format!("bake model.h -o {output} --names {names}"), "");
+        assert!(outcome.code == Some(1) && outcome.errors.contains("not overwrite"), "{outcome:?}");
+        assert_eq!(desk.json(&format!("info {names}"))["triangles"], 1);
+    }
+}
