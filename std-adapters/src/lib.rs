@@ -28,6 +28,7 @@ mod error;
 mod grids;
 mod growable;
 mod import;
+mod joints;
 mod load;
 mod names;
 mod save;

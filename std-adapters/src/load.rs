@@ -10,7 +10,7 @@ use crate::bake::{Baked, bake_and_inspect};
 use crate::error::{Result, refuse};
 use crate::import::Imported;
 use crate::import::document::{Document, Mesh, Node};
-use crate::{Bytes, Clip, Model, budget, grids, import};
+use crate::{Bytes, Clip, Model, budget, grids, import, joints};
 
 /// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
 /// a [`Loader`].
@@ -143,7 +143,8 @@ impl<'a> Loader<'a> {
         })?;
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
-        let Imported { document, clips, mut warnings } = imported;
+        let Imported { mut document, clips, mut warnings } = imported;
+        joints::drop_unused(&mut document);
         let kept = clips.iter().filter(|_| self.clips).map(Clip::as_bytes);
         let kept = Vec::from_iter(kept).concat();
         let mut baked = self.bake(&document, &document.meshes, &kept)?;

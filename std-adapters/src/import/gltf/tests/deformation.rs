@@ -31,6 +31,32 @@ fn only_a_joint_with_weight_must_exist() {
 }
 
 #[test]
+fn joints_that_move_no_vertex_take_no_room_in_a_pose() {
+    // Nodes 3 and 9 each have half of the triangle.
+    let pose_len_and_heights = |file: &File| {
+        let (model, mut scene) =
+            (Loader::new().load_bytes(&file.glb()).unwrap().model, Scene::new());
+        let id = scene.insert(model.clone(), Affine3::IDENTITY).unwrap();
+        let lift = |node: u32| Affine3::from_translation(Vec3::Z * (1 << node) as f32);
+        let posed =
+            scene.pose(id, |pose| (0..12).try_for_each(|n| pose.set_local(NodeId(n), lift(n))));
+        posed.unwrap();
+        let part = scene.instance(id).unwrap().parts().next().unwrap();
+        (model.pose_len(), part.triangles().next().unwrap().1.corners.map(|corner| corner.z))
+    };
+    let mut file = skinned(&[([9, 3, 0, 0], [0.5, 0.5, 0., 0.])]);
+    let mut lean = skinned(&[([1, 0, 0, 0], [0.5, 0.5, 0., 0.])]);
+    lean.json["skins"][0]["joints"] = json!([3, 9]);
+    assert_eq!(pose_len_and_heights(&file), pose_len_and_heights(&lean));
+    assert_eq!(pose_len_and_heights(&file).1, [260.0; 3]);
+
+    // A mesh that is placed with two skins keeps its numbers.
+    file.push("skins", json!({"joints": Vec::from_iter((0..12).rev())}));
+    file.push("nodes", json!({"mesh": 0, "skin": 1}));
+    assert_eq!(pose_len_and_heights(&file).1, [260.0; 3]);
+}
+
+#[test]
 fn the_eight_largest_influences_are_kept() {
     let sets = [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]].map(|j: [u8; 4]| (j, j.map(f32::from)));
     let imported = read(skinned(&sets).glb());
