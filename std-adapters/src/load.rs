@@ -8,8 +8,8 @@ use raypick_core::{Baker, Joint, Layout, MeshData, NodeData, NodeId};
 
 use crate::bake::{Baked, bake_and_inspect};
 use crate::error::{Result, refuse};
-use crate::import::Imported;
 use crate::import::document::{Document, Mesh, Node};
+use crate::import::{Imported, Keyframes};
 use crate::{Bytes, Clip, Model, budget, grids, import, joints};
 
 /// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
@@ -91,6 +91,8 @@ impl<'a> Loader<'a> {
 
     /// Keeps the animations in the model's own bytes too, so that they are [saved](crate::save) with
     /// it, and firmware finds them by [`Model::clips`].
+    ///
+    /// In the compact layout, a track whose keys differ by under 10⁻⁵ of their size keeps only one.
     pub fn clips(self) -> Self {
         Self { clips: true, ..self }
     }
@@ -136,8 +138,11 @@ impl<'a> Loader<'a> {
         if bytes.starts_with(b"\x89RPK") {
             return self.open_baked(bytes);
         }
-        let imported =
-            import::read_bytes(bytes, origin, &|done| (self.progress)(Stage::Reading, done));
+        let is_for_flash = self.clips && self.layout == Layout::Compact;
+        let keyframes = if is_for_flash { Keyframes::Moving } else { Keyframes::All };
+        let imported = import::read_bytes(bytes, origin, keyframes, &|done| {
+            (self.progress)(Stage::Reading, done)
+        });
         let imported = imported.map_err(|error| {
             if named_rpk { raypick_core::Error::NotBaked.into() } else { error }
         })?;

@@ -40,6 +40,15 @@ pub(crate) struct Imported {
     pub(crate) warnings: Vec<String>,
 }
 
+/// Which keyframes an animation keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keyframes {
+    All,
+    /// Only the first of a track that stands still. Exporters that sample every property of every
+    /// bone write mostly those.
+    Moving,
+}
+
 /// Reads a model in any supported format.
 ///
 /// `origin` is the path that the bytes came from. Its extension helps where the content leaves the
@@ -48,13 +57,14 @@ pub(crate) struct Imported {
 pub(crate) fn read_bytes(
     bytes: &[u8],
     origin: Option<&Path>,
+    keyframes: Keyframes,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Imported> {
     let (format, content) = format::detect(bytes, origin)?;
     let folder = Folder::of(origin);
     let mut report = Report::new(progress);
     let (document, clips) = match format {
-        Format::Gltf => gltf::read(&content, folder, &mut report)?,
+        Format::Gltf => gltf::read(&content, folder, keyframes, &mut report)?,
         Format::Obj => (obj::read(&content, folder, &mut report)?, Vec::new()),
         Format::Ply => (ply::read(&content, &mut report)?, Vec::new()),
         Format::BinaryStl => (stl::read_binary(&content, &mut report)?, Vec::new()),

@@ -11,12 +11,14 @@ pub(super) const TRIANGLE: Triangle = [[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, 1
 
 #[track_caller]
 pub(super) fn read(bytes: impl AsRef<[u8]>) -> Imported {
-    read_bytes(bytes.as_ref(), None, &|_| {}).unwrap()
+    read_bytes(bytes.as_ref(), None, crate::import::Keyframes::All, &|_| {}).unwrap()
 }
 
 #[track_caller]
 pub(super) fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read_bytes(bytes.as_ref(), None, &|_| {}).unwrap_err().to_string()
+    read_bytes(bytes.as_ref(), None, crate::import::Keyframes::All, &|_| {})
+        .unwrap_err()
+        .to_string()
 }
 
 /// The triangles of all meshes, each in its own space.
@@ -61,5 +63,10 @@ impl Drop for Scratch {
 
 /// Reads the model at `path`.
 pub(super) fn read_file(path: &std::path::Path) -> crate::error::Result<super::Imported> {
-    super::read_bytes(&super::read_regular_file(path)?, Some(path), &|_| {})
+    super::read_bytes(
+        &super::read_regular_file(path)?,
+        Some(path),
+        crate::import::Keyframes::All,
+        &|_| {},
+    )
 }

@@ -11,9 +11,9 @@ use super::schema::{self, lookup};
 use crate::animation::Clip;
 use crate::error::{Result, at, refuse};
 use crate::import::document::Node;
-use crate::import::limits;
 use crate::import::report::Report;
 use crate::import::text::quote;
+use crate::import::{Keyframes, limits};
 
 /// `holders` gives, for each node of the file, the `nodes` that hold its mesh.
 pub(super) fn read(
@@ -21,10 +21,12 @@ pub(super) fn read(
     animation: &schema::Animation,
     nodes: &[Node],
     holders: &[Range<u32>],
+    keyframes: Keyframes,
     report: &mut Report<'_>,
 ) -> Result<Clip> {
     let (motions, morphs, pool) = Default::default();
-    let mut reader = Reader { data, nodes, holders, duration: 0.0, motions, morphs, pool };
+    let mut reader =
+        Reader { data, nodes, holders, keyframes, duration: 0.0, motions, morphs, pool };
     for (index, channel) in animation.channels.iter().enumerate() {
         let sampler = lookup(&animation.samplers, "samplers", channel.sampler);
         let result = sampler.and_then(|sampler| reader.channel(&channel.target, sampler, report));
@@ -44,6 +46,7 @@ struct Reader<'a> {
     data: &'a Data<'a>,
     nodes: &'a [Node],
     holders: &'a [Range<u32>],
+    keyframes: Keyframes,
     duration: f32,
     /// Both by their first node.
     motions: BTreeMap<u32, MotionRecord>,
@@ -121,13 +124,28 @@ impl Reader<'_> {
         if interpolation.value_count(keys, width) != Some(N * outputs) {
             refuse!(Malformed, "{outputs} output values do not fit {keys} keyframes");
         }
+        let (mut times, mut values) = (times, values.as_flattened());
+        if self.keyframes == Keyframes::Moving
+            && interpolation != Interpolation::CubicSpline
+            && stands_still(values, width)
+        {
+            (times, values) = (&times[..1], &values[..width]);
+        }
         Ok(TrackRecord {
             interpolation: interpolation as u32,
-            keys: keys as u32,
+            keys: times.len() as u32,
             times: self.pool.add(times),
-            values: self.pool.add(values.as_flattened()),
+            values: self.pool.add(values),
         })
     }
+}
+
+/// Whether every key is the first, but for an exporter's rounding: to about as many bits as the
+/// compact layout keeps of a position.
+fn stands_still(values: &[f32], width: usize) -> bool {
+    let first = &values[..width];
+    let noise = 1e-5 * first.iter().fold(0.0, |largest, value| value.abs().max(largest));
+    values.iter().zip(first.iter().cycle()).all(|(value, first)| (value - first).abs() <= noise)
 }
 
 /// The floats of a clip. Most of its tracks have the same times, which are then stored once.

@@ -16,6 +16,7 @@ mod skin;
 mod tests;
 mod uri;
 
+use super::Keyframes;
 use super::document::Document;
 use super::file::Folder;
 use super::limits::Budget;
@@ -40,6 +41,7 @@ const COSMETIC_TOPICS: &[&str] =
 pub(super) fn read(
     bytes: &[u8],
     folder: Folder<'_>,
+    keyframes: Keyframes,
     report: &mut Report<'_>,
 ) -> Result<(Document, Vec<Clip>)> {
     let (root, binary_chunk) = container::open(bytes)?;
@@ -55,7 +57,7 @@ pub(super) fn read(
 
     let mut clips = Vec::new();
     for (index, animation) in root.animations.iter().enumerate() {
-        let clip = animation::read(&data, animation, &document.nodes, &holders, report);
+        let clip = animation::read(&data, animation, &document.nodes, &holders, keyframes, report);
         clips.push(at!(clip, "animations[{index}]")?);
     }
     Ok((document, clips))

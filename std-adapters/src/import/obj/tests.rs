@@ -64,7 +64,8 @@ fn colours_come_from_a_library_that_exists() {
 fn what_cannot_be_picked_is_reported() {
     let imported = read(with_vertices("l 1 2\nl 2 3\np 1 2 3\nf 1 2 3"));
     assert_eq!(imported.warnings, ["skipped lines: 2", "skipped points: 3"]);
-    let error = read_bytes(VERTICES.as_bytes(), None, &|_| {}).unwrap_err();
+    let error =
+        read_bytes(VERTICES.as_bytes(), None, crate::import::Keyframes::All, &|_| {}).unwrap_err();
     assert_eq!(error.kind(), FileErrorKind::NoTriangles);
 }
 

@@ -4,7 +4,7 @@ use raypick_core::glam::{Affine3, Vec3};
 
 use super::*;
 use crate::import::testing::{read, refusal};
-use crate::{Asset, Loader, NodeId, Scene};
+use crate::{Asset, Layout, Loader, NodeId, Scene};
 
 /// A triangle on a skin of twelve joints, with the same influences at every vertex.
 fn skinned(sets: &[([u8; 4], [f32; 4])]) -> File {
@@ -108,4 +108,32 @@ fn a_clip_sets_what_it_animates_and_keeps_the_rest() {
 
     file.json["animations"][0]["samplers"][0]["interpolation"] = json!("CUBICSPLINE");
     assert!(refusal(file.glb()).starts_with("animations[0]: channels[0]: 2 output values"));
+}
+
+#[test]
+fn only_the_compact_layout_drops_keys_and_only_those_that_stand_still() {
+    let bytes_and_last_x = |layout, step: f32| {
+        let mut file = File::triangle();
+        let keys = (0..100).map(|key| key as f32);
+        let times = file.floats("SCALAR", &Vec::from_iter(keys.clone().map(|key| [key])));
+        let moves =
+            file.floats("VEC3", &Vec::from_iter(keys.map(|key| [1.0 + step * key, 0., 0.])));
+        file.json["animations"] = json!([{
+            "samplers": [{"input": times, "output": moves}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+        }]);
+        let model = Loader::new().layout(layout).clips().load_bytes(&file.glb()).unwrap().model;
+        let (clip, mut scene) = (model.clips().next().unwrap(), Scene::new());
+        assert_eq!(clip.duration(), 99.0);
+        let id = scene.insert(model.clone(), Affine3::IDENTITY).unwrap();
+        scene.pose(id, |pose| clip.apply(99.0, pose)).unwrap();
+        let transform = scene.instance(id).unwrap().node_transform(NodeId(0)).unwrap();
+        (clip.as_bytes().len(), transform.translation.x)
+    };
+    let (bytes, x) = bytes_and_last_x(Layout::Compact, 5e-8);
+    assert!(bytes < 200 && x == 1.0, "{bytes} {x}");
+    for (layout, step) in [(Layout::Fast, 5e-8), (Layout::Compact, 1e-6)] {
+        let (bytes, x) = bytes_and_last_x(layout, step);
+        assert!(bytes > 1600 && x == 1.0 + step * 99.0, "{bytes} {x}");
+    }
 }
