@@ -53,7 +53,11 @@ pub(crate) fn fit(
     let mut best = attempt(f32::INFINITY)?;
     if best.baked.len() > max_bytes {
         let least = best.baked.len().min(whole.len());
-        refuse!(TooLarge, "it cannot be simplified to {max_bytes} bytes; {least} would fit");
+        let clips = match whole.model.clips().map(|clip| clip.as_bytes().len()).sum() {
+            0_usize => String::new(),
+            bytes => format!(", with {bytes} of animation clips"),
+        };
+        refuse!(TooLarge, "it cannot be simplified to {max_bytes} bytes{clips}; {least} would fit");
     }
     let (mut too_fine, mut enough) = (FINEST * best.error, best.error);
     for step in 1..=STEPS {

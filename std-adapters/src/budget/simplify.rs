@@ -13,6 +13,10 @@ use crate::import::document::Mesh;
 /// A mesh is not taken below about as many triangles as a box has, so its part can still be hit.
 const FEWEST_TRIANGLES: usize = 12;
 
+/// The simplifier's time grows with the square of the triangles around a vertex, so a larger fan
+/// than this is kept from it, and stays as it is.
+const MAX_VALENCE: u32 = 1024;
+
 /// The simplifier takes 32 attributes. Joints and morph targets past these numbers share them.
 const JOINT_CHANNELS: usize = 17;
 const TARGET_CHANNELS: usize = 5;
@@ -23,6 +27,9 @@ const JOINT_TRAVEL: f32 = 0.05;
 /// A welded mesh, ready to be simplified to any tolerance.
 pub(super) struct Simplifier {
     mesh: Mesh,
+    /// The indices of the triangles that may change, and of those that may not.
+    free: Vec<u32>,
+    fans: Vec<u32>,
     locks: Vec<u8>,
     /// For each vertex, a row that says how it deforms, in shares of the mesh's size. Without this
     /// a straight arm would lose its elbow.
@@ -39,9 +46,12 @@ impl Simplifier {
             indices = vec![source.indices.as_ref().map_or(0, |indices| indices[0]); 3];
         }
         let mesh = with_indices(source, indices);
+        let [fans, free] = split_off_fans(&mesh);
         let lock = |&position| if is_locked(position) { SIMPLIFY_VERTEX_LOCK } else { 0 };
+        let mut locks: Vec<_> = mesh.positions.iter().map(lock).collect();
+        fans.iter().for_each(|&vertex| locks[vertex as usize] = SIMPLIFY_VERTEX_LOCK);
         let (attributes, channels) = attributes(&mesh);
-        Self { locks: mesh.positions.iter().map(lock).collect(), mesh, attributes, channels }
+        Self { mesh, free, fans, locks, attributes, channels }
     }
 
     /// The simplest mesh within `tolerance`, and its error. Both are in the mesh's own units.
@@ -49,7 +59,8 @@ impl Simplifier {
         // Small pieces that all vanish at once can leave nothing. Then more must be asked for.
         let mut fewest = FEWEST_TRIANGLES;
         loop {
-            let (indices, error) = self.collapse(tolerance, fewest);
+            let (mut indices, error) = self.collapse(tolerance, fewest);
+            indices.extend(&self.fans);
             if !indices.is_empty() || fewest >= self.mesh.triangle_count() {
                 return (with_indices(&self.mesh, indices), error);
             }
@@ -58,15 +69,14 @@ impl Simplifier {
     }
 
     fn collapse(&self, tolerance: f32, fewest: usize) -> (Vec<u32>, f32) {
-        let Self { mesh, locks, attributes, channels } = self;
-        let source = mesh.indices.as_deref().unwrap_or_default();
-        let mut indices = source.to_vec();
-        if mesh.triangle_count() <= fewest {
+        let Self { mesh, free, locks, attributes, channels, .. } = self;
+        let mut indices = free.clone();
+        if free.len() <= 3 * fewest {
             return (indices, 0.0);
         }
         let (len, error) = simplify_with_attributes(
             &mut indices,
-            source,
+            free,
             &VertexData {
                 positions: mesh.positions.as_flattened(),
                 count: mesh.positions.len(),
@@ -88,6 +98,16 @@ impl Simplifier {
         indices.truncate(len);
         (indices, error)
     }
+}
+
+/// The indices of the triangles around vertices of too high a valence, and of all the others.
+fn split_off_fans(mesh: &Mesh) -> [Vec<u32>; 2] {
+    let indices = mesh.indices.as_deref().unwrap_or_default();
+    let mut valences = vec![0_u32; mesh.positions.len()];
+    indices.iter().for_each(|&vertex| valences[vertex as usize] += 1);
+    let is_in_fan = |three: &[u32; 3]| three.iter().any(|&it| valences[it as usize] > MAX_VALENCE);
+    let (fans, others) = indices.as_chunks().0.iter().copied().partition(is_in_fan);
+    [fans, others].map(Vec::into_flattened)
 }
 
 fn attributes(mesh: &Mesh) -> (Vec<f32>, usize) {

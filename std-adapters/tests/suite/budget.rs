@@ -102,6 +102,18 @@ fn split_vertices_and_repeated_faces_do_not_stall_it() {
 }
 
 #[test]
+fn a_huge_fan_stays_whole_while_the_rest_of_its_mesh_is_simplified() {
+    let mut mesh = Mesh::icosphere(3);
+    let hub = mesh.positions.len() as u32;
+    mesh.positions.push(Vec3::Z * 3.0);
+    mesh.positions.extend((0..=1100).map(|nth| Vec3::new(nth as f32 / 1100.0, 1.0, 3.0)));
+    mesh.indices.extend((1..=1100).map(|nth| [hub, hub + nth, hub + nth + 1]));
+    let file = files::binary_ply(&mesh);
+    let model = compact().max_bytes(least(compact(), &file)).load_bytes(&file).unwrap().model;
+    assert!((1100..=1112).contains(&triangles(&model)), "{}", triangles(&model));
+}
+
+#[test]
 fn no_crack_opens_between_parts_that_share_vertices() {
     let ball = Mesh::icosphere(3);
     let is_upper = |three: &&[u32; 3]| ball.positions[three[0] as usize].z > 0.1;
