@@ -3,7 +3,7 @@
 use defmt::{Format, Formatter, write};
 
 use crate::{Aabb, Plane, Ray, Sphere, Triangle};
-use crate::{Error, Fragment, Hit, InstanceId, Kernel, Layout, NodeId, PartId, Side, Snap};
+use crate::{ClipId, Error, Fragment, Hit, InstanceId, Kernel, Layout, NodeId, PartId, Side, Snap};
 use crate::{InputTransform, Rotation, Viewport};
 
 /// Each line is a type, a name for its value, and the arguments of [`write!`].
@@ -20,6 +20,7 @@ macro_rules! formats {
 
 formats! {
     NodeId => |it| ("NodeId({=u32})", it.0);
+    ClipId => |it| ("ClipId({=u32})", it.0);
     PartId => |it| ("PartId({=u32})", it.0);
     InstanceId => |it| (
         "InstanceId {{ index: {=u32}, generation: {=u32} }}",
@@ -107,6 +108,7 @@ variants! {
         Self::NodeCycle { node } => ("NodeCycle {{ node: {=u32} }}", node),
         Self::NoSuchNode(node) => ("NoSuchNode({=u32})", node),
         Self::NoSuchPart(part) => ("NoSuchPart({=u32})", part),
+        Self::NotInPose(node) => ("NotInPose({=u32})", node),
         Self::TooLarge(limit) => ("TooLarge({=str:?})", limit),
         Self::BufferSize { needed, given } =>
             ("BufferSize {{ needed: {=usize}, given: {=usize} }}", needed, given),

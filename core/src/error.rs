@@ -89,6 +89,8 @@ pub enum Error {
     NoPoseBuffer,
     /// The model has no part with this index.
     NoSuchPart(u32),
+    /// The instance's sparse pose buffer does not hold the node with this index.
+    NotInPose(u32),
 }
 
 impl fmt::Display for Error {
@@ -114,6 +116,7 @@ impl fmt::Display for Error {
             Self::NodeCycle { node } => write!(f, "node {node} is its own ancestor (a cycle)"),
             Self::NoSuchNode(node) => write!(f, "the model has no node {node}"),
             Self::NoSuchPart(part) => write!(f, "the model has no part {part}"),
+            Self::NotInPose(node) => write!(f, "the sparse pose buffer does not hold node {node}"),
             Self::TooLarge(limit) => write!(f, "too large: {limit}"),
             Self::BufferSize { needed, given } => {
                 write!(f, "the buffer has {given} elements, but {needed} are needed")

@@ -31,8 +31,8 @@
 //!
 //! # Features
 //!
-//! These are on by default. Firmware can leave out what it does not use; a model that needs a missing
-//! feature is refused by name.
+//! All but the last two are on by default. Firmware can leave out what it does not use; a model that
+//! needs a missing feature is refused by name.
 //!
 //! | Feature | What it brings |
 //! |---|---|
@@ -40,9 +40,10 @@
 //! | `compact` | Models in [`Layout::Compact`] |
 //! | `deform` | Skins, morph targets, and transforms that flatten a model or a part |
 //! | `spheres` | Picking by bounding spheres, and models that have nothing else |
-//!
-//! The feature `defmt`, which is off by default, gives `defmt::Format` to [`Error`], [`Hit`], the ids
-//! and the other small values.
+//! | `sparse` | Pose buffers that hold only the nodes that move |
+//! | `draw` | Drawing a scene in colour |
+//! | `embedded-graphics` | The same on a `DrawTarget` |
+//! | `defmt` | `defmt::Format` for errors, hits and other small values |
 #![no_std]
 
 // Each module uses only those above it.

@@ -27,6 +27,8 @@ pub struct Part<'a> {
     index: u32,
     record: &'a [u8; PartRecord::LEN],
     state: PartState<'a>,
+    /// Whether that is in a pose buffer.
+    is_posed: bool,
     mesh: &'a [u8; MeshRecord::LEN],
 }
 
@@ -38,10 +40,10 @@ impl<'a> Posed<'a> {
     /// For an index that came from its tree.
     #[inline(always)]
     pub(crate) fn known_part(&self, index: u32) -> Option<Part<'a>> {
-        let (state, record) =
-            (self.pose().part(index)?, self.file.known_record(Section::Parts, index)?);
+        let ((state, is_posed), record) =
+            (self.part_state(index)?, self.file.known_record(Section::Parts, index)?);
         let mesh = self.file.known_record(Section::Meshes, PartRecord::read(record, 0).mesh)?;
-        Some(Part { model: *self, index, record, state, mesh })
+        Some(Part { model: *self, index, record, state, is_posed, mesh })
     }
 
     #[inline(always)]
@@ -53,7 +55,7 @@ impl<'a> Posed<'a> {
     /// From a part's surface to model space.
     #[inline(always)]
     pub(crate) fn part_transform(&self, index: u32) -> Transform<'a> {
-        self.pose().part(index).map_or(Transform::IDENTITY, PartState::transform_in_model)
+        self.part_state(index).map_or(Transform::IDENTITY, |(state, _)| state.transform_in_model())
     }
 
     pub(crate) fn parts(self) -> impl Iterator<Item = Part<'a>> {
@@ -88,19 +90,19 @@ impl<'a> Part<'a> {
     /// False if it has been [made invisible](crate::Scene::set_part_visible). Its instance's
     /// visibility has no say in this.
     pub fn is_visible(&self) -> bool {
-        self.model.buffer.is_none() || self.state.is_visible()
+        !self.is_posed || self.state.is_visible()
     }
 
     /// The layers that it has [of its own](crate::Scene::set_part_layers), or zero if it is on its
     /// instance's.
     pub fn layers(&self) -> u32 {
-        self.model.buffer.map_or(0, |_| self.state.own_layers())
+        if self.is_posed { self.state.own_layers() } else { 0 }
     }
 
     /// Whether a query on these layers, which has found its instance, finds it.
     #[inline(always)]
     pub(crate) fn is_found_on(&self, layers: u32) -> bool {
-        self.model.buffer.is_none() || self.state.found_on() & layers != 0
+        !self.is_posed || self.state.found_on() & layers != 0
     }
 
     /// The base colour that it was baked with, as sRGB and alpha.
@@ -205,7 +207,7 @@ impl<'a> Part<'a> {
     #[inline]
     fn deformer(&self) -> Option<Deformer<'a>> {
         self.deforms().then_some(())?;
-        let pose = self.record().share(self.model.file, self.model.pose().deformation())?;
+        let pose = self.record().share(self.model.file, self.model.whole_pose().deformation())?;
         Some(Deformer::new(self.mesh(), pose))
     }
 }

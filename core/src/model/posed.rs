@@ -1,11 +1,12 @@
 //! A model in a pose and a place: what every query looks at.
 
-use glam::Affine3A;
+use glam::{Affine3, Affine3A};
 
-use super::pose::PoseState;
-use super::records::PartRecord;
+use super::pose::{PartState, PoseState, SparsePose};
+use super::records::{NodeId, PartRecord};
 use crate::bvh::FloatTree;
 use crate::bytes::Encoded;
+use crate::error::Result;
 use crate::format::{File, Section};
 use crate::geometry::{Aabb, Cover, Transform};
 use crate::mesh::Mesh;
@@ -31,9 +32,37 @@ impl<'a> Posed<'a> {
         Self { to_world, ..self }
     }
 
+    /// For its bounds. It may be sparse.
     #[inline(always)]
     pub(crate) fn pose(&self) -> PoseState<'a> {
         PoseState(self.buffer.unwrap_or_else(|| self.file.onwards(Section::Pose)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sparse(&self) -> Option<SparsePose<'a>> {
+        SparsePose::new(self.buffer?)
+    }
+
+    /// The pose that has every node and part: under a sparse one, the rest pose.
+    #[inline(always)]
+    pub(super) fn whole_pose(&self) -> PoseState<'a> {
+        let buffer = self.buffer.filter(|_| self.sparse().is_none());
+        PoseState(buffer.unwrap_or_else(|| self.file.onwards(Section::Pose)))
+    }
+
+    /// That of a part whose index is known, and whether it is in a pose buffer.
+    #[inline(always)]
+    pub(super) fn part_state(&self, index: u32) -> Option<(PartState<'a>, bool)> {
+        match self.sparse().map(|sparse| sparse.part(index)) {
+            Some(Some(state)) => Some((state, true)),
+            held => Some((self.whole_pose().part(index)?, held.is_none() && self.buffer.is_some())),
+        }
+    }
+
+    /// From a node's space to model space.
+    pub(crate) fn node_transform(&self, node: NodeId) -> Result<Affine3> {
+        let held = self.sparse().and_then(|sparse| sparse.model_transform(node));
+        held.map_or_else(|| self.whole_pose().model_transform(node), Ok)
     }
 
     /// Most models are one mesh, and this finds its tree without a look at their tables.
@@ -55,7 +84,7 @@ impl<'a> Posed<'a> {
     /// The tree over the parts, if there are several. Its leaves are their indices.
     #[inline(always)]
     pub(crate) fn tree(&self) -> Option<FloatTree<'a>> {
-        (self.part_count() > 1).then(|| self.pose().tree())
+        (self.part_count() > 1).then(|| self.whole_pose().tree())
     }
 
     /// Whether it was baked without triangles, so that even an exact ray hits its spheres. Those

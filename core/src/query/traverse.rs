@@ -134,7 +134,9 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         let enter =
             |it: &mut Self, index| it.visit_part(shape, Target::new(instance, model, index));
         match model.tree() {
-            Some(tree) if !model.has_only_spheres() => self.visit_leaves(shape, &tree, enter),
+            Some(tree) if !model.has_only_spheres() => {
+                self.visit_tree_of_parts(shape, model, &tree, enter)
+            }
             None if !cfg!(simd) && model.has_one_part() => enter(self, 0),
             _ => self.visit_model_in_world(instance, model),
         }
@@ -205,7 +207,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             let has_spheres = it.stops_at_spheres() || model.has_only_spheres();
             let overhang = if has_spheres { model.pose().overhang() } else { 0.0 };
             let tree = Enlarged::new(tree, model.to_world, overhang);
-            it.visit_leaves(it.shape_in_world().borrow(), &tree, enter);
+            it.visit_tree_of_parts(it.shape_in_world().borrow(), model, &tree, enter);
         });
     }
 
@@ -232,6 +234,28 @@ pub(super) trait Descent<'w>: Visitor<'w> {
     #[inline(always)]
     fn shape_in(&self, model: &Posed<'w>) -> Self::Shape {
         Self::localize(self.shape_in_world().borrow(), model.to_world)
+    }
+
+    /// Enters each part that it may want. Those of a sparse pose may have left their boxes.
+    #[inline(always)]
+    fn visit_tree_of_parts(
+        &mut self,
+        shape: &Self::Shape,
+        model: &Posed<'w>,
+        tree: &impl Tree,
+        enter: impl Fn(&mut Self, u32),
+    ) {
+        let sparse = model.sparse();
+        self.visit_leaves(shape, tree, |it, index| {
+            if !sparse.is_some_and(|sparse| sparse.holds(index)) {
+                enter(it, index);
+            }
+        });
+        if let Some(sparse) = sparse {
+            self.visit_in_turn(sparse.part_count(), |it, nth| {
+                sparse.nth_part(nth).into_iter().for_each(|index| enter(it, index));
+            });
+        }
     }
 
     /// Enters each instance or part of a tree whose box it wants.

@@ -163,7 +163,7 @@ impl<'a, B> Instance<'a, B> {
     /// # Errors
     /// If the model has no such node.
     pub fn node_transform(&self, node: NodeId) -> Result<Affine3> {
-        Ok(self.transform() * self.posed.pose().model_transform(node)?)
+        Ok(self.transform() * self.posed.node_transform(node)?)
     }
 
     /// Its parts, in the order of their ids.

@@ -31,6 +31,24 @@ impl<S: Storage> Scene<S> {
         self.edit(|edit| edit.set_pose_buffer(id, buffer))
     }
 
+    /// As [`Scene::set_pose_buffer`], with room for only these nodes and all that are under them:
+    /// [`Model::sparse_pose_len`](crate::Model::sparse_pose_len) bytes. The others stay at rest, with
+    /// their parts visible. It holds no morph weights and no vertices.
+    ///
+    /// Queries give the same answers, but go through the parts of these nodes one by one.
+    ///
+    /// # Errors
+    /// If the id is stale, the buffer is too short, or `sparse_pose_len` refuses the nodes.
+    #[cfg(feature = "sparse")]
+    pub fn set_sparse_pose_buffer(
+        &mut self,
+        id: InstanceId,
+        nodes: &[crate::NodeId],
+        buffer: S::PoseBuffer,
+    ) -> Result<()> {
+        self.edit(|edit| edit.set_sparse_pose_buffer(id, nodes, buffer))
+    }
+
     /// Takes back an instance's pose buffer, if it has one. That puts it at rest, with every part
     /// visible and on the instance's layers.
     ///
@@ -62,6 +80,25 @@ impl<S: Storage> Edit<'_, S> {
     pub fn set_pose_buffer(&mut self, id: InstanceId, mut buffer: S::PoseBuffer) -> Result<()> {
         let occupant = self.scene.occupant_mut(id)?;
         occupant.quality = occupant.model.start_pose(buffer.as_mut(), occupant.layers)?;
+        occupant.replace_pose_buffer(Some(buffer));
+        self.follow(id.index);
+        Ok(())
+    }
+
+    /// As [`Scene::set_sparse_pose_buffer`].
+    ///
+    /// # Errors
+    /// The same.
+    #[cfg(feature = "sparse")]
+    pub fn set_sparse_pose_buffer(
+        &mut self,
+        id: InstanceId,
+        nodes: &[crate::NodeId],
+        mut buffer: S::PoseBuffer,
+    ) -> Result<()> {
+        let occupant = self.scene.occupant_mut(id)?;
+        let (file, layers) = (occupant.model.file(), occupant.layers);
+        crate::model::pose::start_sparse_pose(file, nodes, buffer.as_mut(), layers)?;
         occupant.replace_pose_buffer(Some(buffer));
         self.follow(id.index);
         Ok(())

@@ -120,6 +120,7 @@ impl<S: Storage> Edit<'_, S> {
     ) -> Result<()> {
         let occupant = self.scene.occupant_mut(id)?;
         let vertices = Vertices::new(occupant.model.file(), part, indices, positions)?;
+        require(occupant.posed().sparse().is_none(), "new vertices need a whole pose buffer")?;
         if !occupant.own_copy.exists() {
             self.copy_model(id)?;
         }

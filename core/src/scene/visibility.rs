@@ -111,10 +111,7 @@ impl<S: Storage> Edit<'_, S> {
         let occupant = self.scene.occupant_mut(id)?;
         let layers = occupant.layers;
         parts.check(occupant.model.file())?;
-        self.change_pose(id, |pose| {
-            pose.set_parts(parts, setting, layers);
-            Ok(())
-        })?;
+        self.change_pose(id, |pose| pose.set_parts(parts, setting, layers))?;
         if let Setting::Layers(layers) = setting {
             self.scene.occupant_mut(id)?.layers_of_parts |= layers;
         }

@@ -25,6 +25,7 @@ mod rays;
 mod scene;
 mod sections;
 mod select;
+mod sparse;
 mod spheres;
 mod support;
 mod watertight;

@@ -4,13 +4,14 @@ use core::fmt;
 
 use glam::Affine3;
 
-use super::state::{PoseState, node};
+use super::sparse::{SparsePose, SparseUpdate};
+use super::state::node;
 use super::tree::TreeQuality;
 use super::update::Update;
 use super::visibility::{Parts, Setting};
 use crate::bytes::{Field, Writer};
 use crate::error::{Error, Result, ensure, require};
-use crate::format::{File, Section};
+use crate::format::File;
 use crate::geometry::Matrix;
 use crate::model::records::{NodeId, NodeRecord};
 
@@ -19,7 +20,12 @@ use crate::model::records::{NodeId, NodeRecord};
 /// What is not set keeps its last value. Children, skins and bounds follow by the end, at a cost
 /// in proportion to what has moved.
 pub struct Pose<'a> {
-    update: Update<'a>,
+    buffer: Buffer<'a>,
+}
+
+enum Buffer<'a> {
+    Whole(Update<'a>),
+    Sparse(SparseUpdate<'a>),
 }
 
 impl<'a> Pose<'a> {
@@ -30,14 +36,19 @@ impl<'a> Pose<'a> {
         quality: &'a mut TreeQuality,
         changes: impl FnOnce(&mut Pose<'_>) -> Result<T>,
     ) -> Result<T> {
-        changes(&mut Pose { update: Update::new(file, buffer, quality)? })
+        let buffer = match SparsePose::new(buffer) {
+            Some(_) => Buffer::Sparse(SparseUpdate::new(file, buffer).ok_or(Error::NoPoseBuffer)?),
+            None => Buffer::Whole(Update::new(file, buffer, quality)?),
+        };
+        changes(&mut Pose { buffer })
     }
 
     /// Sets a node's transform relative to its parent.
     ///
     /// # Errors
-    /// If there is no such node, or the transform is not finite and affine. A singular one is fine:
-    /// what it flattens is still hit, and what it shrinks to a line or a point is not.
+    /// If there is no such node in the model or in a sparse pose buffer, or the transform is not
+    /// finite and affine. A singular one is fine: what it flattens is still hit, and what it shrinks
+    /// to a line or a point is not.
     #[inline]
     pub fn set_local(&mut self, node: NodeId, transform: impl Matrix) -> Result<()> {
         self.set(node, node::LOCAL, &transform.into_affine()?, node::MOVED)
@@ -68,39 +79,40 @@ impl<'a> Pose<'a> {
         node: NodeId,
         weights: impl ExactSizeIterator<Item = f32> + Clone,
     ) -> Result<()> {
-        let record = NodeRecord::get(self.update.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
+        let Buffer::Whole(update) = &mut self.buffer else {
+            return Err(Error::InvalidArgument("morph weights need a whole pose buffer"));
+        };
+        let record = NodeRecord::get(update.file, node.0).ok_or(Error::NoSuchNode(node.0))?;
         let (needed, given) = (record.weights as usize, weights.len());
         ensure(given == needed, Error::BufferSize { needed, given })?;
         require(weights.clone().all(f32::is_finite), "a morph weight is not finite")?;
-        let mut out = Writer::new(self.update.pieces.weights);
+        let mut out = Writer::new(update.pieces.weights);
         out.skip(4 * record.first_weight as usize);
         weights.for_each(|weight| out.put(weight));
-        self.update.defer();
+        update.defer();
         Ok(())
     }
 
     /// Goes back to the rest pose. The visibility and the layers of parts stay as they are.
     pub fn reset(&mut self) {
-        let (rest, pieces) =
-            (PoseState(self.update.file.section(Section::Pose)), &mut self.update.pieces);
-        for (id, state) in (0..).map(NodeId).zip(&mut *pieces.nodes) {
-            let local = rest.local_transform(id).unwrap_or_default();
-            if local != node::LOCAL.get(state) || node::FLAGS.get(state) & node::PINNED != 0 {
-                node::LOCAL.set(state, local);
-                node::change_flags(state, node::PINNED, node::MOVED);
-            }
+        match &mut self.buffer {
+            Buffer::Whole(update) => update.reset(),
+            Buffer::Sparse(update) => update.reset(),
         }
-        let weights = pieces.weights.iter_mut().zip(rest.deformation().weights);
-        weights.for_each(|(byte, at_rest)| *byte = *at_rest);
-        self.update.defer();
     }
 
     pub(crate) fn follow_mesh(&mut self, mesh: u32) {
-        self.update.follow_mesh(mesh);
+        if let Buffer::Whole(update) = &mut self.buffer {
+            update.follow_mesh(mesh);
+        }
     }
 
-    pub(crate) fn set_parts(&mut self, parts: Parts, setting: Setting, instance_layers: u32) {
-        self.update.set_parts(parts, setting, instance_layers);
+    pub(crate) fn set_parts(&mut self, parts: Parts, setting: Setting, layers: u32) -> Result<()> {
+        match &mut self.buffer {
+            Buffer::Whole(update) => update.set_parts(parts, setting, layers),
+            Buffer::Sparse(update) => update.set_parts(parts, setting, layers)?,
+        }
+        Ok(())
     }
 
     #[inline]
@@ -111,11 +123,21 @@ impl<'a> Pose<'a> {
         transform: &Affine3,
         flags: u32,
     ) -> Result<()> {
-        let state =
-            self.update.pieces.nodes.get_mut(node.0 as usize).ok_or(Error::NoSuchNode(node.0))?;
-        which.set(state, *transform);
-        node::change_flags(state, node::PINNED, flags);
-        self.update.follow(node.0);
+        let set = |state: &mut [u8; node::LEN]| {
+            which.set(state, *transform);
+            node::change_flags(state, node::PINNED, flags);
+        };
+        match &mut self.buffer {
+            Buffer::Whole(update) => {
+                set(update
+                    .pieces
+                    .nodes
+                    .get_mut(node.0 as usize)
+                    .ok_or(Error::NoSuchNode(node.0))?);
+                update.follow(node.0);
+            }
+            Buffer::Sparse(update) => set(update.node(node)?),
+        }
         Ok(())
     }
 }

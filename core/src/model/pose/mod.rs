@@ -5,6 +5,7 @@ mod branch;
 mod edit;
 mod refit;
 mod rest;
+mod sparse;
 mod state;
 mod tree;
 mod update;
@@ -13,6 +14,9 @@ mod visibility;
 pub(crate) use super::records::Counts;
 pub use edit::Pose;
 pub(crate) use rest::write_rest_pose;
+pub(crate) use sparse::SparsePose;
+#[cfg(feature = "sparse")]
+pub(crate) use sparse::start_sparse_pose;
 pub(crate) use state::PoseLayout;
 pub(super) use state::{PartState, PoseState};
 pub(crate) use tree::TreeQuality;

@@ -56,9 +56,7 @@ impl Pieces<'_> {
         if let Some(state) = self.nodes.get_mut(index as usize)
             && node::FLAGS.get(state) & node::PINNED == 0
         {
-            let local = node::LOCAL.get(state);
-            node::IN_MODEL.set(state, above.map_or(local, |above| above * local));
-            node::change_flags(state, 0, flags);
+            node::follow(state, above, flags);
         }
     }
 
@@ -73,32 +71,10 @@ impl Pieces<'_> {
         }
     }
 
-    /// Works out a part's transform, box and sphere.
     pub(super) fn place_part(&mut self, file: File<'_>, index: u32, home: Home) -> Option<()> {
-        let record = PartRecord::get(file, index)?;
-        let (mesh, state) = (Mesh::new(file, record.mesh)?, self.parts.get_mut(index as usize)?);
-        let transform = in_model(self.nodes, record.node).filter(|_| record.joints == 0);
-        let transform = &Affine3A::from(transform.unwrap_or_default());
+        let (record, state) = (&PartRecord::get(file, index)?, self.parts.get_mut(index as usize)?);
         let all = MeshPose { palette: self.palette, weights: self.weights };
-        let at_rest = mesh.record().bounds;
-        let (local, sphere, cover) = match mesh.deforms().then(|| record.share(file, all)) {
-            Some(Some(pose)) if !at_rest.is_empty() => {
-                let local = Deformer::new(mesh, pose).bounds(WHOLE, || at_rest);
-                // A posed sphere touches this box, and is no larger than the sphere around it.
-                let around = Sphere::around(&local);
-                (local, Sphere { radius: 3.01 * around.radius, ..around }, None)
-            }
-            _ => (mesh.with_grid_margin(at_rest), mesh.record().bounding_sphere, mesh.cover()),
-        };
-        let bounds = if local.is_empty() || *transform == Affine3A::IDENTITY {
-            local
-        } else {
-            Cover::place(&local, cover.as_ref().map(Cover), transform)
-        };
-        Transform::write(state.first_chunk_mut()?, transform);
-        part::BOUNDS.set(state, bounds.or_empty());
-        home.set_sphere(state, &sphere.roughly_transformed(transform));
-        Some(())
+        place(file, record, (in_model(self.nodes, record.node), all), state, home)
     }
 
     pub(super) fn refit_tree(&mut self, home: Home) {
@@ -163,6 +139,38 @@ impl Pieces<'_> {
             }
         }
     }
+}
+
+/// Works out a part's transform, box and sphere, from its node's transform and the whole deformation.
+#[cfg_attr(not(small_stack), inline(always))]
+pub(super) fn place(
+    file: File<'_>,
+    record: &PartRecord,
+    (in_model, all): (Option<Affine3>, MeshPose<'_>),
+    state: &mut [u8; part::LEN],
+    home: Home,
+) -> Option<()> {
+    let mesh = Mesh::new(file, record.mesh)?;
+    let transform = &Affine3A::from(in_model.filter(|_| record.joints == 0).unwrap_or_default());
+    let at_rest = mesh.record().bounds;
+    let (local, sphere, cover) = match mesh.deforms().then(|| record.share(file, all)) {
+        Some(Some(pose)) if !at_rest.is_empty() => {
+            let local = Deformer::new(mesh, pose).bounds(WHOLE, || at_rest);
+            // A posed sphere touches this box, and is no larger than the sphere around it.
+            let around = Sphere::around(&local);
+            (local, Sphere { radius: 3.01 * around.radius, ..around }, None)
+        }
+        _ => (mesh.with_grid_margin(at_rest), mesh.record().bounding_sphere, mesh.cover()),
+    };
+    let bounds = if local.is_empty() || *transform == Affine3A::IDENTITY {
+        local
+    } else {
+        Cover::place(&local, cover.as_ref().map(Cover), transform)
+    };
+    Transform::write(state.first_chunk_mut()?, transform);
+    part::BOUNDS.set(state, bounds.or_empty());
+    home.set_sphere(state, &sphere.roughly_transformed(transform));
+    Some(())
 }
 
 /// With no tree over the parts, the cover comes from the mesh's own.

@@ -8,7 +8,7 @@ use glam::{Affine3, Vec3};
 
 use crate::bvh::validate::{Contents, is_tree};
 use crate::bvh::{ChildSlot, FloatNode, FloatTree, Link, Tree};
-use crate::bytes::{Encoded, Field, all_finite, chunk, record};
+use crate::bytes::{Encoded, Field, all_finite, chunk};
 use crate::error::{Error, Result};
 use crate::geometry::{Aabb, Cover, Sphere, Transform};
 use crate::mesh::MeshPose;
@@ -71,6 +71,14 @@ pub(super) mod node {
     #[inline(always)]
     pub(crate) fn has(nodes: &NodeStates, node: u32, flag: u32) -> bool {
         nodes.get(node as usize).is_some_and(|state| FLAGS.get(state) & flag != 0)
+    }
+
+    /// Works out its transform into model space from its parent's, and sets some flags.
+    #[inline(always)]
+    pub(crate) fn follow(state: &mut [u8; LEN], above: Option<Affine3>, flags: u32) {
+        let local = LOCAL.get(state);
+        IN_MODEL.set(state, above.map_or(local, |above| above * local));
+        change_flags(state, 0, flags);
     }
 
     #[inline(always)]
@@ -230,7 +238,7 @@ impl<'a> PoseState<'a> {
     }
 
     #[inline(always)]
-    fn part_states(self) -> &'a [[u8; part::LEN]] {
+    pub(super) fn part_states(self) -> &'a [[u8; part::LEN]] {
         self.0.get(summary::LEN..self.start_of(summary::NODES_AT)).unwrap_or_default().as_chunks().0
     }
 
@@ -249,13 +257,17 @@ impl<'a> PoseState<'a> {
     }
 
     /// A node's transform into model space.
-    pub(crate) fn model_transform(self, id: NodeId) -> Result<Affine3> {
+    pub(in crate::model) fn model_transform(self, id: NodeId) -> Result<Affine3> {
         self.node(id).map(|state| node::IN_MODEL.get(state))
     }
 
-    fn node(self, id: NodeId) -> Result<&'a [u8; node::LEN]> {
+    pub(super) fn node_states(self) -> &'a NodeStates {
         let states = self.start_of(summary::NODES_AT)..self.start_of(summary::PALETTE_AT);
-        record(self.0.get(states).unwrap_or_default(), id.0).ok_or(Error::NoSuchNode(id.0))
+        self.0.get(states).unwrap_or_default().as_chunks().0
+    }
+
+    pub(super) fn node(self, id: NodeId) -> Result<&'a [u8; node::LEN]> {
+        self.node_states().get(id.0 as usize).ok_or(Error::NoSuchNode(id.0))
     }
 
     /// Whether this build can take a ray to every part, where it is now.

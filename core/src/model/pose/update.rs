@@ -4,7 +4,7 @@
 //! stops when a sixteenth of the model has been visited: one pass over the whole is then cheaper.
 
 use super::branch;
-use super::state::{Home, Pieces, node, part};
+use super::state::{Home, Pieces, PoseState, node, part};
 use super::tree::TreeQuality;
 use super::visibility::{self, Parts, Setting};
 use crate::bvh::FloatTree;
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::{File, Section};
 use crate::model::Model;
 use crate::model::directory::Directory;
-use crate::model::records::NodeRecord;
+use crate::model::records::{NodeId, NodeRecord};
 
 pub(super) struct Update<'a> {
     pub(super) file: File<'a>,
@@ -62,6 +62,21 @@ impl<'a> Update<'a> {
     #[inline]
     pub(super) fn defer(&mut self) {
         self.budget = 0;
+    }
+
+    /// Puts every node and morph weight back as it is in the file.
+    pub(super) fn reset(&mut self) {
+        let rest = PoseState(self.file.section(Section::Pose));
+        for (id, state) in (0..).map(NodeId).zip(&mut *self.pieces.nodes) {
+            let local = rest.local_transform(id).unwrap_or_default();
+            if local != node::LOCAL.get(state) || node::FLAGS.get(state) & node::PINNED != 0 {
+                node::LOCAL.set(state, local);
+                node::change_flags(state, node::PINNED, node::MOVED);
+            }
+        }
+        let weights = self.pieces.weights.iter_mut().zip(rest.deformation().weights);
+        weights.for_each(|(byte, at_rest)| *byte = *at_rest);
+        self.defer();
     }
 
     /// For a node that has just been marked as moved.

@@ -16,6 +16,7 @@ use crate::kernel::quantized::Cast;
 use crate::kernel::{Intersections, Scalar, cone_test};
 use crate::mesh::{Geometry, compact};
 use crate::model::Posed;
+use crate::model::pose::SparsePose;
 use crate::query::candidate::Normal;
 use crate::query::collector::Collector;
 use crate::query::scope::{Scope, Target};
@@ -88,6 +89,24 @@ impl<'a> Leaves<'a> {
         }
     }
 
+    /// For a tree of parts: those of a sparse pose are skipped in it, and come in turn afterwards.
+    #[inline(always)]
+    fn next_beside(
+        &mut self,
+        sparse: SparsePose<'_>,
+        ray: &LocalRay,
+        search: &Search<'_, '_>,
+    ) -> Option<u32> {
+        while let Source::Tree(..) = self.source {
+            match self.next(ray, search) {
+                Some(index) if sparse.holds(index) => {}
+                Some(index) => return Some(index),
+                None => self.source = Source::InTurn(0..sparse.part_count()),
+            }
+        }
+        sparse.nth_part(self.next(ray, search)?)
+    }
+
     /// Out of line, so that both levels share the code.
     #[inline(never)]
     fn next_in_tree(&mut self, ray: &LocalRay, start: f32, end: f32) -> Option<u32> {
@@ -151,7 +170,13 @@ impl<'s, 'a, 'c, 'w> Steps<'s, 'a, 'c, 'w> {
 
     #[inline(always)]
     fn next_part(&mut self) -> Option<u32> {
-        self.parts.next(self.ray.as_ref().unwrap_or(&self.search.ray().line), self.search)
+        let Self { search, model, ray, parts, .. } = self;
+        let ray = ray.as_ref().unwrap_or(&search.ray().line);
+        match model.as_ref().and_then(|(_, model)| model.sparse().filter(|_| !model.has_one_part()))
+        {
+            Some(sparse) => parts.next_beside(sparse, ray, search),
+            None => parts.next(ray, search),
+        }
     }
 
     /// The trees above need more stack than the steps below, and do not need a cast.
