@@ -39,7 +39,7 @@ pub struct RaypickWindow {
 }
 
 impl RaypickWindow {
-    fn raster<'a>(&self, camera: &'a Camera) -> Raster<'a> {
+    pub(crate) fn raster<'a>(&self, camera: &'a Camera) -> Raster<'a> {
         Raster::new(camera).window(self.x, self.y, self.width, self.height)
     }
 }

@@ -33,6 +33,8 @@ mod pose;
 
 mod clip;
 
+mod sparse;
+
 mod vertices;
 
 mod visibility;
@@ -50,6 +52,8 @@ mod select;
 mod id_buffer;
 
 mod id_color;
+
+mod draw;
 
 #[cfg(test)]
 mod tests;

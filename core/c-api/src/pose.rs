@@ -3,12 +3,13 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use raypick_core::{InstanceId, Matrix, NodeId, Pose};
+use raypick_core::{InstanceId, Matrix, NodeId, Pose, Scene};
 
 use crate::memory::{array, fill, room};
 use crate::model::Model;
 use crate::scene::{RaypickInstance, RaypickScene};
 use crate::status::*;
+use crate::storage::Lent;
 
 /// Sets transforms relative to the parent: 16 floats for `node`, and 16 for each node after it.
 pub const RAYPICK_POSE_LOCAL: u32 = 1;
@@ -85,13 +86,29 @@ pub(crate) unsafe fn lend_buffer(
 ) -> Result {
     let (scene, id) = (scene.change()?, InstanceId::from_bits(instance));
     let needed = needed(scene.instance(id)?.model());
+    // SAFETY: the caller's promise.
+    let buffer = unsafe { take_over(scene, id, buffer, size, needed) }?;
+    Ok(scene.set_pose_buffer(id, buffer)?)
+}
+
+/// The first `needed` bytes of a buffer, once the instance has let go of its old one, which may be the
+/// same memory.
+///
+/// # Safety
+/// As [`lend_buffer`].
+#[inline(always)]
+pub(crate) unsafe fn take_over(
+    scene: &mut Scene<Lent>,
+    id: InstanceId,
+    buffer: *mut c_void,
+    size: usize,
+    needed: usize,
+) -> Result<&'static mut [u8]> {
     ensure(!buffer.is_null(), RAYPICK_ERROR_NULL)?;
     ensure(size >= needed, RAYPICK_ERROR_SIZE)?;
-    // The old buffer may be the same memory.
     scene.take_pose_buffer(id)?;
     // SAFETY: the caller's promise.
-    let buffer = fill(unsafe { room(buffer.cast(), needed) }?, || 0);
-    Ok(scene.set_pose_buffer(id, buffer)?)
+    Ok(fill(unsafe { room(buffer.cast(), needed) }?, || 0))
 }
 
 /// Puts an instance at rest. Its pose buffer, if it has one, is the caller's again.

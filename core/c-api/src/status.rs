@@ -37,7 +37,7 @@ pub const RAYPICK_ERROR_NOT_FOUND: RaypickStatus = -9;
 pub const RAYPICK_ERROR_FULL: RaypickStatus = -10;
 /// The instance is not in the scene, or the scene has changed since the ID buffer was drawn.
 pub const RAYPICK_ERROR_STALE: RaypickStatus = -11;
-/// The instance cannot be posed, or its parts changed, until it is given a pose buffer.
+/// The instance cannot be posed, or its parts changed, until it has a pose buffer that holds them.
 pub const RAYPICK_ERROR_NO_POSE_BUFFER: RaypickStatus = -12;
 
 /// A few words of English for any status. The text lasts for ever.
@@ -81,7 +81,7 @@ impl From<Error> for Stop {
             Error::NoSuchNode(_) | Error::NoSuchPart(_) => RAYPICK_ERROR_NOT_FOUND,
             Error::SceneFull => RAYPICK_ERROR_FULL,
             Error::StaleId => RAYPICK_ERROR_STALE,
-            Error::NoPoseBuffer => RAYPICK_ERROR_NO_POSE_BUFFER,
+            Error::NoPoseBuffer | Error::NotInPose(_) => RAYPICK_ERROR_NO_POSE_BUFFER,
             _ => RAYPICK_ERROR_ARGUMENT,
         })
     }

@@ -16,6 +16,7 @@ _Static_assert(sizeof(RaypickTriangle) == 64, "");
 _Static_assert(sizeof(RaypickCamera) == 320, "");
 _Static_assert(sizeof(RaypickPoseChange) == 8 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickOptions) == 8 + 10 * WORD, "");
+_Static_assert(sizeof(RaypickShading) == 24 + 8 * WORD, "");
 _Static_assert(sizeof(RaypickHit) == 96, "");
 _Static_assert(sizeof(RaypickSelected) == 32, "");
 _Static_assert(RAYPICK_SCENE_BYTES(10) == 4352 && RAYPICK_ID_BUFFER_BYTES(2, 5) == 712, "");
@@ -285,6 +286,54 @@ static void ids(void) {
     CHECK(channels[0] == 0 && channels[2] == 1);
 }
 
+static uint32_t green(RaypickInstance instance, uint32_t part, void *context) {
+    return instance == *(RaypickInstance *)context && part == FOREARM ? 0x00ff00 : RAYPICK_NONE;
+}
+
+// The forearm ends between the window's second column and its third.
+static void pictures(void) {
+    const RaypickWindow window = {213, 150, 4, 2};
+    uint16_t pixels[8];
+    uint32_t depths[8];
+    uint8_t bytes[24];
+    RaypickShading shading = {.background = 0x0000ff, .flags = RAYPICK_FLAT, .colors = green, .context = &arm};
+    CHECK(raypick_draw_rgb565(scene, &camera, &window, NULL, &shading, pixels, depths, 7) == RAYPICK_ERROR_SIZE);
+    OK(raypick_draw_rgb565(scene, &camera, &window, NULL, &shading, pixels, depths, 8));
+    CHECK(pixels[5] == 0x07e0 && pixels[6] == 0x001f);
+    shading = (RaypickShading){.highlight_instance = arm, .highlight_part = FOREARM, .highlight_color = 0xc80000};
+    OK(raypick_draw_rgb888(scene, &camera, &window, NULL, &shading, bytes, depths, 8));
+    CHECK(bytes[3] > 170 && bytes[3] < 177 && bytes[4] == 0 && bytes[6] == 0);
+    shading.background = 1 << 24;
+    CHECK(raypick_draw_rgb888(scene, &camera, &window, NULL, &shading, bytes, depths, 8) == RAYPICK_ERROR_ARGUMENT);
+}
+
+static void clips(void) {
+    enum { SIZE = 252 + 4 * (100 + 132) };
+    MEMORY(memory, SIZE);
+    const uint32_t forearm = FOREARM, missing = 99;
+    uint32_t part, clip, clips;
+    RaypickClipInfo info;
+    size_t size;
+    OK(raypick_model_find_part(&model, "hand", &part));
+    OK(raypick_model_clip_count(&model, &clips));
+    OK(raypick_model_find_clip(&model, "reach", &clip));
+    OK(raypick_model_clip(&model, clip, &info));
+    CHECK(part == HAND && clips == 1 && info.duration == 1);
+
+    CHECK(raypick_model_sparse_pose_bytes(&model, &missing, 1, &size) == RAYPICK_ERROR_NOT_FOUND);
+    OK(raypick_model_sparse_pose_bytes(&model, &forearm, 1, &size));
+    CHECK(size == SIZE);
+    CHECK(raypick_scene_set_sparse_pose_buffer(scene, arm, &forearm, 1, memory, SIZE - 1) == RAYPICK_ERROR_SIZE);
+    OK(raypick_scene_set_sparse_pose_buffer(scene, arm, &forearm, 1, memory, SIZE));
+    CHECK(raypick_scene_set_node_visible(scene, arm, BASE, false) == RAYPICK_ERROR_NO_POSE_BUFFER);
+    OK(raypick_pick_any(scene, &at_forearm, NULL));
+    OK(raypick_scene_play_clip(scene, arm, clip, 1));
+    CHECK(raypick_pick_any(scene, &at_forearm, NULL) == RAYPICK_NOTHING);
+    OK(raypick_pick(scene, &(RaypickRay){{-0.8f, 1.8f, 5}, {0, 0, -1}, 0, FLT_MAX}, NULL, &hit));
+    CHECK(hit.node == FOREARM);
+    OK(raypick_scene_release_pose_buffer(scene, arm));
+}
+
 static void fixed_meshes(void) {
     const float origin[3] = {0};
     const uint32_t first = 0;
@@ -349,7 +398,7 @@ int main(void) {
     // Each leaves things for those after it.
     void (*const steps[])(void) = {
         models, cameras, scenes, poses, rays, triangles, fingers, regions, foreign_ids, ids,
-        fixed_meshes, dynamic_meshes,
+        pictures, clips, fixed_meshes, dynamic_meshes,
     };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
