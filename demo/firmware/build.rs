@@ -4,9 +4,8 @@ use raypick::{Layout, Loader};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=arm.gltf");
-    let arm = Loader::new().layout(Layout::Compact).load("arm.gltf")?.model;
-    raypick::save(&arm, std::env::var("OUT_DIR")? + "/arm.rpk")?;
-    // The RAM that a pose needs is known now, so the firmware can reserve exactly that.
-    println!("cargo::rustc-env=ARM_POSE_LEN={}", arm.pose_len());
-    Ok(())
+    let arm = Loader::new().layout(Layout::Compact).clips().load("arm.gltf")?.model;
+    let out = std::env::var("OUT_DIR")?;
+    raypick::save(&arm, format!("{out}/arm.rpk"))?;
+    Ok(raypick::save_names(&arm, format!("{out}/arm.rs"))?)
 }

@@ -11,6 +11,11 @@ extern const uint32_t model_size;
 
 void board_put(char character);
 
+// A 320×240 display, which takes RGB565 pixels row by row.
+void screen_begin_frame(void);
+void screen_write(const uint16_t *pixels, size_t count);
+void screen_end_frame(void);
+
 // The board exits with success if this returns zero.
 int main(void);
 

@@ -1,13 +1,13 @@
-// Start-up, printing and exit for a Cortex-M or an RV32, with no C library. Text and the exit
+// Start-up, printing, a screen and exit for a Cortex-M or an RV32, with no C library. Text and the exit
 // status go to the emulator or the debug probe, by semihosting.
 #include "board.h"
 
 // From link.ld.
 extern uint32_t data_in_flash[], data_start[], data_end[], bss_start[], bss_end[], stack_top[];
 
-enum { WRITE_CHARACTER = 0x03, EXIT = 0x18, SUCCESS = 0x20026, FAILURE = 0x20023 };
+enum { OPEN = 1, CLOSE = 2, WRITE_CHARACTER = 3, WRITE = 5, EXIT = 0x18, SUCCESS = 0x20026, FAILURE = 0x20023 };
 
-static void semihost(uintptr_t operation, uintptr_t argument) {
+static uintptr_t semihost(uintptr_t operation, uintptr_t argument) {
 #ifdef __riscv
     register uintptr_t first __asm__("a0") = operation, second __asm__("a1") = argument;
     __asm__ volatile(".balign 16\n .option push\n .option norvc\n"
@@ -17,6 +17,7 @@ static void semihost(uintptr_t operation, uintptr_t argument) {
     register uintptr_t first __asm__("r0") = operation, second __asm__("r1") = argument;
     __asm__ volatile("bkpt 0xab" : "+r"(first) : "r"(second) : "memory");
 #endif
+    return first;
 }
 
 void board_put(char character) {
@@ -35,6 +36,36 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size) {
     return to;
 }
 #endif
+
+// The host's file frame.ppm stands in for the display. Each frame also prints an FNV-1a hash.
+static uintptr_t frame;
+static uint32_t hash;
+
+static void write_frame(const void *bytes, size_t size) {
+    semihost(WRITE, (uintptr_t)(uintptr_t[]){frame, (uintptr_t)bytes, size});
+}
+
+void screen_begin_frame(void) {
+    static const char name[] = "frame.ppm", header[] = "P6 320 240 255\n";
+    enum { WRITE_BINARY = 5 };
+    frame = semihost(OPEN, (uintptr_t)(uintptr_t[]){(uintptr_t)name, WRITE_BINARY, sizeof name - 1});
+    write_frame(header, sizeof header - 1);
+    hash = 0x811c9dc5;
+}
+
+void screen_write(const uint16_t *pixels, size_t count) {
+    for (const uint16_t *pixel = pixels; pixel < pixels + count; pixel++) {
+        hash = (hash ^ *pixel) * 0x01000193;
+        write_frame((uint8_t[]){*pixel >> 11 << 3, *pixel >> 5 << 2, *pixel << 3}, 3);
+    }
+}
+
+void screen_end_frame(void) {
+    semihost(CLOSE, (uintptr_t)&frame);
+    print("frame ");
+    print_number(hash);
+    print("\n");
+}
 
 __attribute__((used, aligned(4))) static void fault(void) {
     print("processor fault\n");

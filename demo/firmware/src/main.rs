@@ -1,22 +1,29 @@
-//! A touch panel that says which part of a robot arm was touched. The model stays in flash, and
-//! there is no heap.
+//! A touch panel that shows a moving robot arm, and highlights the part that is touched. The model
+//! stays in flash, and there is no heap.
 #![no_std]
 #![no_main]
 
-use board::println;
+use board::{Screen, println};
 use raypick_core::glam::Affine3;
-use raypick_core::{Camera, Error, FixedScene, InputTransform, Model, Rotation, Viewport, look_at};
+use raypick_core::{Camera, Error, Fingertip, FixedScene, Hit, InputTransform, Model, Raster};
+use raypick_core::{Result, Rotation, Shading, Viewport, look_at};
 
-/// Baked by `build.rs`.
-static ARM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/arm.rpk"));
-const POSE_LEN: usize = match usize::from_str_radix(env!("ARM_POSE_LEN"), 10) {
-    Ok(len) => len,
-    Err(_) => panic!("build.rs sets it to a number"),
-};
+/// From `build.rs`: the baked model, and constants for what is in it.
+mod arm {
+    pub static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/arm.rpk"));
+    include!(concat!(env!("OUT_DIR"), "/arm.rs"));
+}
 
-/// What a touch controller would report: x from 0 to 240, y from 0 to 320.
-const TOUCHES: [[u16; 2]; 6] =
-    [[25, 160], [75, 160], [140, 160], [200, 143], [111, 120], [128, 87]];
+const BACKGROUND: [u8; 3] = [0x18, 0x1c, 0x24];
+const HIGHLIGHT: [u8; 3] = [0xff, 0xa0, 0x20];
+/// In pixels.
+const FINGER_RADIUS: f32 = 12.0;
+/// Four rows. A taller strip takes more RAM, and draws a frame sooner.
+const STRIP: usize = 320 * 4;
+
+/// Seconds, and what a touch controller would report then: x from 0 to 240, y from 0 to 320.
+const TOUCHES: [(f32, [u16; 2]); 4] =
+    [(0.0, [25, 160]), (0.0, [200, 130]), (0.5, [180, 160]), (0.7, [128, 120])];
 
 board::entry!(main);
 
@@ -26,36 +33,42 @@ fn main() {
     }
 }
 
-fn run() -> Result<(), Error> {
+fn run() -> Result<()> {
     // The panel is mounted on its side, so the picture is 320 wide and 240 high.
-    let view = look_at([0.0, 1.9, 6.0], [0.0, 1.9, 0.0], [0.0, 1.0, 0.0])?;
+    let view = look_at([1.5, 3.2, 5.6], [0.0, 1.7, 0.0], [0.0, 1.0, 0.0])?;
     let camera = Camera::perspective(Viewport::new(320.0, 240.0), view, 0.7, 0.1, 20.0)?
         .with_input(InputTransform::panel(240.0, 320.0, Rotation::Deg90))?;
 
-    let model = Model::from_bytes(ARM)?;
-    let mut pose = [0; POSE_LEN];
+    let model = Model::from_bytes(arm::BYTES)?;
+    let reach = model.clip(arm::clip::REACH).ok_or(Error::InvalidArgument("there is no clip"))?;
+    let mut pose = [0; arm::POSE_LEN];
     let mut scene = FixedScene::<1>::new();
-    let arm = scene.insert(model, Affine3::IDENTITY)?;
+    let id = scene.insert(model, Affine3::IDENTITY)?;
     // Only an instance whose parts move needs this.
-    scene.set_pose_buffer(arm, &mut pose)?;
+    scene.set_pose_buffer(id, &mut pose)?;
 
-    println!("at rest");
-    TOUCHES.into_iter().try_for_each(|touch| report(&scene, &camera, touch))?;
-
-    let forearm = model.find_node("forearm").ok_or(Error::InvalidArgument("no forearm"))?;
-    let bent = forearm.local_transform() * Affine3::from_rotation_z(90_f32.to_radians());
-    scene.pose(arm, |pose| pose.set_local(forearm.id(), bent))?;
-
-    println!("with the elbow bent");
-    TOUCHES.into_iter().try_for_each(|touch| report(&scene, &camera, touch))
+    for (seconds, [x, y]) in TOUCHES {
+        scene.pose(id, |pose| reach.apply(seconds, pose))?;
+        let center = [f32::from(x) + 0.5, f32::from(y) + 0.5];
+        let hit = scene.touch(Fingertip::new(&camera, center, FINGER_RADIUS)?);
+        let part = hit.and_then(|hit| model.part(hit.part));
+        println!("touch ({x}, {y}): {}", part.map_or("nothing", |part| part.name()));
+        draw(&scene, &camera, hit)?;
+    }
+    Ok(())
 }
 
-/// Prints the part under a touch.
-fn report(scene: &FixedScene<'_, 1>, camera: &Camera, [x, y]: [u16; 2]) -> Result<(), Error> {
-    let name = match scene.pick(camera.ray([f32::from(x), f32::from(y)])) {
-        Some(hit) => scene.instance(hit.instance)?.part(hit.part).map_or("", |part| part.name()),
-        None => "nothing",
-    };
-    println!("  touch ({x}, {y}): {name}");
+/// Sends a frame to the screen, a strip at a time.
+#[inline(never)]
+fn draw(scene: &FixedScene<'_, 1>, camera: &Camera, touched: Option<Hit>) -> Result<()> {
+    let mut shading = Shading::new().background(BACKGROUND);
+    if let Some(hit) = touched {
+        shading = shading.highlight(hit.instance, hit.part, HIGHLIGHT);
+    }
+    let (mut screen, mut pixels, mut depths) = (Screen::begin_frame(), [0; STRIP], [0; STRIP]);
+    for strip in Raster::new(camera).strips(STRIP)? {
+        scene.draw(strip, &shading, &mut pixels, &mut depths)?;
+        screen.write(&pixels[..strip.pixel_count()]);
+    }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Start-up, printing and exit for three boards: a Cortex-M4F, a Cortex-M0 and an RV32.
+//! Start-up, printing, a screen and exit for three boards: a Cortex-M4F, a Cortex-M0 and an RV32.
 //!
 //! Text and the exit status go to the emulator or the debug probe, by semihosting. A panic or a
 //! processor fault ends the program with a failure.
@@ -18,6 +18,9 @@
 //! A crate in another folder passes that file to `cargo --config`.
 #![no_std]
 
+mod screen;
+
+pub use screen::Screen;
 use semihosting::process::exit;
 pub use semihosting::{print, println};
 
