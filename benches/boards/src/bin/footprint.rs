@@ -4,7 +4,7 @@
 #![no_main]
 
 use raypick_core::glam::Affine3;
-use raypick_core::{Camera, FixedScene, Hit, Model, PartId, Result, Viewport};
+use raypick_core::{Camera, Fingertip, FixedScene, Hit, Model, Result, Viewport};
 
 /// Everything comes from outside, so that the optimiser can assume nothing.
 struct Input<'a> {
@@ -18,21 +18,20 @@ struct Input<'a> {
 
 // SAFETY: nothing else defines the linker's entry point.
 #[unsafe(no_mangle)]
-fn _start(input: &Input<'_>) -> Result<Option<(PartId, f32)>> {
+fn _start(input: &Input<'_>) -> Result<Option<Hit>> {
     let model = Model::from_bytes(input.bytes)?;
     let [fov, near, far] = input.fov_near_far;
-    let ray = Camera::perspective(input.viewport, input.view, fov, near, far)?.ray(input.cursor);
+    let camera = Camera::perspective(input.viewport, input.view, fov, near, far)?;
     if !cfg!(feature = "scene") {
-        return Ok(model.pick(ray).map(read));
+        return Ok(model.pick(camera.ray(input.cursor)));
     }
     let mut scene = FixedScene::<4>::new();
     scene.insert(model, input.place)?;
-    Ok(core::hint::black_box(&scene).pick(ray).map(read))
-}
-
-/// Uses a hit where it lies, as a caller does. The whole of it has been computed by then.
-fn read(hit: Hit) -> (PartId, f32) {
-    (hit.part, hit.distance)
+    let scene = core::hint::black_box(&scene);
+    if cfg!(feature = "touch") {
+        return Ok(scene.touch(Fingertip::new(&camera, input.cursor, 12.0)?));
+    }
+    Ok(scene.pick(camera.ray(input.cursor)))
 }
 
 #[panic_handler]

@@ -8,7 +8,7 @@ use core::hint::black_box;
 use raypick_boards::Meter;
 use raypick_boards::workload::*;
 use raypick_core::glam::{Affine3, Mat3, Vec3};
-use raypick_core::{Camera, Fingertip, FixedScene, Hit, Model, NodeId, PartId, Ray, Result};
+use raypick_core::{Camera, Fingertip, FixedScene, Model, NodeId, Ray, Result};
 use raypick_core::{Sphere, Viewport, look_at};
 
 /// In pixels.
@@ -27,11 +27,6 @@ fn main() {
     for group in groups {
         group(&meter).expect("the workload is valid");
     }
-}
-
-/// Uses a hit where it lies, as a caller does. The whole of it has been computed by then.
-fn read(hit: Hit) -> (PartId, f32) {
-    (hit.part, hit.distance)
 }
 
 fn rays() -> impl Iterator<Item = Ray> {
@@ -70,7 +65,7 @@ fn mesh(meter: &Meter) -> Result<()> {
             let distance = model.pick(ray).map(|hit| hit.distance);
             assert_eq!(distance, *expected, "the board and the build machine disagree");
         }
-        meter.measure(name, rays(), |ray| model.pick(*ray).map(read));
+        meter.measure(name, rays(), |ray| model.pick(*ray));
     }
     Ok(())
 }
@@ -80,7 +75,7 @@ fn mesh(meter: &Meter) -> Result<()> {
 fn mesh_in_scene(meter: &Meter) -> Result<()> {
     let mut scene = FixedScene::<1>::new();
     scene.insert(Model::from_bytes(black_box(SPHERE.baked))?, Affine3::IDENTITY)?;
-    meter.measure("mesh-in-scene", rays(), |ray| scene.pick(*ray).map(read));
+    meter.measure("mesh-in-scene", rays(), |ray| scene.pick(*ray));
     Ok(())
 }
 
@@ -100,7 +95,7 @@ fn scene(meter: &Meter) -> Result<()> {
     assert!(hit.is_some_and(|hit| hit.barycentric.min_element() == 0.0), "{hit:?} is on no edge");
 
     let cursors = CURSORS.iter().copied().chain([on_edge]);
-    meter.measure("scene-pick", cursors, |cursor| scene.pick(camera.ray(*cursor)).map(read));
+    meter.measure("scene-pick", cursors, |cursor| scene.pick(camera.ray(*cursor)));
     Ok(())
 }
 
@@ -136,6 +131,6 @@ fn skin(meter: &Meter) -> Result<()> {
         Ray::new(bounds.center() + stretch(ray.origin()), stretch(ray.direction()))
     });
     let hitting = rays.filter(|ray| scene.pick_any(*ray));
-    meter.measure("skinned-pick", hitting, |ray| scene.pick(*ray).map(read));
+    meter.measure("skinned-pick", hitting, |ray| scene.pick(*ray));
     Ok(())
 }
