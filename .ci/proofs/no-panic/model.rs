@@ -27,6 +27,7 @@ pub fn prove() {
         Model::bounds(_);
         Model::sphere_count(_);
         Model::pose_len(_);
+        Model::sparse_pose_len(_, _);
         Model::dynamic_len(_);
         Model::pick(_, Query);
         Model::pick_at(_, Mat4, Query);

@@ -4,7 +4,9 @@ use core::ops::Deref;
 
 use raypick_core::glam::Vec2;
 use raypick_core::id_color::{from_rgb565, from_rgb888, rgb565_channels, to_rgb565, to_rgb888};
-use raypick_core::{Fingertip, Fragment, Hits, IdBuffer, Kernel, Query, Raster, Ray, Region};
+use raypick_core::{
+    Fingertip, Fragment, Hits, IdBuffer, Kernel, Query, Raster, Ray, Region, Shading,
+};
 
 use crate::opaque::step;
 
@@ -38,9 +40,18 @@ pub fn prove() {
         Raster::new(_);
         Raster::window(_, _, _, _, _);
         Raster::pixel_count(_);
+        Raster::origin(_);
+        Raster::size(_);
+        Raster::strips(_, _) => |strips: Result<_, _>| strips.map(step);
         Raster::draw(_, _, fn(Fragment));
         IdBuffer::ids(_, _, _);
         IdBuffer::pick(_, Vec2);
+
+        Shading::new();
+        Shading::background(_, _);
+        Shading::flat(_);
+        Shading::highlight(_, _, _, _);
+        Shading::colors(_, _);
 
         to_rgb888(_);
         from_rgb888(_);

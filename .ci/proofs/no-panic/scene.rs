@@ -6,6 +6,7 @@ use raypick_core::{
     Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
 
+use crate::display::Display;
 use crate::opaque::step;
 
 type Instance<'a> = raypick_core::Instance<'a, &'a [u8]>;
@@ -42,6 +43,7 @@ fn scene<S: Storage>() {
         Scene::set_transform(&mut Scene<S>, _, Mat4);
         Scene::pose(&mut Scene<S>, _, Posing);
         Scene::set_pose_buffer(&mut Scene<S>, _, _);
+        Scene::set_sparse_pose_buffer(&mut Scene<S>, _, _, _);
         Scene::take_pose_buffer(&mut Scene<S>, _);
         Scene::set_vertices(&mut Scene<S>, _, _, &[Vec3]);
         Scene::move_vertices(&mut Scene<S>, _, _, _, &[f32]);
@@ -63,6 +65,7 @@ fn scene<S: Storage>() {
         Edit::set_transform(&mut Edit<S>, _, Mat4);
         Edit::pose(&mut Edit<S>, _, Posing);
         Edit::set_pose_buffer(&mut Edit<S>, _, _);
+        Edit::set_sparse_pose_buffer(&mut Edit<S>, _, _, _);
         Edit::take_pose_buffer(&mut Edit<S>, _);
         Edit::set_vertices(&mut Edit<S>, _, _, &[Vec3]);
         Edit::move_vertices(&mut Edit<S>, _, _, _, &[f32]);
@@ -86,6 +89,8 @@ fn scene<S: Storage>() {
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
         Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));
         Scene::draw_ids(&Scene<S>, Query<Raster>, _);
+        Scene::draw(&Scene<S>, Query<Raster>, _, &mut [u16], _);
+        Scene::draw_to(&Scene<S>, &mut Display, Query<Raster>, _, _, _);
         IdBuffer::from_pixels(&Scene<S>, _, _);
     }
 }

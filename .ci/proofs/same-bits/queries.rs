@@ -3,7 +3,7 @@
 use raypick_core::glam::{Affine3, Vec2, Vec3};
 use raypick_core::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 use raypick_core::{Fingertip, Hit, IdPixel, Kernel, Plane, Query, Raster, Ray, Region, Snap};
-use raypick_core::{FixedScene, Result, Sphere};
+use raypick_core::{FixedScene, Result, Shading, Sphere};
 
 use crate::digest::Digest;
 use crate::random::Random;
@@ -14,7 +14,7 @@ pub type Scene<'a> = FixedScene<'a, 10>;
 type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 
 /// A name, a number of rounds, and the query.
-pub const ALL: [(&str, u32, Ask); 13] = [
+pub const ALL: [(&str, u32, Ask); 14] = [
     ("closest", 1200, closest),
     ("vertices", 150, vertices),
     ("all", 200, all),
@@ -25,6 +25,7 @@ pub const ALL: [(&str, u32, Ask); 13] = [
     ("touch-all", 80, touch_all),
     ("select", 40, select),
     ("id-buffer", 40, id_buffer),
+    ("picture", 60, picture),
     ("geometry", 50, geometry),
     ("oblique", 100, oblique),
     ("clip", 100, clip),
@@ -144,6 +145,15 @@ fn id_buffer(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
     for step in [0.5, 1.5, 2.5, 3.5] {
         digest.hits(drawn.pick(corner + step));
     }
+    Ok(())
+}
+
+fn picture(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let corner = round.cursor.floor();
+    let window = Raster::new(&round.camera).window(corner.y as u32, 236 - corner.x as u32, 24, 4);
+    let mut pixels = [0; 96];
+    round.scene.draw(window, &Shading::new(), &mut pixels, &mut [0; 96])?;
+    digest.words(pixels);
     Ok(())
 }
 

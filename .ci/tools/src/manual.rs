@@ -23,3 +23,7 @@ mod conventions {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/firmware.md")]
 mod firmware {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/baking.md")]
+mod baking {}
