@@ -141,7 +141,7 @@ impl<'a> Loader<'a> {
         let is_for_flash = self.clips && self.layout == Layout::Compact;
         let keyframes = if is_for_flash { Keyframes::Moving } else { Keyframes::All };
         let imported = import::read_bytes(bytes, origin, keyframes, &|done| {
-            (self.progress)(Stage::Reading, done)
+            (self.progress)(Stage::Reading, done);
         });
         let imported = imported.map_err(|error| {
             if named_rpk { raypick_core::Error::NotBaked.into() } else { error }
