@@ -71,7 +71,8 @@ impl Cover<'_> {
     fn corners_after_in_turn(self, transform: &Affine3A) -> (Vec3A, Vec3A) {
         let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis];
-        for (center, half) in self.boxes() {
+        for lane in 0..8 {
+            let (center, half) = self.lane(lane);
             let center = x * center.x + y * center.y + z * center.z;
             let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
             (low, high) = (low.min(center - reach), high.max(center + reach));
@@ -79,14 +80,12 @@ impl Cover<'_> {
         (low + transform.translation, high + transform.translation)
     }
 
-    /// The centre of each box, and half its size.
+    /// The centre of one of the boxes, and half its size.
     #[inline(always)]
-    fn boxes(self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        (0..8).map(move |lane: usize| {
-            let number = |row: usize| f32::read(self.0, 32 * row + 4 * lane);
-            let vector = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
-            (vector(0), vector(3))
-        })
+    fn lane(self, lane: usize) -> (Vec3, Vec3) {
+        let number = |row: usize| f32::read(self.0, 32 * row + 4 * lane);
+        let vector = |first| Vec3::new(number(first), number(first + 1), number(first + 2));
+        (vector(0), vector(3))
     }
 
     /// The margin that a shape within `local` needs after a transform, if rays will reach it
@@ -100,10 +99,11 @@ impl Cover<'_> {
 
     /// At least the distance from a point to the nearest of the boxes.
     pub(crate) fn distance_to(self, point: Vec3) -> f32 {
-        let distance = |(center, half): (Vec3, Vec3)| {
+        let distance = |lane| {
+            let (center, half) = self.lane(lane);
             sum(((point - center).abs() - half).max(Vec3::ZERO).into())
         };
-        self.boxes().map(distance).fold(f32::MAX, min)
+        (0..8).map(distance).fold(f32::MAX, min)
     }
 
     /// The lowest and the highest x, y and z of four of the boxes, turned but not yet moved.
