@@ -29,6 +29,7 @@ pub const ALL: [(&str, u32, Ask); 14] = [
     ("geometry", 50, geometry),
     ("oblique", 100, oblique),
     ("clip", 100, clip),
+    ("calibrate", 50, calibrate),
 ];
 
 pub struct Round<'a> {
@@ -191,6 +192,16 @@ fn oblique(
     digest.hits(hit);
     digest
         .floats(camera.cursor_at(hit.map_or(*way, |hit| hit.point)).unwrap_or_default().to_array());
+    Ok(())
+}
+
+/// Five touches on a skewed panel, each a little off.
+fn calibrate(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let targets = [[20.0, 20.0], [300.0, 20.0], [20.0, 220.0], [300.0, 220.0], [160.0, 120.0]];
+    let (Round { way, cursor, .. }, mut random) = (round, Random(round.way.x.to_bits().into()));
+    let panel = InputTransform::from_rows([way.x, 11.0, cursor.x], [13.0, way.y, cursor.y]);
+    let touches = targets.map(|at| (panel.apply(at) + random.in_cube(30.0).truncate()).to_array());
+    digest.floats(InputTransform::calibrate(&touches, &targets)?.to_rows().into_iter().flatten());
     Ok(())
 }
 
