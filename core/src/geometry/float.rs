@@ -23,6 +23,9 @@ pub(crate) const MAX_COORDINATE: f32 = 1e18;
 /// Whether this is a microcontroller with an FPU, where a float operation is one step like any other.
 pub(crate) const FLOATS_ARE_CHEAP: bool = cfg!(all(not(simd), fpu));
 
+/// Whether there is no FPU, so that each takes 50 to 170.
+pub(crate) const FLOATS_ARE_SOFT: bool = cfg!(all(not(simd), not(fpu)));
+
 /// Unlike `f32::min`, one instruction or one comparison, and `b` for NaN on every target.
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {

@@ -5,6 +5,7 @@ mod aligned_ray;
 mod cover;
 pub(crate) mod enclose;
 mod exact;
+pub(crate) mod fixed;
 pub(crate) mod float;
 mod matrix;
 mod plane;

@@ -22,8 +22,10 @@ impl Slabs {
 
     #[inline(always)]
     pub(crate) fn new(ray: &LocalRay, margin: f32) -> Self {
-        let least = Vec3::splat(Self::LEAST_COMPONENT * magnitude(ray.direction));
-        let direction = ray.direction.abs().max(least).copysign(ray.direction);
+        // Comparing the bits is cheap without an FPU.
+        let least = (Self::LEAST_COMPONENT * magnitude(ray.direction)).to_bits();
+        let kept = |along: f32| f32::from_bits(along.abs().to_bits().max(least)).copysign(along);
+        let direction = ray.direction.map(kept);
         let forward = Vec3::splat(margin).copysign(ray.direction);
         Self {
             reciprocal: 1.0 / direction,

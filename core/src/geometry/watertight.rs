@@ -45,12 +45,6 @@ impl Axis {
     pub(crate) fn permute_all(self, [a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
         [self.permute(a), self.permute(b), self.permute(c)]
     }
-
-    #[inline(always)]
-    pub(crate) fn unpermute(self, v: Vec3) -> Vec3 {
-        let (ring, first) = ([v.x, v.y, v.z, v.x, v.y], 2 - self as usize);
-        Vec3::new(ring[first], ring[first + 1], ring[first + 2])
-    }
 }
 
 /// Where a ray passes through a triangle.
@@ -109,23 +103,30 @@ impl Shear {
     #[inline(always)]
     pub(crate) fn intersect(&self, corners: &[Vec3; 3]) -> Option<Intersection> {
         let mut intersection = None;
-        self.intersect_into(corners, &mut intersection);
+        self.intersect_into(&self.offsets_of(corners), &mut intersection);
         intersection
     }
 
-    /// The same, for an `intersection` that is `None` beforehand. It saves a copy on the stack.
+    /// From the origin to each corner.
+    #[inline(always)]
+    pub(crate) fn offsets_of(&self, &[a, b, c]: &[Vec3; 3]) -> [Vec3; 3] {
+        [a - self.origin, b - self.origin, c - self.origin]
+    }
+
+    /// The same from those offsets, for an `intersection` that is `None` beforehand. It saves a copy
+    /// on the stack.
     #[inline(always)]
     pub(crate) fn intersect_into(
         &self,
-        corners: &[Vec3; 3],
+        offsets: &[Vec3; 3],
         intersection: &mut Option<Intersection>,
     ) {
         let mut blend = Blend { weights: Vec3::ZERO, corners: [0, 1, 2] };
-        if self.intersect_quickly(corners, intersection, &mut blend).is_err() {
-            self.intersect_exactly(corners, intersection, &mut blend);
+        if self.intersect_quickly(offsets, intersection, &mut blend).is_err() {
+            self.intersect_exactly(offsets, intersection, &mut blend);
         }
         if let Some(intersection) = intersection {
-            intersection.distance = self.distance_at(corners, &blend);
+            intersection.distance = self.distance_at(offsets, &blend);
         }
     }
 
@@ -135,11 +136,11 @@ impl Shear {
     #[cfg_attr(small_stack, inline(never))]
     fn intersect_quickly(
         &self,
-        corners: &[Vec3; 3],
+        offsets: &[Vec3; 3],
         intersection: &mut Option<Intersection>,
         blend: &mut Blend,
     ) -> Result<(), Inexact> {
-        let (a, b, c) = (self.see(&corners[0]), self.see(&corners[1]), self.see(&corners[2]));
+        let (a, b, c) = (self.see(&offsets[0]), self.see(&offsets[1]), self.see(&offsets[2]));
         let edges = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         let area = edges.element_sum();
         // Rounding can turn an edge function to zero, but never to the wrong sign.
@@ -148,7 +149,7 @@ impl Shear {
             return Err(Inexact);
         }
         if ((u ^ v) | (u ^ w)) >> 31 == 0 {
-            if cancels([a, b, c], area, corners[0].z - self.origin.z) {
+            if cancels([a, b, c], area, offsets[0].z) {
                 return Err(Inexact);
             }
             let weights = edges * (1.0 / area);
@@ -164,8 +165,7 @@ impl Shear {
 
     /// Where a corner is, as seen along the ray.
     #[inline(always)]
-    fn see(&self, corner: &Vec3) -> Vec2 {
-        let offset = *corner - self.origin;
+    fn see(&self, offset: &Vec3) -> Vec2 {
         offset.truncate() - self.slope * offset.z
     }
 
@@ -173,7 +173,7 @@ impl Shear {
     /// triangle whose corners share one is missed.
     #[inline(always)]
     pub(crate) fn sides_of(&self, vertex: &Vec3) -> u8 {
-        let seen = self.see(&self.axis.permute(vertex));
+        let seen = self.see(&(self.axis.permute(vertex) - self.origin));
         (seen.cmplt(Vec2::ZERO).bitmask() | seen.cmpgt(Vec2::ZERO).bitmask() << 2) as u8
     }
 
@@ -190,10 +190,10 @@ impl Shear {
     #[cfg_attr(small_stack, inline(never))]
     fn distance_at(
         &self,
-        corners: &[Vec3; 3],
+        offsets: &[Vec3; 3],
         Blend { weights, corners: [a, b, c] }: &Blend,
     ) -> f32 {
-        let offset = |nth: &u8| corners[usize::from(*nth).min(2)] - self.origin;
+        let offset = |nth: &u8| offsets[usize::from(*nth).min(2)];
         let (a, b, c) = (offset(a), offset(b), offset(c));
         let z = a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z));
         let distance = hold(z * self.distance_per_z, self.direction.x, z, [a.x, b.x, c.x]);
@@ -205,12 +205,12 @@ impl Shear {
     #[inline(never)]
     fn intersect_exactly(
         &self,
-        corners: &[Vec3; 3],
+        offsets: &[Vec3; 3],
         intersection: &mut Option<Intersection>,
         blend: &mut Blend,
     ) {
         let mut seen = [Vec2::ZERO; 3];
-        seen.iter_mut().zip(corners).for_each(|(seen, corner)| *seen = self.see(corner));
+        seen.iter_mut().zip(offsets).for_each(|(seen, offset)| *seen = self.see(offset));
         let Some(edges) = &mut exact_edges(&seen) else { return };
         let area = edges[0] + edges[1] + edges[2];
         // A bit for each corner that has a weight.

@@ -4,11 +4,13 @@
 //! watertight triangle test, so they all give the same answers.
 
 mod choice;
+mod cone;
 pub(crate) mod quantized;
 mod ray_kernel;
 mod scalar;
 mod simd;
 
 pub use choice::Kernel;
+pub(crate) use cone::cone_test;
 pub(crate) use ray_kernel::{Intersections, RayKernel};
-pub(crate) use scalar::{Scalar, cone_test};
+pub(crate) use scalar::Scalar;

@@ -2,11 +2,12 @@
 
 use glam::Vec3A;
 
+use super::cone::{ConeTest, cone_test};
 use super::quantized::Cast;
-use super::ray_kernel::{CONE_SLOPE, Intersections, RayKernel};
-use crate::bvh::{BoxTest, Node, Ranks, traverse};
+use super::ray_kernel::{Intersections, RayKernel};
+use crate::bvh::traverse;
 use crate::geometry::float::{ROUNDING, magnitude};
-use crate::geometry::{Aabb, AlignedRay, Intersection, LocalRay, Shear, Slabs};
+use crate::geometry::{Aabb, AlignedRay, Intersection, Shear, Slabs};
 use crate::mesh::{Corners, Leaf, TriangleTree, compact};
 
 #[derive(Clone, Copy)]
@@ -84,31 +85,5 @@ pub(super) fn intersect_triangle(
             return found.add(leaf.id(lane), &turned, -normal);
         }
         found.add(leaf.id(lane), intersection, normal);
-    }
-}
-
-pub(crate) struct ConeTest {
-    slabs: Slabs,
-    start: f32,
-}
-
-/// As [`RayKernel::cone_test`].
-#[inline(always)]
-pub(crate) fn cone_test(ray: &LocalRay, start: f32) -> ConeTest {
-    ConeTest { slabs: Slabs::new(ray, 2.0 * ROUNDING * magnitude(ray.origin)), start }
-}
-
-impl BoxTest for ConeTest {
-    #[inline(always)]
-    fn rank(
-        &self,
-        node: impl Node,
-        slots: core::ops::Range<usize>,
-        end: f32,
-        ranks: &mut Ranks,
-    ) -> u32 {
-        let entry =
-            |it: &Aabb| self.slabs.entry_within(CONE_SLOPE, it.min, it.max, [self.start, end]);
-        ranks.one_by_one(node, slots, entry)
     }
 }

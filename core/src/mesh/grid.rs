@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use crate::bytes::encode_struct;
+use crate::geometry::fixed::to_float;
 use crate::geometry::float::{clamp, magnitude, max};
 use crate::geometry::{Aabb, AlignedRay, LocalRay};
 
@@ -64,7 +65,7 @@ impl Grid {
 
     #[inline(always)]
     pub(crate) fn decode([x, y, z]: [u16; 3]) -> Vec3 {
-        Vec3::new(x.into(), y.into(), z.into())
+        Vec3::new(to_float(x), to_float(y), to_float(z))
     }
 
     /// Rounds down, and holds to the grid.

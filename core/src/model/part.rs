@@ -102,7 +102,11 @@ impl<'a> Part<'a> {
     /// Whether a query on these layers, which has found its instance, finds it.
     #[inline(always)]
     pub(crate) fn is_found_on(&self, layers: u32) -> bool {
-        !self.is_posed || self.state.found_on() & layers != 0
+        if self.is_posed {
+            self.state.found_on() & layers != 0
+        } else {
+            self.model.sparse().is_none_or(|sparse| sparse.layers() & layers != 0)
+        }
     }
 
     /// The base colour that it was baked with, as sRGB and alpha.

@@ -51,7 +51,7 @@ impl Rules<'_> {
 impl<'a, Shape> Query<'a, Shape> {
     /// Looks at both sides of every triangle, on every layer.
     #[inline]
-    pub fn new(shape: Shape) -> Self {
+    pub const fn new(shape: Shape) -> Self {
         let rules = Rules {
             layers: u32::MAX,
             cull_back: false,
@@ -65,21 +65,21 @@ impl<'a, Shape> Query<'a, Shape> {
 
     /// Looks only at instances and parts that are on one of these layers.
     #[inline]
-    pub fn layers(mut self, layers: u32) -> Self {
+    pub const fn layers(mut self, layers: u32) -> Self {
         self.rules.layers = layers;
         self
     }
 
     /// Ignores triangles that are seen from the back.
     #[inline]
-    pub fn cull_back(mut self) -> Self {
+    pub const fn cull_back(mut self) -> Self {
         self.rules.cull_back = true;
         self
     }
 
     /// Ignores what is behind any of these planes, as in a section view.
     #[inline]
-    pub fn clip_planes(mut self, planes: &'a [Plane]) -> Self {
+    pub const fn clip_planes(mut self, planes: &'a [Plane]) -> Self {
         self.rules.planes = planes;
         self
     }

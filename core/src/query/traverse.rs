@@ -284,4 +284,4 @@ pub(super) trait Descent<'w>: Visitor<'w> {
 }
 
 /// Without these features, nothing that would have to be moved to a shape is accepted.
-const CAN_MOVE: bool = cfg!(any(feature = "deform", feature = "spheres"));
+pub(super) const CAN_MOVE: bool = cfg!(any(feature = "deform", feature = "spheres"));

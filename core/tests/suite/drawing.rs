@@ -81,7 +81,7 @@ fn strips_of_any_height_make_the_same_picture() {
     for layout in LAYOUTS.repeat(effort(4)) {
         let (stage, eye) = (Stage::random(&mut random, layout), Eye::random(&mut random));
         let raster = Raster::new(&eye.camera).window(3, 5, 90, 61);
-        let colors = |_, part: &Part<'_>| Some([255, 19 * part.id().0 as u8, 0]);
+        let colors = |_, part: &Part<'_>| Some([255, (19 * part.id().0) as u8, 0]);
         let shading = Shading::new().colors(&colors).flat();
         let whole: Vec<u16> = picture(&stage.scene, raster, &shading);
         assert!(whole.iter().any(|pixel| *pixel != 0));

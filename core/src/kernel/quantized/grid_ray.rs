@@ -23,6 +23,7 @@ use glam::{Vec2, Vec3};
 
 use crate::bvh::Order;
 use crate::bytes::Encoded;
+use crate::geometry::fixed::to_fixed;
 use crate::geometry::float::{FLOATS_ARE_CHEAP, is_moderate, magnitude};
 use crate::geometry::{Axis, Shear};
 use crate::mesh::compact::{CELLS, Face, Leaf, Node};
@@ -78,7 +79,7 @@ impl Offset {
     /// For a ray that is at `position` where z is `MIDDLE`.
     #[inline]
     fn new(axis: Axis, position: i32, slope: f32) -> Self {
-        let drift = (slope * -(1 << FRACTION) as f32) as i32;
+        let drift = to_fixed(-slope, FRACTION);
         let weight = (drift.abs() + (1 << DROPPED >> 1)) >> DROPPED;
         // In cells. The weight is wrong by up to half a unit, which counts least from the centre.
         let to_center = (((1 << FRACTION) + drift) * CELLS) >> (1 + DROPPED);
@@ -106,11 +107,11 @@ impl GridRay {
     pub(super) fn new(shear: &Shear, start: f32, end: f32) -> Option<Self> {
         // Cutting the slope short loses 4 steps over half the grid, and the position loses one.
         // The floats, here and in the exact test, lose a share of the origin's coordinates.
-        let error_bound = 6 + ((magnitude(shear.origin) as i32) >> 20);
+        let error_bound = 6 + (to_fixed(magnitude(shear.origin), 0) >> 20);
         let (error_bound, [x, y], slope) =
             if error_bound <= MAX_ERROR && is_moderate(shear.direction.z) {
                 let at = shear.origin.truncate() + shear.slope * (MIDDLE as f32 - shear.origin.z);
-                (error_bound, [at.x as i32, at.y as i32], shear.slope)
+                (error_bound, [to_fixed(at.x, 0), to_fixed(at.y, 0)], shear.slope)
             } else {
                 // A ray down the middle, with an error bound as wide as the grid, rules nothing out.
                 (MIDDLE, [MIDDLE; 2], Vec2::ZERO)
@@ -146,7 +147,7 @@ impl GridRay {
     #[inline(always)]
     fn progress(&self, shear: &Shear, distance: f32) -> i32 {
         let z = shear.origin.z + shear.direction.z * distance;
-        (if self.backwards { -z } else { z }) as i32
+        to_fixed(if self.backwards { -z } else { z }, 0)
     }
 
     /// The face by which the ray enters a node's range of z, and its progress there.

@@ -10,8 +10,9 @@ use glam::Vec3;
 use self::grid_ray::GridRay;
 use super::ray_kernel::Intersections;
 use crate::bvh::{ChildSlot, Link, Node, Order, Trail, TrailVisitor, Tree};
-use crate::geometry::{LocalRay, Shear};
-use crate::mesh::{Leaf, compact};
+use crate::geometry::fixed::to_float;
+use crate::geometry::{Axis, LocalRay, Shear};
+use crate::mesh::{Corners, Leaf, compact};
 
 /// A ray on its way through a mesh.
 pub(crate) struct Cast<'a> {
@@ -47,13 +48,14 @@ impl<'a> Cast<'a> {
     /// Finds every triangle that the ray meets within range.
     #[inline(always)]
     pub(crate) fn finish(&mut self, found: &mut impl Intersections) {
-        while let Some((id, corners)) = &mut self.next_triangle() {
-            let intersection = &mut None;
-            self.shear.intersect_into(corners, intersection);
+        while let Some(corners) = self.next_triangle() {
+            let (offsets, intersection) = (&mut self.offsets_of(corners), &mut None);
+            self.shear.intersect_into(offsets, intersection);
             if let Some(intersection) = intersection
                 && found.admits(intersection.distance)
             {
-                found.add(*id, intersection, (*self.normal_in_place_of(corners)).into());
+                self.normal_into(corners, &mut offsets[0]);
+                found.add(corners.id(0), intersection, offsets[0].into());
                 if !self.end_at(found.end()) {
                     break;
                 }
@@ -61,16 +63,31 @@ impl<'a> Cast<'a> {
         }
     }
 
-    /// On the grid, it can neither overflow nor underflow.
+    /// That of a triangle of the last leaf. On the grid, it can neither overflow nor underflow.
     #[inline(never)]
-    fn normal_in_place_of<'c>(&self, [a, b, c]: &'c mut [Vec3; 3]) -> &'c Vec3 {
-        *a = self.shear.axis.unpermute((*b - *a).cross(*c - *a));
-        a
+    fn normal_into(&self, corners: Corners, normal: &mut Vec3) {
+        let Some(leaf) = self.tree.compact_leaf(self.leaf) else { return };
+        let [a, b, c] = corners.vertices();
+        let side = |to: usize| {
+            let along = |axis| {
+                let (from, to) = (leaf.coordinate(a, axis), leaf.coordinate(to, axis));
+                if to < from { -to_float(from - to) } else { to_float(to - from) }
+            };
+            Vec3::new(along(Axis::X), along(Axis::Y), along(Axis::Z))
+        };
+        *normal = side(b).cross(side(c));
     }
 
-    /// The index of the next triangle that integers cannot rule out, and its permuted corners.
+    /// As [`Shear::offsets_of`], for the same.
     #[inline(never)]
-    fn next_triangle(&mut self) -> Option<(u32, [Vec3; 3])> {
+    fn offsets_of(&self, corners: Corners) -> [Vec3; 3] {
+        let leaf = self.tree.compact_leaf(self.leaf);
+        leaf.map_or([Vec3::ZERO; 3], |leaf| self.shear.offsets_of(&self.ray.corners(leaf, corners)))
+    }
+
+    /// The next triangle that integers cannot rule out.
+    #[inline(never)]
+    fn next_triangle(&mut self) -> Option<Corners> {
         let Self { tree, ray, trail, .. } = self;
         let leaf = loop {
             if self.lanes == 0 {
@@ -86,7 +103,7 @@ impl<'a> Cast<'a> {
         };
         let triangle = leaf.corners(self.lanes.trailing_zeros() as usize);
         self.lanes &= self.lanes - 1;
-        Some((triangle.id(0), ray.corners(leaf, triangle)))
+        Some(triangle)
     }
 
     /// Returns whether anything is left of the ray.

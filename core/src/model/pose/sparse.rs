@@ -14,7 +14,7 @@ use super::branch;
 use super::refit::place;
 use super::state::{Home, NodeStates, PartState, PartStates, PoseState, node, part, summary};
 use super::visibility::{Parts, Setting};
-use crate::bytes::chunk_mut;
+use crate::bytes::{Field, chunk_mut};
 use crate::error::{Error, Result};
 use crate::format::{File, Section};
 use crate::geometry::float::max;
@@ -22,6 +22,8 @@ use crate::geometry::{Aabb, Cover};
 use crate::model::records::{NodeId, NodeRecord, PartRecord};
 
 const ID_SHIFT: u32 = 8;
+/// The instance's layers take the place of the tree's offset.
+pub(super) const LAYERS: Field<u32> = summary::TREE_AT;
 
 fn id_of(state: &[u8; node::LEN]) -> u32 {
     node::FLAGS.get(state) >> ID_SHIFT
@@ -67,6 +69,12 @@ impl<'a> SparsePose<'a> {
     #[inline(always)]
     pub(crate) fn nth_part(self, nth: u32) -> Option<u32> {
         self.0.part_states().get(nth as usize).map(|state| part::SLOT.get(state))
+    }
+
+    /// Those of the instance, which the other parts are on.
+    #[inline(always)]
+    pub(in crate::model) fn layers(self) -> u32 {
+        LAYERS.get(self.0.0)
     }
 
     pub(in crate::model) fn model_transform(self, id: NodeId) -> Option<Affine3> {
@@ -215,7 +223,9 @@ fn is_under(file: File<'_>, tops: &[NodeId], node: u32) -> bool {
 #[cfg(feature = "sparse")]
 mod start {
     use super::super::visibility;
-    use super::{File, Home, ID_SHIFT, MAX_LEN, SparseUpdate, is_under, node, part, summary};
+    use super::{
+        File, Home, ID_SHIFT, LAYERS, MAX_LEN, SparseUpdate, is_under, node, part, summary,
+    };
     use crate::error::{Error, Result, ensure, require};
     use crate::model::Model;
     use crate::model::records::{JointRecord, NodeId, NodeRecord, PartRecord};
@@ -269,6 +279,7 @@ mod start {
         buffer.fill(0);
         summary::NODES_AT.set(buffer, nodes_at as u32);
         summary::PALETTE_AT.set(buffer, needed as u32);
+        LAYERS.set(buffer, layers);
         let pose = SparseUpdate::new(file, buffer).ok_or(Error::NoPoseBuffer)?;
         let rest = pose.rest();
         for (id, state) in nodes(file, tops).zip(pose.nodes.iter_mut()) {

@@ -1,5 +1,6 @@
 //! The visibility and the layers of an instance's parts.
 
+use super::sparse::{self, SparsePose};
 use super::state::{part, summary};
 use crate::error::{Error, Result, ensure};
 use crate::format::File;
@@ -54,6 +55,9 @@ pub(super) fn start(state: &mut [u8; part::LEN], instance_layers: u32) {
 
 /// Tells the parts in a pose buffer of their instance's new layers, and returns all their own.
 pub(crate) fn set_instance_layers(buffer: &mut [u8], layers: u32) -> u32 {
+    if SparsePose::new(buffer).is_some() {
+        sparse::LAYERS.set(buffer, layers);
+    }
     let states = summary::LEN..summary::NODES_AT.get(buffer) as usize;
     let parts = buffer.get_mut(states).unwrap_or_default().as_chunks_mut().0;
     parts.iter_mut().fold(0, |all, state| {

@@ -38,7 +38,8 @@ impl ScreenBounds {
 
     /// The same, and `None` too if it is wholly behind a clip plane. It may also be if it is outside
     /// `extent`, which rules most boxes out early.
-    #[inline(always)]
+    #[cfg_attr(not(small_stack), inline(always))]
+    #[cfg_attr(small_stack, inline(never))]
     pub(super) fn within(
         projector: &Projector,
         clipping: Option<&Clipping<'_>>,

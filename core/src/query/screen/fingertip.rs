@@ -2,16 +2,17 @@
 
 use glam::{Vec2, Vec4};
 
+use super::filtering::{FILTERING, Filtering};
 use super::nearest::{ByOffset, Disc, Features, Nearest, Order};
 use super::occluded_edges::OccludedEdges;
-use super::sight::{Sight, tolerance_at};
+use super::sight::Sight;
 use super::triangles::PartView;
 use super::view::View;
 use super::visitor::ScreenQuery;
 use crate::camera::{Camera, InputTransform};
 use crate::error::{Result, require};
 use crate::geometry::Ray;
-use crate::geometry::float::{ROUNDING, max};
+use crate::geometry::float::max;
 use crate::query::hit::Hit;
 use crate::query::hits::Hits;
 use crate::query::options::{Query, Rules};
@@ -30,8 +31,11 @@ pub struct Fingertip<'a> {
     /// In screen pixels.
     center: Vec2,
     radius: f32,
-    snap: Option<Snap>,
+    /// With the search as a pointer, so that only a program that snaps links it.
+    snap: Option<(Snap, Search)>,
 }
+
+type Search = fn(&Touch<'_>, Snap) -> Option<Hit>;
 
 /// What a touch snaps to. These are the mesh's own: the diagonal of a flat quad is an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +63,7 @@ impl<'a> Fingertip<'a> {
     /// the answer is as without snapping; [`Hit::barycentric`] tells which it is.
     #[must_use]
     pub fn snap(self, snap: Snap) -> Self {
-        Self { snap: Some(snap), ..self }
+        Self { snap: Some((snap, snapped)), ..self }
     }
 
     /// A view whose origin is the finger's centre.
@@ -68,11 +72,6 @@ impl<'a> Fingertip<'a> {
         let centered =
             InputTransform::from_rows([1.0, 0.0, -self.center.x], [0.0, 1.0, -self.center.y]);
         View::new(self.camera, rules, &centered)
-    }
-
-    #[cfg_attr(small_stack, inline(never))]
-    fn disc(&self) -> Disc {
-        Disc { center: self.center, radius: self.radius, borders: self.borders() }
     }
 
     /// The edges of the viewport that cut the disc, as functions of a point in that view.
@@ -98,39 +97,88 @@ impl<'a> Fingertip<'a> {
     }
 }
 
-pub(in crate::query) fn touch(
-    world: &World<'_>,
-    Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
-) -> Option<Hit> {
-    match finger.snap {
-        Some(snap) => snapped(world, finger, rules, snap),
-        None => direct(world, finger, rules),
-    }
-    .or_else(|| nearby(world, finger, rules))
+/// A finger's query in progress.
+struct Touch<'a> {
+    world: &'a World<'a>,
+    finger: &'a Fingertip<'a>,
+    rules: &'a Rules<'a>,
+    filtering: Option<&'static Filtering>,
 }
 
-#[inline(never)]
-fn direct(world: &World<'_>, finger: &Fingertip<'_>, rules: &Rules<'_>) -> Option<Hit> {
-    ray::closest(&Scope::World(*world), &finger.direct(rules))
+#[inline(always)]
+pub(in crate::query) fn touch(world: &World<'_>, query: &Query<'_, Fingertip<'_>>) -> Option<Hit> {
+    let touch = &Touch::new(world, query);
+    match touch.finger.snap {
+        Some((snap, search)) => search(touch, snap),
+        None => touch.direct(),
+    }
+    .or_else(|| touch.nearby())
+}
+
+#[inline(always)]
+pub(in crate::query) fn touch_all(
+    world: &World<'_>,
+    query: &Query<'_, Fingertip<'_>>,
+    hits: &mut Hits<'_>,
+) {
+    Touch::new(world, query).each_part(hits);
+}
+
+impl<'a> Touch<'a> {
+    /// Being inlined, this leaves a program that has no filter no code for one.
+    #[inline(always)]
+    fn new(world: &'a World<'a>, Query { shape, rules }: &'a Query<'a, Fingertip<'a>>) -> Self {
+        Self { world, finger: shape, rules, filtering: rules.filter.map(|_| &FILTERING) }
+    }
+
+    #[inline(never)]
+    fn direct(&self) -> Option<Hit> {
+        ray::closest(&Scope::World(*self.world), &self.finger.direct(self.rules))
+    }
+
+    /// The nearest point, for a finger whose centre hits nothing.
+    #[inline(never)]
+    fn nearby(&self) -> Option<Hit> {
+        let (view, disc) = (&self.finger.view(self.rules), &self.disc());
+        let mut nearest = Nearest::new(disc, Features::Outlines);
+        view.show(self.world, &mut nearest);
+        // Nothing is nearer to the centre than this point, so nothing can be in front of it, unless
+        // that lay between the samples of a filter.
+        if let (Some(touch), Some(filtering)) = (&mut nearest.best, self.filtering) {
+            (filtering.bring_to_front)(self.world, view, touch);
+        }
+        nearest.best
+    }
+
+    #[inline(never)]
+    fn each_part(&self, hits: &mut Hits<'_>) {
+        let (direct, disc) = (self.finger.direct(self.rules), &self.disc());
+        let mut each = EachPart { direct, disc, rounding: 0.0, hits };
+        self.finger.view(self.rules).show(self.world, &mut each);
+        each.hits.finish(|hit| Order::new(hit, each.rounding));
+    }
+
+    #[cfg_attr(small_stack, inline(never))]
+    fn disc(&self) -> Disc {
+        let Fingertip { center, radius, .. } = *self.finger;
+        let try_filtered = self.filtering.map(|filtering| filtering.try_polygon);
+        Disc { center, radius, borders: self.finger.borders(), try_filtered }
+    }
 }
 
 /// The nearest visible vertex or point of an edge, or else the direct hit.
 #[inline(never)]
-fn snapped(
-    world: &World<'_>,
-    finger: &Fingertip<'_>,
-    rules: &Rules<'_>,
-    snap: Snap,
-) -> Option<Hit> {
+fn snapped(touch @ Touch { world, finger, rules, .. }: &Touch<'_>, snap: Snap) -> Option<Hit> {
     let kinds: &[Features] = match snap {
         Snap::Vertex => &[Features::Vertices],
         Snap::Edge => &[Features::Edges],
         Snap::VertexOrEdge => &[Features::Vertices, Features::Edges],
     };
-    let (view, disc, direct) = (&finger.view(rules), &finger.disc(), direct(world, finger, rules));
+    let (view, disc, direct) = (&finger.view(rules), &touch.disc(), touch.direct());
     let sight = &Sight::new(world, view, finger.center, finger.radius);
     let found = kinds.iter().find_map(|features| {
-        let mut nearest = Nearest::new(disc, *features, Some(sight));
+        let mut nearest = Nearest::new(disc, *features);
+        nearest.sight = Some(sight);
         // The triangle under the centre is either small, and has a near candidate, or hides much.
         if let Some(hit) = &direct {
             view.with_triangle(world, hit, Vec2::ZERO, &mut |part, triangle| {
@@ -149,43 +197,6 @@ fn snapped(
         nearest.best
     });
     found.or(direct)
-}
-
-/// The nearest point, for a finger whose centre hits nothing.
-#[inline(never)]
-fn nearby(world: &World<'_>, finger: &Fingertip<'_>, rules: &Rules<'_>) -> Option<Hit> {
-    let (view, disc) = (&finger.view(rules), &finger.disc());
-    let mut nearest = Nearest::new(disc, Features::Outlines, None);
-    view.show(world, &mut nearest);
-    // Nothing is nearer to the centre than this point, so nothing can be in front of it, unless
-    // that lay between the samples of a filter.
-    if let Some(touch) = nearest.best.as_mut().filter(|_| rules.filter.is_some()) {
-        bring_to_front(world, view, touch);
-    }
-    nearest.best
-}
-
-/// Replaces a touch with the first hit on the way to it, if that is clearly before it.
-#[inline(never)]
-fn bring_to_front(world: &World<'_>, view: &View<'_>, touch: &mut Hit) -> Option<()> {
-    let sight = &view.ray(view.camera.project(touch.point)?);
-    let first = ray::closest(&Scope::World(*world), sight)?;
-    let noise =
-        tolerance_at(world, touch)? + tolerance_at(world, &first)? + ROUNDING * touch.distance;
-    let is_apart = first.normal.dot(touch.point - first.point).abs() > noise;
-    (is_apart && first.distance < touch.distance)
-        .then(|| *touch = Hit { offset: touch.offset, ..first })
-}
-
-pub(in crate::query) fn touch_all(
-    world: &World<'_>,
-    Query { shape: finger, rules }: &Query<'_, Fingertip<'_>>,
-    hits: &mut Hits<'_>,
-) {
-    let (direct, disc) = (finger.direct(rules), &finger.disc());
-    let mut each = EachPart { direct, disc, rounding: 0.0, hits };
-    finger.view(rules).show(world, &mut each);
-    each.hits.finish(|hit| Order::new(hit, each.rounding));
 }
 
 struct EachPart<'a, 'b> {
@@ -208,7 +219,7 @@ impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
     }
 
     fn visit(&mut self, part: &PartView<'_, 'w>) {
-        let mut nearest = Nearest::new(self.disc, Features::Outlines, None);
+        let mut nearest = Nearest::new(self.disc, Features::Outlines);
         nearest.best = ray::closest(
             &Scope::Part(part.instance, part.part.model, part.part.id().0),
             &self.direct,

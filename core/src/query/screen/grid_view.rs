@@ -10,7 +10,7 @@ use glam::{Vec3, Vec4};
 
 use crate::bvh::{ChildSlot, Link, Node as _, Order, Trail, TrailVisitor, Tree as _};
 use crate::camera::Projector;
-use crate::geometry::float::{ROUNDING, max, sqrt};
+use crate::geometry::float::{FLOATS_ARE_SOFT, ROUNDING, max, sqrt};
 use crate::geometry::{Aabb, Axis};
 use crate::mesh::Leaf as _;
 use crate::mesh::compact::{self, CELLS, Face};
@@ -184,6 +184,11 @@ impl<'a> GridView<'a> {
         let slack = |offset: i32| (self.error_bound + FAR + offset * of_w) / (least_w >> 1) + 6;
         let to_box = octagon(low[0].max(-high[0]), low[1].max(-high[1]));
         (to_box - slack(to_box.max(0)) <= reach).then_some(())?;
+        // A filter may leave only its inside.
+        let side = |p: [i32; 2], q: [i32; 2]| p[0] * q[1] - p[1] * q[0] < 0;
+        if to_box <= 0 && side(a, b) == side(b, c) && side(b, c) == side(c, a) {
+            return UNKNOWN;
+        }
         let offset = root(squared_offset(a, b).min(squared_offset(b, c)).min(squared_offset(c, a)));
         (offset - slack(offset) <= reach).then(|| [offset - slack(offset), offset + slack(offset)])
     }
@@ -217,7 +222,7 @@ fn squared_offset([x, y]: [i32; 2], to: [i32; 2]) -> u32 {
 
 #[inline(always)]
 fn root(squared: u32) -> i32 {
-    sqrt(squared as f32) as i32
+    if FLOATS_ARE_SOFT { squared.isqrt() as i32 } else { sqrt(squared as f32) as i32 }
 }
 
 /// A triangle that may be within reach.

@@ -5,6 +5,7 @@ mod coverage;
 #[cfg(feature = "embedded-graphics")]
 mod display;
 mod drawing;
+mod filtering;
 mod fingertip;
 mod grid_view;
 mod id_buffer;

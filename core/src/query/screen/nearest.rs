@@ -1,15 +1,13 @@
 //! The point of a surface that is nearest to the origin of the picture, by branch and bound.
 
 use core::cmp::Ordering;
-use core::ops::ControlFlow;
 
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bounds::{ScreenBounds, rounding};
 use super::grid_view::{Candidate, GridView, Nearby, reach_of};
 use super::polygon::{Polygon, Segment};
-use super::samples::Sampler;
-use super::sight::{Sight, tolerance};
+use super::sight::{Visibility, tolerance};
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::ScreenTest;
 use super::visitor::ScreenQuery;
@@ -22,6 +20,10 @@ use crate::query::hit::{Hit, Side};
 /// Offsets are compared in steps of this many pixels. Two edges that are seen in line differ only
 /// by rounding, and the one in front must win.
 const STEP: f32 = 1.0 / 64.0;
+
+/// Without these, every part is searched on its grid.
+const CAN_LACK_GRID: bool =
+    cfg!(any(simd, feature = "fast", feature = "deform", feature = "spheres"));
 
 pub(super) fn steps(offset: f32) -> u32 {
     (offset / STEP + 0.5) as u32
@@ -84,7 +86,11 @@ pub(super) struct Disc {
     pub(super) radius: f32,
     /// The edges of the viewport that cut it, as in [`ProjectedTriangle::heights`].
     pub(super) borders: heapless::Vec<Vec4, 4>,
+    /// If there is a filter.
+    pub(super) try_filtered: Option<TryPolygon>,
 }
+
+pub(super) type TryPolygon = fn(&mut Nearest<'_>, &Polygon<'_, '_>);
 
 /// Which points of a triangle to consider.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,9 +103,9 @@ pub(super) enum Features {
 
 pub(super) struct Nearest<'a> {
     pub(super) disc: &'a Disc,
-    features: Features,
+    pub(super) features: Features,
     /// If only points that can be seen count.
-    sight: Option<&'a Sight<'a>>,
+    pub(super) sight: Option<&'a dyn Visibility>,
     /// With a sight, the [`tolerance`] of the part in hand.
     tolerance: f32,
     /// The square of the greatest offset that could still win.
@@ -112,10 +118,18 @@ pub(super) struct Nearest<'a> {
 }
 
 impl<'a> Nearest<'a> {
-    pub(super) fn new(disc: &'a Disc, features: Features, sight: Option<&'a Sight<'a>>) -> Self {
-        let limit = disc.radius * disc.radius;
-        let (tolerance, least_occluded) = (f32::INFINITY, u32::MAX);
-        Self { disc, features, sight, tolerance, limit, best: None, rounding: 0.0, least_occluded }
+    #[inline(always)]
+    pub(super) fn new(disc: &'a Disc, features: Features) -> Self {
+        Self {
+            disc,
+            features,
+            sight: None,
+            tolerance: f32::INFINITY,
+            limit: disc.radius * disc.radius,
+            best: None,
+            rounding: 0.0,
+            least_occluded: u32::MAX,
+        }
     }
 
     /// Takes a part in hand, and returns the test for its boxes.
@@ -158,7 +172,7 @@ impl<'a> Nearest<'a> {
         }
         // The part's tolerance is at hand, and is never less than the triangle's.
         let (rounding, depth) = (|| part.rounding(triangle), || triangle.depths().dot(weights));
-        let is_hidden = |sight: &Sight<'_>| {
+        let is_hidden = |sight: &dyn Visibility| {
             let hides = |tolerance| sight.hides(position, position, depth(), tolerance);
             hides(0.0) && (hides(self.tolerance) || hides(tolerance(part.part, rounding())))
         };
@@ -200,15 +214,14 @@ impl<'a> Nearest<'a> {
 
     #[inline(never)]
     pub(super) fn try_triangle(&mut self, part: &PartView<'_, '_>, triangle: &ProjectedTriangle) {
-        let is_costly = !part.section.is_empty() || part.view.rules.filter.is_some();
-        if is_costly && triangle.is_beyond(ByOffset::ALL.reach(self.limit)) {
+        if !part.section.is_empty() && triangle.is_beyond(ByOffset::ALL.reach(self.limit)) {
             return;
         }
         let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
         if self.features == Features::Vertices {
             self.try_corners(polygon);
-        } else if part.view.rules.filter.is_some() {
-            self.try_filtered(polygon);
+        } else if let Some(try_filtered) = self.disc.try_filtered {
+            try_filtered(self, polygon);
         } else {
             self.try_sides(polygon);
             if self.features == Features::Outlines && !polygon.is_whole() {
@@ -248,38 +261,6 @@ impl<'a> Nearest<'a> {
             self.try_point(polygon, weights, position);
         }
     }
-
-    /// Where the filter refuses the nearest point of an edge or a polygon, it may leave others.
-    #[inline(never)]
-    fn try_filtered(&mut self, polygon: &Polygon<'_, '_>) {
-        let viewport = polygon.part.view.camera.viewport();
-        let corner = viewport.origin() - self.disc.center;
-        let sampler =
-            Sampler::around_finger(self.disc.radius).within(corner, corner + viewport.size());
-        let try_sample = |search: &mut Self, weights, position| {
-            search.try_point(polygon, weights, position);
-            ControlFlow::Continue(())
-        };
-        if self.features == Features::Edges {
-            for side in (0..3).filter_map(|nth| polygon.side(nth)) {
-                let (weights, position) = nearest_on(polygon, side);
-                if self.try_point(polygon, weights, position) {
-                    sampler.follow(polygon, side, &mut |at, seen| try_sample(self, at, seen));
-                }
-            }
-            return;
-        }
-        let mut nearest = polygon.weights_at(Vec2::ZERO).map(|weights| (weights, Vec2::ZERO));
-        for (weights, position) in polygon.edges().map(|edge| nearest_on(polygon, edge)) {
-            self.try_point(polygon, weights, position);
-            if nearest.is_none_or(|(_, it)| position.length_squared() < it.length_squared()) {
-                nearest = Some((weights, position));
-            }
-        }
-        if nearest.is_some_and(|(weights, position)| self.try_point(polygon, weights, position)) {
-            let _ = sampler.cover(polygon, &mut |at, seen| try_sample(self, at, seen));
-        }
-    }
 }
 
 impl<'w> ScreenQuery<'w> for Nearest<'_> {
@@ -297,11 +278,10 @@ impl<'w> ScreenQuery<'w> for Nearest<'_> {
         if part.has_only_spheres() && self.features != Features::Outlines {
             return;
         }
-        // A filter may leave the inside of a triangle, where the grid knows only its outline.
-        let tries_grid = !cfg!(simd) && part.view.rules.filter.is_none();
-        match tries_grid.then(|| part.whole_grid()).flatten() {
+        match part.grid().filter(|_| !cfg!(simd)) {
             Some(tree) => self.visit_on_grid(part, tree),
-            None => self.visit_in_floats(part),
+            None if CAN_LACK_GRID => self.visit_in_floats(part),
+            None => {}
         }
     }
 }
@@ -318,21 +298,21 @@ impl Nearest<'_> {
     #[inline(never)]
     fn visit_on_grid(&mut self, part: &PartView<'_, '_>, tree: &compact::Tree<'_>) {
         let view = &GridView::new(tree, part.projector);
+        let (rules, is_whole) = (part.view.rules, part.is_whole());
+        // If every outline counts, integers can find how near the winner is before any is tried.
         let all_count = self.features == Features::Outlines
             && self.disc.borders.is_empty()
-            && part.is_solid
-            && !part.view.rules.cull_back;
+            && (is_whole && part.is_solid && rules.admit_all());
         let (test, mut nearby) =
             (self.begin_part(part), Nearby::new(view, reach_of(self.limit), all_count));
-        let is_hidden = |bounds: &Aabb| {
-            ScreenBounds::new(part.projector, bounds).is_some_and(|it| test.is_hidden(&it))
-        };
-        let occlusion = || test.sight.is_some_and(Sight::has_occluders).then_some(&is_hidden as _);
-        while let Some(Candidate { leaf, lane, .. }) = nearby.next(occlusion()) {
-            if let Some(triangle) = &part.on_grid(tree, leaf, lane.into()) {
-                self.try_triangle(part, triangle);
-                nearby.narrow(reach_of(self.limit));
-            }
+        let is_hidden = |bounds: &Aabb| part.bounds_of(bounds).is_none_or(|it| test.is_hidden(&it));
+        let may_hide = || !is_whole || test.sight.is_some_and(Visibility::has_occluders);
+        while let Some(Candidate { leaf: address, lane, .. }) =
+            nearby.next(may_hide().then_some(&is_hidden))
+            && let Some(leaf) = tree.compact_leaf(address)
+        {
+            self.try_triangle(part, &part.on_grid(tree, (address, leaf), lane.into()));
+            nearby.narrow(reach_of(self.limit));
         }
     }
 }
@@ -341,7 +321,7 @@ impl Nearest<'_> {
 /// knows to be hidden.
 #[derive(Clone, Copy)]
 pub(super) struct ByOffset<'a> {
-    sight: Option<&'a Sight<'a>>,
+    sight: Option<&'a dyn Visibility>,
     tolerance: f32,
     radius: f32,
 }
@@ -382,7 +362,7 @@ fn squared_offset(low: Vec2, high: Vec2) -> f32 {
 
 /// The weights and the position of the nearest point of an edge.
 #[inline]
-fn nearest_on(polygon: &Polygon<'_, '_>, edge: Segment) -> (Vec3, Vec2) {
+pub(super) fn nearest_on(polygon: &Polygon<'_, '_>, edge: Segment) -> (Vec3, Vec2) {
     let seen = polygon.project(edge);
     let share = seen.nearest();
     (seen.weights(share), seen.position(share))

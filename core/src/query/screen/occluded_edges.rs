@@ -5,7 +5,7 @@
 
 use super::nearest::{ByOffset, Nearest, steps};
 use super::polygon::{Polygon, ProjectedSegment};
-use super::sight::{Sight, tolerance};
+use super::sight::{Sight, Visibility, tolerance};
 use super::triangles::{PartView, ProjectedTriangle};
 use super::visitor::ScreenQuery;
 use crate::geometry::float::{clamp, max, sqrt};

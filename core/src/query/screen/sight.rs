@@ -34,6 +34,18 @@ const PATIENCE_WITH_FILTER: u32 = 24;
 /// How many occluders are kept.
 const OCCLUDERS: usize = 6;
 
+/// What a search asks of a [`Sight`]. Behind a pointer, that is linked only where one is made.
+pub(super) trait Visibility {
+    /// Whether a known occluder hides a rectangle of the picture from some depth on, for triangles
+    /// with at most this [`tolerance`].
+    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool;
+
+    fn has_occluders(&self) -> bool;
+
+    /// Whether nothing is in front of a point, other than the surfaces that it lies on.
+    fn sees(&self, target: &Hit, position: Vec2, tolerance: f32) -> bool;
+}
+
 pub(super) struct Sight<'a> {
     world: &'a World<'a>,
     view: &'a View<'a>,
@@ -68,36 +80,18 @@ fn patience(view: &View<'_>) -> u32 {
     if view.rules.filter.is_some() { PATIENCE_WITH_FILTER } else { PATIENCE }
 }
 
-impl<'a> Sight<'a> {
-    pub(super) fn new(world: &'a World<'a>, view: &'a View<'a>, center: Vec2, radius: f32) -> Self {
-        Self {
-            world,
-            view,
-            center,
-            radius,
-            occluders: RefCell::new([None; _]),
-            last_hidden: Cell::new(Vec3::NAN),
-            hidden: Cell::new(0),
-            patience: Cell::new(patience(view)),
-        }
-    }
-
-    /// Whether a known occluder hides a rectangle of the picture from some depth on, for
-    /// triangles with at most this [`tolerance`].
-    #[inline(never)]
-    pub(super) fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
+impl Visibility for Sight<'_> {
+    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
         let (center, half, planes) = ((min + max) * 0.5, (max - min) * 0.5, self.view.rules.planes);
         let hides = |it: &Occluder| it.hides([center, half], depth, tolerance, planes);
         self.occluders.try_borrow().is_ok_and(|all| all.iter().map_while(Option::as_ref).any(hides))
     }
 
-    pub(super) fn has_occluders(&self) -> bool {
+    fn has_occluders(&self) -> bool {
         self.occluders.try_borrow().is_ok_and(|all| all[0].is_some())
     }
 
-    /// Whether nothing is in front of a point, other than the surfaces that it lies on.
-    #[inline(never)]
-    pub(super) fn sees(&self, target: &Hit, position: Vec2, tolerance: f32) -> bool {
+    fn sees(&self, target: &Hit, position: Vec2, tolerance: f32) -> bool {
         if target.point == self.last_hidden.get() {
             return false;
         }
@@ -129,6 +123,21 @@ impl<'a> Sight<'a> {
             self.look_up(position);
         }
         false
+    }
+}
+
+impl<'a> Sight<'a> {
+    pub(super) fn new(world: &'a World<'a>, view: &'a View<'a>, center: Vec2, radius: f32) -> Self {
+        Self {
+            world,
+            view,
+            center,
+            radius,
+            occluders: RefCell::new([None; _]),
+            last_hidden: Cell::new(Vec3::NAN),
+            hidden: Cell::new(0),
+            patience: Cell::new(patience(view)),
+        }
     }
 
     /// The ray runs from the point back to the camera, so that it is most exact where that

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::bounds::{Clipping, ScreenBounds, is_between_planes, rounding_within, section_of};
+use super::bounds::{
+    Clipping, EVERYWHERE, ScreenBounds, is_between_planes, rounding_within, section_of,
+};
 use super::section::Section;
 use super::spheres;
 use super::view::{Projected, ScreenTest, View};
@@ -14,6 +16,7 @@ use crate::mesh::{Cluster, Corners, Leaf, Surface, compact};
 use crate::model::Part;
 use crate::query::hit::Hit;
 use crate::query::scope::Space;
+use crate::query::traverse::CAN_MOVE;
 use crate::scene::InstanceId;
 use crate::simd::bits;
 
@@ -197,32 +200,44 @@ impl<'a, 'w> PartView<'a, 'w> {
         }
     }
 
-    /// Its tree, if that is compact and rigid, and no plane cuts it.
-    #[inline(never)]
-    pub(super) fn whole_grid(&self) -> Option<&'a compact::Tree<'a>> {
-        let tree = self.surface?.on_grid().filter(|_| self.section.is_empty())?;
-        is_between_planes(self.projector, &self.part.mesh().record().bounds).then_some(tree)
+    /// Its tree, if that is compact and rigid.
+    #[inline(always)]
+    pub(super) fn grid(&self) -> Option<&'a compact::Tree<'a>> {
+        self.surface?.on_grid()
     }
 
-    /// One triangle of that tree.
+    /// Whether no plane cuts it, if it is rigid.
+    #[inline(never)]
+    pub(super) fn is_whole(&self) -> bool {
+        self.section.is_empty()
+            && is_between_planes(self.projector, &self.part.mesh().record().bounds)
+    }
+
+    /// Where a box of its surface is seen, unless a plane removes it.
+    #[inline(never)]
+    pub(super) fn bounds_of(&self, bounds: &Aabb) -> Option<ScreenBounds> {
+        ScreenBounds::within(self.projector, self.clipping().as_ref(), &EVERYWHERE, bounds)
+    }
+
+    /// One triangle of a leaf of that tree, given the leaf's address.
     #[inline(never)]
     pub(super) fn on_grid(
         &self,
         tree: &compact::Tree<'_>,
-        address: u32,
+        (address, leaf): (u32, compact::Leaf<'_>),
         lane: usize,
-    ) -> Option<ProjectedTriangle> {
-        let (leaf, grid) = (tree.compact_leaf(address)?, tree.grid());
+    ) -> ProjectedTriangle {
+        let grid = tree.grid();
         let [a, b, c] = leaf.triangle(lane).corners;
         let [a, b, c] = [grid.position(a), grid.position(b), grid.position(c)];
         let project = |corner| self.projector.project(corner);
-        Some(ProjectedTriangle {
+        ProjectedTriangle {
             id: leaf.id(lane),
             leaf: address,
             local: Triangle::new(a, b, c),
             corners: [project(a), project(b), project(c)],
             is_mirrored: false,
-        })
+        }
     }
 
     /// The triangle of a leaf that has this index in the source.
@@ -240,7 +255,7 @@ impl<'a, 'w> PartView<'a, 'w> {
     }
 
     pub(super) fn is_degenerate(&self, triangle: &ProjectedTriangle) -> bool {
-        !self.is_solid && self.in_world(triangle).is_degenerate()
+        !self.is_solid && (!CAN_MOVE || self.in_world(triangle).is_degenerate())
     }
 
     /// As [`Surface::seals`].
@@ -289,10 +304,11 @@ impl<'a, 'w> PartView<'a, 'w> {
     }
 
     /// The unit normal of a triangle's front, in the world.
-    #[inline]
+    #[cfg_attr(not(small_stack), inline)]
+    #[cfg_attr(small_stack, inline(never))]
     pub(super) fn normal(&self, triangle: &ProjectedTriangle) -> Option<Vec3> {
         let part = self.part;
-        normalize(if self.is_solid {
+        normalize(if self.is_solid || !CAN_MOVE {
             Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {
             let is_mirrored = Space::World.mirrors(part) != triangle.is_mirrored;
