@@ -42,6 +42,8 @@ pub struct RaypickHit {
 }
 
 impl RaypickHit {
+    /// Firmware needs it for the filter and for the result, and keeps one copy.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn new(hit: &Hit) -> Self {
         Self {
             instance: if hit.instance == InstanceId::NONE { 0 } else { hit.instance.to_bits() },
