@@ -17,7 +17,7 @@ pub use view::look_at;
 pub use viewport::Viewport;
 
 use crate::error::{Error, Result, require};
-use crate::geometry::float::direction_and_length;
+use crate::geometry::float::{direction_and_length, magnitude};
 use crate::geometry::{LocalRay, Matrix, Ray};
 
 /// Turns cursor positions into rays. A ray starts on the near plane and ends on the far one.
@@ -145,6 +145,6 @@ impl Camera {
         let (direction, length) = direction_and_length(self.to_world * sight.direction)?;
         let origin = self.position + self.to_world * sight.origin;
         let ray = Ray { line: LocalRay { origin, direction }, start: 0.0, end: reach * length };
-        (origin.element_sum().is_finite() && ray.end >= 0.0).then_some(ray)
+        (magnitude(origin).is_finite() && ray.end >= 0.0).then_some(ray)
     }
 }

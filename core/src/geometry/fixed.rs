@@ -47,6 +47,16 @@ pub(crate) fn to_float(value: u16) -> f32 {
     if FLOATS_ARE_SOFT { float_on_bits(value) } else { value.into() }
 }
 
+/// `a` − `b`.
+#[inline(always)]
+pub(crate) fn difference(a: u16, b: u16) -> f32 {
+    match (FLOATS_ARE_SOFT, a < b) {
+        (true, true) => -to_float(b - a),
+        (true, false) => to_float(a - b),
+        (false, _) => (i32::from(a) - i32::from(b)) as f32,
+    }
+}
+
 #[inline]
 fn float_on_bits(value: u16) -> f32 {
     let (mut mantissa, mut exponent) = (u32::from(value), BIAS + 14);

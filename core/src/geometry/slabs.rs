@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::LocalRay;
-use super::float::{magnitude, max, min};
+use super::float::{FLOATS_ARE_CHEAP, magnitude, max, min};
 
 /// A ray prepared for testing boxes, each as if grown by a margin.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Slabs {
         self.overlap(first, last, start, end)
     }
 
-    /// The same for a box that is also grown by a share of how far its far corner is.
+    /// The same for a box that is also grown by at least a share of how far its far corner is.
     #[inline(always)]
     pub(crate) fn entry_within(
         &self,
@@ -51,7 +51,11 @@ impl Slabs {
         [start, end]: [f32; 2],
     ) -> Option<f32> {
         let (first, last) = self.offsets(low, high);
-        let forward = Vec3::splat(share * magnitude(last)).copysign(self.reciprocal);
+        let forward = |margin: f32| Vec3::splat(margin).copysign(self.reciprocal);
+        let forward = match FLOATS_ARE_CHEAP {
+            true => forward(share) * last.abs().element_sum(),
+            false => forward(share * magnitude(last)),
+        };
         self.overlap(first - forward, last + forward, start, end)
     }
 
@@ -67,6 +71,10 @@ impl Slabs {
     #[inline(always)]
     fn overlap(&self, first: Vec3, last: Vec3, start: f32, end: f32) -> Option<f32> {
         let (enters, leaves) = (first * self.reciprocal, last * self.reciprocal);
+        // Most misses show on two axes.
+        if FLOATS_ARE_CHEAP && (enters.x > leaves.y || enters.y > leaves.x) {
+            return None;
+        }
         let entry = max(max(enters.x, enters.y), max(enters.z, start));
         let exit = min(min(leaves.x, leaves.y), min(leaves.z, end));
         (entry <= exit).then_some(entry)

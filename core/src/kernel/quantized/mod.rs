@@ -10,7 +10,7 @@ use glam::Vec3;
 use self::grid_ray::GridRay;
 use super::ray_kernel::Intersections;
 use crate::bvh::{ChildSlot, Link, Node, Order, Trail, TrailVisitor, Tree};
-use crate::geometry::fixed::to_float;
+use crate::geometry::fixed::difference;
 use crate::geometry::{Axis, LocalRay, Shear};
 use crate::mesh::{Corners, Leaf, compact};
 
@@ -69,10 +69,7 @@ impl<'a> Cast<'a> {
         let Some(leaf) = self.tree.compact_leaf(self.leaf) else { return };
         let [a, b, c] = corners.vertices();
         let side = |to: usize| {
-            let along = |axis| {
-                let (from, to) = (leaf.coordinate(a, axis), leaf.coordinate(to, axis));
-                if to < from { -to_float(from - to) } else { to_float(to - from) }
-            };
+            let along = |axis| difference(leaf.coordinate(to, axis), leaf.coordinate(a, axis));
             Vec3::new(along(Axis::X), along(Axis::Y), along(Axis::Z))
         };
         *normal = side(b).cross(side(c));
