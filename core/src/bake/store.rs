@@ -1,6 +1,6 @@
 //! Writing a mesh's data. The same code measures it first, by writing into no bytes.
 
-use super::regions::Regions;
+use super::regions::{Cube, Regions};
 use super::source::Welded;
 use super::workbench::Workbench;
 use super::{Baker, Source};
@@ -63,31 +63,41 @@ struct Spans<'a> {
 /// Returns the lengths in bytes of the tree and of the deformation table.
 fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usize, usize) {
     let Spans { tree, high_bits, deformation, maps } = spans;
-    let (source, nodes, spheres) =
-        (bench.source(baker), bench.record().nodes, bench.spheres().len());
-    let grids = [bench.record().grid, bench.record().offset_grid];
+    let (source, record, spheres) = (bench.source(baker), bench.record(), bench.spheres().len());
+    let (layout, nodes, is_packed) = (baker.layout, record.nodes, record.is_packed());
     let workspace = Workspace::new(bench.tree).first(*bench.kept as usize);
     let first_slot = FIRST_SPHERE + spheres;
 
+    if is_packed && !tree.is_empty() {
+        // A packed region needs its node's cube, and a node is written after its children.
+        let out = TreeWriter::new(layout, nodes, tree, &mut []);
+        let mut store = Store { source, layout, out, regions: None, first_slot, maps, leaves: 0 };
+        build::emit(&workspace, MAX_DEPTH, &mut store);
+    }
+
     let regions = source.deforms().then(|| {
         let count = first_slot + 8 * nodes as usize;
-        let mut regions = Regions::new(deformation, count, source, grids, bench.tallies);
+        let mut regions = Regions::new(deformation, count, source, &record, bench.tallies);
         let ids = Workspace::ids(workspace.items());
-        regions.write(WHOLE, ids.clone(), None);
+        regions.write(WHOLE, ids.clone(), None, None);
+        if is_packed && spheres == 1 {
+            regions.share_whole(FIRST_SPHERE);
+            return regions;
+        }
         for sphere in 0..spheres {
             let owners = bench.owners.iter().chain(core::iter::repeat(&0));
             let owned = ids.clone().zip(owners).filter(|(_, owner)| **owner as usize == sphere);
-            regions.write(FIRST_SPHERE + sphere, owned.map(|(id, _)| id), None);
+            regions.write(FIRST_SPHERE + sphere, owned.map(|(id, _)| id), None, None);
         }
         regions
     });
 
-    let (layout, out) = (baker.layout, TreeWriter::new(baker.layout, nodes, tree, high_bits));
+    let out = TreeWriter::new(layout, nodes, tree, high_bits);
     let mut store = Store { source, layout, out, regions, first_slot, maps, leaves: 0 };
     if !baker.spheres_only {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
-    (store.out.len(), store.regions.map_or(0, |regions| regions.out.position()))
+    (store.out.len(), store.regions.map_or(0, |regions| regions.len()))
 }
 
 struct Store<'a> {
@@ -103,10 +113,12 @@ struct Store<'a> {
 impl Store<'_> {
     fn write_region(&mut self, at: ChildSlot, items: &[Item], leaf: Option<&Welded>) {
         if let Some(regions) = &mut self.regions {
+            let cube = regions.is_packed.then(|| Cube::new(self.out.cube(at.node)));
             regions.write(
                 self.first_slot + self.layout.slot_number(at),
                 Workspace::ids(items),
                 leaf,
+                cube,
             );
         }
     }

@@ -8,13 +8,14 @@
 use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cluster::Cluster;
-use super::deform::{FIRST_SPHERE, Influence, Reach, Region, WHOLE};
+use super::compact;
+use super::deform::{FIRST_SPHERE, Influence, PackedReach, Reach, Region, Table, WHOLE};
 use super::grid::Grid;
 use super::record::Mesh;
 use super::stored::Layout;
 use crate::bvh::ChildSlot;
 use crate::bytes::{Encoded, record};
-use crate::geometry::float::{ROUNDING, largest, length};
+use crate::geometry::float::{ROUNDING, length, magnitude};
 use crate::geometry::{Aabb, Sphere, mirrors};
 
 /// What a pose does to one mesh.
@@ -27,9 +28,7 @@ pub(crate) struct MeshPose<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Deformer<'a> {
-    table: &'a [u8],
-    /// The region of the tree's first slot.
-    first_slot: usize,
+    table: Table<'a>,
     palette: &'a [u8],
     weights: &'a [u8],
     positions: Scale,
@@ -93,8 +92,7 @@ impl<'a> Deformer<'a> {
     pub(crate) fn new(mesh: Mesh<'a>, MeshPose { palette, weights }: MeshPose<'a>) -> Self {
         let record = mesh.record();
         Self {
-            table: record.deformation.of(mesh.file.0),
-            first_slot: FIRST_SPHERE + mesh.spheres().len(),
+            table: Table::new(mesh),
             palette,
             weights,
             positions: Scale::new(record.grid),
@@ -105,12 +103,12 @@ impl<'a> Deformer<'a> {
     /// The number of the region of a slot of the tree.
     #[inline(always)]
     pub(super) fn region_of(&self, layout: Layout, at: ChildSlot) -> usize {
-        self.first_slot.wrapping_add(layout.slot_number(at))
+        self.table.first_slot.wrapping_add(layout.slot_number(at))
     }
 
     #[inline(always)]
     fn region(&self, number: usize) -> Region<'a> {
-        Region::new(self.table, number).unwrap_or_default()
+        self.table.region(number).unwrap_or_default()
     }
 
     #[inline(always)]
@@ -142,10 +140,11 @@ impl<'a> Deformer<'a> {
         })
     }
 
-    /// A box around a region, given its box at rest, with its share of a ray's margin.
+    /// A box around a region that is not packed, given its box at rest, with its share of a ray's
+    /// margin.
     #[inline]
     pub(crate) fn bounds(&self, number: usize, at_rest: impl FnOnce() -> Aabb) -> Aabb {
-        let region = self.region(number);
+        let region = self.table.region_as(number, false).unwrap_or_default();
         let morphed = self.morphed(&region);
         if self.palette.is_empty() {
             let (rest, shift) =
@@ -153,21 +152,74 @@ impl<'a> Deformer<'a> {
             let half = Vec3::from(morphed.half);
             return Aabb { min: rest.min + shift - half, max: rest.max + shift + half }.padded();
         }
-        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
-        let (mut known_min, mut known_max, mut free) = (Vec3A::ZERO, Vec3A::ZERO, 1.0);
-        for reach in region.joints {
-            let reach = Reach::read(reach, 0);
-            let (joint, rest) = (self.joint(reach.index), self.positions.extent(&reach));
-            let center = joint.point(rest.center + morphed.center);
-            let half = joint.half(rest.half + morphed.half);
-            let (low, high, least) =
-                (center - half, center + half, f32::from(reach.least) / Reach::WHOLE as f32);
+        self.blend(region.joints.reaches().map(|reach| {
+            let rest = self.positions.extent(&reach);
+            let (center, half) = (rest.center + morphed.center, rest.half + morphed.half);
+            (reach.index, Extent { center, half }, reach.least)
+        }))
+    }
+
+    /// Whether the regions of the tree's slots are packed.
+    #[inline(always)]
+    pub(super) fn is_packed(&self) -> bool {
+        self.table.is_packed
+    }
+
+    /// The same as [`Self::bounds`], for the packed region of a node's slot.
+    #[inline]
+    pub(super) fn packed_bounds(
+        &self,
+        number: usize,
+        node: compact::Node<'_>,
+        slot: usize,
+    ) -> Aabb {
+        let region = self.table.region_as(number, true).unwrap_or_default();
+        let morphed = self.morphed(&region);
+        let Scale { origin, half_step, margin } = self.positions;
+        let corner =
+            Vec3A::new(node.origin(0) as f32, node.origin(1) as f32, node.origin(2) as f32);
+        let corner = Vec3A::from(origin) + corner * (2.0 * half_step) + morphed.center;
+        let (half_cell, margin) = (half_step * (1 << node.shift()) as f32, morphed.half + margin);
+        let extent = |reach: &PackedReach| {
+            let point = |[x, y, z]: [u8; 3]| Vec3A::new(x.into(), y.into(), z.into());
+            let (low, high) = (point(reach.low), point(reach.high));
+            Extent {
+                center: corner + (low + high) * half_cell,
+                half: margin + (high - low) * half_cell,
+            }
+        };
+        if self.palette.is_empty() {
+            let Extent { center, half } = extent(&PackedReach::of_slot(0, node, slot));
+            return Aabb::new(center - half, center + half).padded();
+        }
+        let mut room = [0; PackedReach::LEN];
+        let reaches = region.joints.packed_reaches(node, slot, &mut room);
+        self.blend(reaches.map(|it| (it.index.into(), extent(&it), u16::from(it.least) << 8)))
+    }
+
+    /// A box around every blend of joints, given each one's index, morphed box and least weight.
+    #[inline(always)]
+    fn blend(&self, mut joints: impl Iterator<Item = (u16, Extent, u16)>) -> Aabb {
+        // Starting from the first joint spares a round of comparisons, in lists that are short.
+        let Some(first) = joints.next() else { return Aabb::EMPTY };
+        let (mut min, mut max, least) = self.moved(first);
+        let (mut known_min, mut known_max, mut free) = (min * least, max * least, 1.0 - least);
+        for joint in joints {
+            let (low, high, least) = self.moved(joint);
             (min, max) = (min.min(low), max.max(high));
             (known_min, known_max, free) =
                 (known_min + low * least, known_max + high * least, free - least);
         }
-        let margin = 4.0 * ROUNDING * largest(min.abs().max(max.abs()));
+        let margin = 4.0 * ROUNDING * magnitude((-min).max(max).into());
         Aabb::new(known_min + min * free - margin, known_max + max * free + margin)
+    }
+
+    /// The corners of a box once a joint has moved it, and that joint's least weight.
+    #[inline(always)]
+    fn moved(&self, (index, morphed, least): (u16, Extent, u16)) -> (Vec3A, Vec3A, f32) {
+        let joint = self.joint(index);
+        let (center, half) = (joint.point(morphed.center), joint.half(morphed.half));
+        (center - half, center + half, f32::from(least) / Reach::WHOLE as f32)
     }
 
     /// A sphere around the triangles that `at_rest`, the mesh's sphere number `index`, covers.
@@ -176,9 +228,8 @@ impl<'a> Deformer<'a> {
         let Extent { center, half } = self.morphed(&region);
         let radius = at_rest.radius + length(half.into()) + self.positions.margin;
         let morphed = Sphere::new(at_rest.center + Vec3::from(center), radius);
-        let by_joint = region.joints.iter().filter(|_| !self.palette.is_empty());
-        let by_joint =
-            by_joint.map(|reach| morphed.transformed(&self.matrix(Reach::read(reach, 0).index)));
+        let by_joint = region.joints.indices().filter(|_| !self.palette.is_empty());
+        let by_joint = by_joint.map(|joint| morphed.transformed(&self.matrix(joint)));
         // Moving the sphere by each joint is tight where they agree, and a box where they part.
         let moved = by_joint.reduce(|all, next| all.merge(&next)).unwrap_or(morphed);
         let boxed = Sphere::around(&self.bounds(FIRST_SPHERE + index, || *mesh_bounds));
@@ -204,10 +255,7 @@ impl<'a> Deformer<'a> {
         for vertex in cluster.vertices.iter_mut().take(region.vertices) {
             let (bound, mut blend) = (Vec3A::from(*vertex), Vec3A::ZERO);
             for influence in influences.by_ref() {
-                let joint = region
-                    .joints
-                    .get(influence.place())
-                    .map_or(0, |reach| Reach::read(reach, 0).index);
+                let joint = region.joints.index(influence.place());
                 blend += self.joint(joint).point(bound) * influence.weight();
                 if influence.is_last() {
                     break;
@@ -215,7 +263,7 @@ impl<'a> Deformer<'a> {
             }
             *vertex = blend.into();
         }
-        if region.joints.iter().any(|reach| self.mirrors(reach)) {
+        if region.joints.indices().any(|joint| self.mirrors(joint)) {
             cluster.mirrored = self.mirrored_lanes(&region, cluster);
         }
     }
@@ -223,12 +271,12 @@ impl<'a> Deformer<'a> {
     /// Whether more than half of the joints that move the mesh are mirrors.
     pub(crate) fn is_mirrored(&self) -> bool {
         let joints = self.region(WHOLE).joints;
-        2 * joints.iter().filter(|reach| self.mirrors(reach)).count() > joints.len()
+        2 * joints.indices().filter(|joint| self.mirrors(*joint)).count() > joints.len()
     }
 
     #[inline]
-    fn mirrors(&self, joint: &[u8; Reach::LEN]) -> bool {
-        let matrix = self.matrix(Reach::read(joint, 0).index).matrix3;
+    fn mirrors(&self, joint: u16) -> bool {
+        let matrix = self.matrix(joint).matrix3;
         // The plain determinant is cheaper, and settles nearly all.
         matrix.determinant() <= 0.0 && mirrors(&matrix)
     }
@@ -243,7 +291,7 @@ impl<'a> Deformer<'a> {
             let Some(weight) = weights.get_mut(vertex).filter(|_| vertex < region.vertices) else {
                 break;
             };
-            if region.joints.get(influence.place()).is_some_and(|reach| self.mirrors(reach)) {
+            if self.mirrors(region.joints.index(influence.place())) {
                 *weight += influence.units();
             }
             vertex += usize::from(influence.is_last());

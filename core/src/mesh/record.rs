@@ -1,5 +1,6 @@
 //! A mesh's record, and what it points to.
 
+use super::deform::MAX_PACKED_JOINTS;
 use super::grid::Grid;
 use super::spheres::Spheres;
 use super::stored::{Layout, StoredTree};
@@ -61,6 +62,8 @@ impl MeshRecord {
     pub(super) const SPHERES_ONLY: u32 = 0;
     pub(super) const FAST: u32 = 1;
     pub(super) const COMPACT: u32 = 2;
+    /// Compact, with a packed deformation table.
+    pub(super) const PACKED: u32 = 3;
 
     const FIRST_SPAN: usize = 6 * u32::LEN;
     const FIRST_FLOAT: usize = Self::FIRST_SPAN + 4 * Span::LEN;
@@ -70,14 +73,27 @@ impl MeshRecord {
     pub(crate) fn layout(&self) -> Option<Layout> {
         match self.layout {
             Self::FAST => Some(Layout::Fast),
-            Self::COMPACT => Some(Layout::Compact),
-            _ => None,
+            _ => self.is_compact().then_some(Layout::Compact),
         }
     }
 
+    #[inline(always)]
+    fn is_compact(&self) -> bool {
+        self.layout == Self::COMPACT || self.is_packed()
+    }
+
+    /// Whether its deformation table is packed.
+    #[inline(always)]
+    pub(crate) fn is_packed(&self) -> bool {
+        cfg!(all(feature = "compact", feature = "deform")) && self.layout == Self::PACKED
+    }
+
+    /// Its joints must have been counted, since they decide whether a compact mesh is packed.
     pub(crate) fn set_layout(&mut self, layout: Option<Layout>) {
+        let packs = (1..=MAX_PACKED_JOINTS).contains(&self.joints);
         self.layout = match layout {
             Some(Layout::Fast) => Self::FAST,
+            Some(Layout::Compact) if packs => Self::PACKED,
             Some(Layout::Compact) => Self::COMPACT,
             None => Self::SPHERES_ONLY,
         };
@@ -87,7 +103,7 @@ impl MeshRecord {
     /// rounded at that size on its way to a compact mesh, however small the mesh is.
     pub(crate) fn grid_excess(&self) -> f32 {
         let excess = self.grid.magnitude() - 3.0 * self.bounds.magnitude();
-        if self.layout == Self::COMPACT { max(excess, 0.0) } else { 0.0 }
+        if self.is_compact() { max(excess, 0.0) } else { 0.0 }
     }
 
     /// The number of leaves that its tree has room for, in the fast layout.
@@ -133,7 +149,7 @@ impl<'a> Mesh<'a> {
 
     #[inline(always)]
     pub(super) fn fast_tree(self) -> Option<fast::Tree<'a>> {
-        let nodes = FloatTree(self.tree_bytes(MeshRecord::FAST)?);
+        let nodes = FloatTree(self.tree_bytes(self.record().layout == MeshRecord::FAST)?);
         let (spans, unpadded_size) =
             (chunk(self.bytes, MeshRecord::FIRST_SPAN)?, self.record().unpadded_size);
         fast::ENABLED.map(|enabled| fast::Tree { nodes, spans, unpadded_size, enabled })
@@ -142,14 +158,14 @@ impl<'a> Mesh<'a> {
     #[inline(always)]
     pub(super) fn compact_tree(self) -> Option<compact::Tree<'a>> {
         let (bytes, grid) =
-            (self.tree_bytes(MeshRecord::COMPACT)?, chunk(self.bytes, MeshRecord::GRID)?);
+            (self.tree_bytes(self.record().is_compact())?, chunk(self.bytes, MeshRecord::GRID)?);
         compact::ENABLED.map(|enabled| compact::Tree { bytes, grid, enabled })
     }
 
-    /// From its tree to the end of the file, if it has this layout.
+    /// From its tree to the end of the file, if it has the layout that is wanted.
     #[inline(always)]
-    fn tree_bytes(self, layout: u32) -> Option<&'a [u8]> {
-        (self.record().layout == layout).then_some(())?;
+    fn tree_bytes(self, has_layout: bool) -> Option<&'a [u8]> {
+        has_layout.then_some(())?;
         self.file.0.get(self.record().tree.range().start..)
     }
 

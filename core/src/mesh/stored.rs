@@ -4,6 +4,7 @@ use super::cluster::{Cluster, Corners};
 use super::{compact, fast};
 use crate::bvh::validate::{Contents, is_tree};
 use crate::bvh::{Boxes, Child, ChildSlot, FloatNode, FloatTree, FloatTreeMut, Link, Node, Tree};
+use crate::bytes::Encoded;
 use crate::geometry::Aabb;
 use crate::simd::Lanes;
 
@@ -212,6 +213,12 @@ impl<'a> TreeWriter<'a> {
             Layout::Fast => FloatTreeMut(self.tree).set_node(address, children),
             Layout::Compact => compact::write_node(self.tree, address, children),
         }
+    }
+
+    /// The low corner and the shift of a compact node that has been written.
+    pub(crate) fn cube(&self, address: u32) -> ([u16; 3], u8) {
+        let node = self.tree.get(address as usize..).unwrap_or_default();
+        (Encoded::read(node, 0), u8::read(node, <[u16; 3]>::LEN))
     }
 
     /// In the compact layout, the vertices are in grid coordinates.

@@ -164,7 +164,12 @@ impl Node for SurfaceNode<'_> {
             Some(deformer) => {
                 let region =
                     deformer.region_of(surface.tree.layout(), ChildSlot::new(address, slot));
-                deformer.bounds(region, || stored.bounds(slot))
+                match stored {
+                    StoredNode::Compact(node, ..) if deformer.is_packed() => {
+                        deformer.packed_bounds(region, node, slot)
+                    }
+                    _ => deformer.bounds(region, || stored.bounds(slot)),
+                }
             }
             None => stored.bounds(slot),
         };

@@ -25,9 +25,7 @@ pub(crate) fn validate(file: File<'_>) -> Result<()> {
         let sound = mesh.tree().map_or(nodes == 0, |tree| tree.is_valid(len, nodes, triangles));
         ensure(sound, Error::Damaged("the tree of a mesh is wrong"))?;
         if mesh.deforms() {
-            let regions = deform::FIRST_SPHERE + mesh.spheres().len() + 8 * nodes as usize;
-            let sound =
-                deform::is_valid(record.deformation.of(file.0), regions, joints, morph_targets);
+            let sound = deform::Table::new(mesh).is_valid(nodes, joints, morph_targets);
             ensure(sound, Error::Damaged("a skin or a morph target is wrong"))?;
         }
     }
@@ -38,11 +36,13 @@ pub(crate) fn validate(file: File<'_>) -> Result<()> {
 fn check_features(record: &MeshRecord) -> Result<()> {
     let (enabled, feature) = match record.layout {
         MeshRecord::FAST => (fast::ENABLED.is_some(), "the `fast` feature"),
-        MeshRecord::COMPACT => (compact::ENABLED.is_some(), "the `compact` feature"),
+        MeshRecord::COMPACT | MeshRecord::PACKED => {
+            (compact::ENABLED.is_some(), "the `compact` feature")
+        }
         MeshRecord::SPHERES_ONLY => (cfg!(feature = "spheres"), "the `spheres` feature"),
         _ => return Err(LATER),
     };
     ensure(enabled, Error::Unsupported(feature))?;
-    let is_rigid = record.deformation.len == 0;
+    let is_rigid = record.deformation.len == 0 && record.layout != MeshRecord::PACKED;
     ensure(is_rigid || cfg!(feature = "deform"), Error::Unsupported("the `deform` feature"))
 }
