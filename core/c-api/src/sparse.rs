@@ -12,6 +12,7 @@ use crate::pose::take_over;
 use crate::scene::{RaypickInstance, RaypickScene};
 use crate::status::*;
 
+/// cbindgen:ignore
 type Nodes = heapless::Vec<NodeId, 64>;
 
 /// The nodes, and the length of their buffer.
