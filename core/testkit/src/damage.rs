@@ -38,6 +38,8 @@ pub fn specimens() -> Vec<Vec<u8>> {
     let dynamic = [cube.data(), ball.data().dynamic(), cube.data().dynamic()];
     let models =
         models.chain([bake(Baker::new(&dynamic[2..])), bake(Baker::new(&dynamic).quick())]);
+    let tangled = Limb::new(12, 9, 4).tangled(&mut Random(1));
+    let models = models.chain([tangled.with_baker(|baker| bake(baker.layout(Layout::Compact)))]);
     models.map(|model| model.expect("the input is sound").as_bytes().to_vec()).collect()
 }
 

@@ -35,6 +35,23 @@ impl Limb {
         Self { mesh, joints, weights, bones }
     }
 
+    /// The same tube with every kind of leaf: its first third follows one bone, and each vertex of
+    /// its last third follows any four.
+    pub fn tangled(mut self, random: &mut Random) -> Self {
+        let fours = self.joints.chunks_mut(4).zip(self.weights.chunks_mut(4));
+        for ((joints, weights), position) in fours.zip(&self.mesh.positions) {
+            match (3.0 * position.y) as u32 / self.bones {
+                0 => joints.fill(0),
+                1 => {}
+                _ => {
+                    joints.fill_with(|| random.below(self.bones as usize) as u16);
+                    weights.copy_from_slice(&[0.1, 0.2, 0.3, 0.4]);
+                }
+            }
+        }
+        self
+    }
+
     /// The mesh with its skin, for baking.
     pub fn data(&self) -> MeshData<'_> {
         self.mesh.data().skin(&self.joints, &self.weights)

@@ -1,7 +1,7 @@
 //! Skins and morph targets, against skinning every vertex.
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Baker, FixedScene, Joint, MeshData, NodeData, NodeId};
+use raypick_core::{Baker, FixedScene, Joint, Layout, MeshData, Model, NodeData, NodeId, Ray};
 use raypick_testkit::{Limb, Random};
 
 use crate::support::rig::any_transform;
@@ -69,6 +69,86 @@ fn one_to_eight_unnormalised_influences_from_many_joints() {
             creature.locals =
                 stray.map(|local| shift(0.01, 0.0, random.between(-0.1, 0.1)) * local).collect();
         });
+    }
+}
+
+#[test]
+fn a_compact_skin_is_small() {
+    // The second has a table of over 64 KiB, and so longer offsets.
+    for (rings, segments, bytes_a_triangle) in [(32, 16, 31), (100, 32, 28)] {
+        let mut random = Random(8);
+        let mut creature = Creature::new(&mut random, Limb::new(8, rings, segments), 0);
+        let model = creature.bake(|baker| baker.layout(Layout::Compact));
+        let (len, triangles) = (model.as_bytes().len(), creature.limb.mesh.indices.len());
+        assert!(len < bytes_a_triangle * triangles, "{len} bytes for {triangles} triangles");
+        assert_eq!(4 * mesh_word(model, TABLE_WORDS) > 1 << 16, rings == 100);
+
+        creature.locals = creature.limb.bent(&mut random, 0.7);
+        let (mut stage, mut grazing) = (Stage::empty(Layout::Compact), CloseCalls::default());
+        stage.reference.slack *= 2.0;
+        stage.add_creature(model, Affine3::IDENTITY, &creature);
+        assert!(stage.check_rays(&mut random, 40, &mut grazing) > 15);
+        // Rounding to the grid is large beside triangles this small.
+        grazing.assert_at_most_percent(50);
+    }
+}
+
+// In words of a mesh's record, from docs/file-format.md.
+const LAYOUT: usize = 0;
+const TABLE_WORDS: usize = 13;
+
+/// A word of the record of a model's first mesh.
+fn mesh_word(model: Model<&[u8]>, nth: usize) -> usize {
+    let word = |at: usize| u32::from_le_bytes(model.as_bytes().as_chunks().0[at]) as usize;
+    word(word(16) + nth)
+}
+
+#[test]
+fn packing_a_skin_changes_no_vertex_and_no_hit() {
+    const BONES: u16 = 12;
+    let mut random = Random(9);
+    let limb = Limb::new(BONES.into(), 30, 8).tangled(&mut random);
+    let bulge: Vec<_> = limb.mesh.positions.iter().map(|p| [p.x, 0.0, p.z]).collect();
+    let targets = [&bulge[..]];
+    let bones = (0..BONES).map(|_| NodeData::new("bone"));
+    let placed = [NodeData::new("skinned").mesh(0).skin(0), NodeData::new("bare").mesh(0)];
+    let nodes: Vec<_> = bones.chain(placed).collect();
+    // Joints that move nothing come first. A skin of 256 is one too long to be packed.
+    let models = [0, 255 - BONES, 256 - BONES].map(|idle| {
+        let joints: Vec<_> = limb.joints.iter().map(|joint| joint + idle).collect();
+        let bones = (0..idle + BONES).map(|joint| NodeId(joint.saturating_sub(idle).into()));
+        let skin: Vec<_> = bones.map(|bone| Joint::new(bone, Affine3::IDENTITY)).collect();
+        let mesh = limb.mesh.data().skin(&joints, &limb.weights).morph_targets(&targets);
+        baked(Baker::new(&[mesh]).nodes(&nodes).skins(&[&skin]).layout(Layout::Compact))
+    });
+    assert_eq!(models.map(|model| mesh_word(model, LAYOUT)), [3, 3, 2]);
+
+    for seed in 0..2 {
+        let [packed, longest, plain] = models.map(|model| {
+            let (mut scene, mut random) = (FixedScene::<1>::new(), Random(seed));
+            let id = scene.insert(model, Affine3::IDENTITY).unwrap();
+            scene.set_pose_buffer(id, pose_buffer(model)).unwrap();
+            let posed = scene.pose(id, |pose| {
+                model.nodes().try_for_each(|node| {
+                    pose.set_local(node.id(), any_transform(&mut random, 1.0))?;
+                    pose.set_morph_weights(node.id(), &vec![-0.7; node.morph_weight_count()])
+                })
+            });
+            posed.unwrap();
+            let parts = scene.instances().flat_map(|instance| instance.parts());
+            let triangles: Vec<_> = parts.flat_map(|part| part.triangles()).collect();
+            // Rays at the corners are the ones that a box which is too small would lose.
+            let hits = triangles.iter().step_by(5).flat_map(|(_, triangle)| {
+                let [a, b, c] = triangle.corners;
+                let (target, origin) = (0.998 * a + 0.001 * (b + c), random.in_cube(30.0));
+                let mut hits = all_hits(&scene, Ray::new(origin, target - origin).unwrap());
+                hits.sort_by_key(|hit| (hit.part.0, hit.triangle));
+                hits.into_iter().map(|hit| (hit.part, hit.triangle, hit.distance, hit.side))
+            });
+            (hits.collect::<Vec<_>>(), triangles)
+        });
+        assert!(plain.0.len() > 100, "{}", plain.0.len());
+        assert!(packed == plain && longest == plain, "seed {seed}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Files that were written in version 1 of the format. They and their answers never change.
 //!
-//! Those in `v1` are as the first release wrote them. Those in `v1-crc` end with a CRC.
+//! Those in `v1` are as the first release wrote them. Those in `v1-crc` end with a CRC. Those in
+//! `v1-packed` have a packed skin.
 //!
 //! The first line of an answer file describes the model. Each other line is a way to pick, a ray's
 //! origin and direction, and then `miss`, or the hit's part, triangle and distance.
@@ -11,7 +12,7 @@ use raypick_core::glam::{Affine3, Mat3, Vec3};
 use raypick_core::{FixedScene, Model, NodeId, Query, Ray};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden");
-const NAMES: [&str; 9] = [
+const NAMES: [&str; 11] = [
     "v1/arm-fast",
     "v1/arm-compact",
     "v1/arm-spheres-only",
@@ -21,6 +22,8 @@ const NAMES: [&str; 9] = [
     "v1-crc/arm-fast",
     "v1-crc/arm-compact",
     "v1-crc/arm-spheres-only",
+    "v1-packed/limb",
+    "v1-packed/limb-morphs",
 ];
 
 #[test]
