@@ -14,7 +14,7 @@ pub type Scene<'a> = FixedScene<'a, 10>;
 type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 
 /// A name, a number of rounds, and the query.
-pub const ALL: [(&str, u32, Ask); 14] = [
+pub const ALL: [(&str, u32, Ask); 15] = [
     ("closest", 1200, closest),
     ("vertices", 150, vertices),
     ("all", 200, all),

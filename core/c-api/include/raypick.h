@@ -91,6 +91,9 @@
 // For `RAYPICK_ID_BUFFER_BYTES`.
 #define RAYPICK_ID_PIXEL_BYTES 20
 
+// In a shading's `flags`: leaves the light out, so that all of a part has just its colour.
+#define RAYPICK_FLAT 1
+
 // What is seen at each pixel of a window, so that one drawing serves many cursors.
 typedef struct RaypickIdBuffer RaypickIdBuffer;
 
@@ -229,6 +232,17 @@ typedef struct RaypickPoseChange {
   size_t value_count;
 } RaypickPoseChange;
 
+// Facts about an animation clip.
+typedef struct RaypickClipInfo {
+  // UTF-8 in the model's bytes, with no zero at its end: print it with `%.*s`.
+  const char *name;
+  // In bytes.
+  size_t name_length;
+  // The time of its last keyframe, in seconds.
+  float duration;
+  uint32_t reserved[7];
+} RaypickClipInfo;
+
 // A triangle of a part.
 typedef struct RaypickTriangle {
   // In the world, and in the source's order.
@@ -318,6 +332,31 @@ typedef struct RaypickWindow {
   uint32_t height;
 } RaypickWindow;
 
+// Gives the colour of a part, or `RAYPICK_NONE` to leave it its own. It must return, and must not
+// change the scene or touch the drawing's other arguments.
+typedef uint32_t (*RaypickColors)(RaypickInstance instance, uint32_t part, void *context);
+
+// What colour things are drawn in. Each colour is sRGB, as 0xRRGGBB. Start from `{0}`: each part in
+// its own colour or else in grey, on black, and lit from over the camera's left shoulder.
+typedef struct RaypickShading {
+  // The instance that has a highlighted part, or zero.
+  RaypickInstance highlight_instance;
+  // That part.
+  uint32_t highlight_part;
+  // Its colour.
+  uint32_t highlight_color;
+  // The colour where nothing is seen.
+  uint32_t background;
+  // `RAYPICK_FLAT`, or zero.
+  uint32_t flags;
+  // For the parts that are not highlighted. May be null.
+  RaypickColors colors;
+  // Passed to it.
+  void *context;
+  // Must be zero.
+  size_t reserved[6];
+} RaypickShading;
+
 // Done, or found.
 #define RAYPICK_OK 0
 
@@ -360,7 +399,7 @@ typedef struct RaypickWindow {
 // The instance is not in the scene, or the scene has changed since the ID buffer was drawn.
 #define RAYPICK_ERROR_STALE -11
 
-// The instance cannot be posed, or its parts changed, until it is given a pose buffer.
+// The instance cannot be posed, or its parts changed, until it has a pose buffer that holds them.
 #define RAYPICK_ERROR_NO_POSE_BUFFER -12
 
 #ifdef __cplusplus
@@ -377,10 +416,17 @@ RaypickStatus raypick_model_open(const void *bytes, size_t size, struct RaypickM
 // Describes a model.
 RaypickStatus raypick_model_info(const struct RaypickModel *model, struct RaypickModelInfo *info);
 
-// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`.
+// Finds the first node with a name, or gives `RAYPICK_ERROR_NOT_FOUND`. A bone and a mesh often
+// share one, and this may be either: for what is picked, use `raypick_model_find_part`.
 RaypickStatus raypick_model_find_node(const struct RaypickModel *model,
                                       const char *name,
                                       uint32_t *node);
+
+// Finds the first part whose node has a name, or gives `RAYPICK_ERROR_NOT_FOUND`. A node with
+// several primitives has a part for each, and their numbers follow this one's.
+RaypickStatus raypick_model_find_part(const struct RaypickModel *model,
+                                      const char *name,
+                                      uint32_t *part);
 
 // Describes a node.
 RaypickStatus raypick_model_node(const struct RaypickModel *model,
@@ -561,6 +607,45 @@ RaypickStatus raypick_scene_node_transform(const struct RaypickScene *scene,
                                            RaypickInstance instance,
                                            uint32_t node,
                                            float transform[16]);
+
+// How many animation clips a model has: none, unless it was baked with `--clips`. They are
+// numbered from zero.
+RaypickStatus raypick_model_clip_count(const struct RaypickModel *model, uint32_t *count);
+
+// Describes a clip, or gives `RAYPICK_ERROR_NOT_FOUND`.
+RaypickStatus raypick_model_clip(const struct RaypickModel *model,
+                                 uint32_t clip,
+                                 struct RaypickClipInfo *info);
+
+// Finds the first clip with a name, or gives `RAYPICK_ERROR_NOT_FOUND`.
+RaypickStatus raypick_model_find_clip(const struct RaypickModel *model,
+                                      const char *name,
+                                      uint32_t *clip);
+
+// Poses an instance as a clip of its model is at `time`, in seconds. It needs a pose buffer.
+// Before its start and after its end a clip holds still: to loop it, pass `fmodf(time, duration)`.
+// Nodes that it does not animate keep their values, so use `RAYPICK_POSE_RESET` between clips.
+RaypickStatus raypick_scene_play_clip(struct RaypickScene *scene,
+                                      RaypickInstance instance,
+                                      uint32_t clip,
+                                      float time);
+
+// The size of a pose buffer for just `count` nodes and all that are under them: 252 bytes, and 100
+// for each node and 132 for each part. `RAYPICK_ERROR_ARGUMENT` if one is a joint of a skin, or they
+// come to more than 64 nodes or 64 parts. It needs the `sparse` feature.
+RaypickStatus raypick_model_sparse_pose_bytes(const struct RaypickModel *model,
+                                              const uint32_t *nodes,
+                                              size_t count,
+                                              size_t *size);
+
+// As `raypick_scene_set_pose_buffer`, with at least `raypick_model_sparse_pose_bytes`. Other nodes
+// stay at rest, and changing one gives `RAYPICK_ERROR_NO_POSE_BUFFER`. It holds no morph weights.
+RaypickStatus raypick_scene_set_sparse_pose_buffer(struct RaypickScene *scene,
+                                                   RaypickInstance instance,
+                                                   const uint32_t *nodes,
+                                                   size_t count,
+                                                   void *buffer,
+                                                   size_t size);
 
 // The size of the buffer that an instance of a model needs before its vertices can be set.
 RaypickStatus raypick_model_dynamic_bytes(const struct RaypickModel *model, size_t *size);
@@ -755,6 +840,28 @@ RaypickStatus raypick_id_from_rgb565(uint16_t pixel, uint32_t *id);
 
 // The red, green and blue from 0 to 1 that a shader must write to make an RGB565 pixel.
 RaypickStatus raypick_rgb565_channels(uint16_t pixel, float rgb[3]);
+
+// Draws a window row by row, with red in the top five bits of each pixel. Each shows the part that a
+// ray through its centre hits. `pixels` and `depths` have room for `count` each, which is at least the
+// window's width times its height; `depths` is scratch memory. To save RAM, draw a few rows at a time.
+RaypickStatus raypick_draw_rgb565(const struct RaypickScene *scene,
+                                  const struct RaypickCamera *camera,
+                                  const struct RaypickWindow *window,
+                                  const struct RaypickOptions *options,
+                                  const struct RaypickShading *shading,
+                                  uint16_t *pixels,
+                                  uint32_t *depths,
+                                  size_t count);
+
+// The same with three bytes for each pixel, red first.
+RaypickStatus raypick_draw_rgb888(const struct RaypickScene *scene,
+                                  const struct RaypickCamera *camera,
+                                  const struct RaypickWindow *window,
+                                  const struct RaypickOptions *options,
+                                  const struct RaypickShading *shading,
+                                  uint8_t *pixels,
+                                  uint32_t *depths,
+                                  size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

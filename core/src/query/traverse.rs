@@ -135,7 +135,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             |it: &mut Self, index| it.visit_part(shape, Target::new(instance, model, index));
         match model.tree() {
             Some(tree) if !model.has_only_spheres() => {
-                self.visit_tree_of_parts(shape, model, &tree, enter)
+                self.visit_tree_of_parts(shape, model, &tree, enter);
             }
             None if !cfg!(simd) && model.has_one_part() => enter(self, 0),
             _ => self.visit_model_in_world(instance, model),
