@@ -16,7 +16,7 @@ pub use edit::Pose;
 pub(crate) use rest::write_rest_pose;
 pub(crate) use sparse::SparsePose;
 #[cfg(feature = "sparse")]
-pub(crate) use sparse::start_sparse_pose;
+pub(crate) use sparse::start::start_sparse_pose;
 pub(crate) use state::PoseLayout;
 pub(super) use state::{PartState, PoseState};
 pub(crate) use tree::TreeQuality;
