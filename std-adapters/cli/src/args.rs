@@ -159,8 +159,8 @@ pub(crate) struct Subject {
 #[derive(Args)]
 #[command(next_help_heading = "What to leave out (each can be repeated)")]
 pub(crate) struct Exclusions {
-    /// Every node with this name, and all that is under it
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    /// Every node with this name, or else this index, and all that is under it
+    #[arg(long, value_name = "NAME|INDEX", allow_hyphen_values = true)]
     pub(crate) hide: Vec<String>,
     /// What is behind the plane through a point; the normal points to what is kept
     #[arg(long, value_name = "PX,PY,PZ,NX,NY,NZ", value_parser = plane, allow_hyphen_values = true)]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use raypick::glam::Affine3;
-use raypick::{Asset, Clip, InstanceId, Loader, Node, Part, Scene};
+use raypick::{Asset, Clip, InstanceId, Loader, Node, NodeId, Part, Scene};
 
 use crate::args::Subject;
 use crate::failure::{Failure, Result, tell};
@@ -34,19 +34,22 @@ impl Stage {
         Ok(Self { asset, scene, instance: id })
     }
 
-    /// Makes every node that has one of these names invisible, with all that is under it.
+    /// Makes every node that has one of these names invisible, with all that is under it. A number
+    /// that is no node's name is an index.
     pub(crate) fn hide(&mut self, names: &[String], subject: &Subject) -> Result {
-        let in_model = |cause| subject.failure(cause);
+        let (model, in_model) = (&self.asset.model, |cause| subject.failure(cause));
         for name in names {
-            let mut nodes = self.asset.model.nodes().filter(|node| node.name() == name).peekable();
-            if nodes.peek().is_none() {
-                return Err(in_model(format!(
-                    "no node is named {name:?}; `info --tree` lists them"
-                )));
+            let mut nodes: Vec<Node<'_>> = model.nodes().filter(|it| it.name() == name).collect();
+            if nodes.is_empty() {
+                let by_index = name.parse().ok().and_then(|index| model.node(NodeId(index)));
+                nodes.push(by_index.ok_or_else(|| {
+                    in_model(format!("no node is named {name:?}; `info --tree` lists them"))
+                })?);
             }
-            let hide =
-                |node: Node<'_>| self.scene.set_node_visible(self.instance, node.id(), false);
-            nodes.try_for_each(hide).map_err(|error| in_model(error.to_string()))?;
+            for node in nodes {
+                let hidden = self.scene.set_node_visible(self.instance, node.id(), false);
+                hidden.map_err(|error| in_model(error.to_string()))?;
+            }
         }
         Ok(())
     }

@@ -29,6 +29,7 @@ fn every_query_leaves_out_what_is_hidden_or_clipped() {
         ("", 2, json!([0, 1, 2])),
         ("--hide handle", 2, json!([1, 2])),
         ("--hide lid", 1, json!([1])),
+        ("--hide 2", 1, json!([1])),
         ("--clip 0,0,4.5,0,0,-1", 0, json!([0, 1])),
         ("--clip 0,0,4.5,0,0,-1 --clip 0,0,1.5,0,0,2", 0, json!([0])),
         ("--clip 0,0,4.5,0,0,-1 --hide handle", 1, json!([1])),
@@ -46,6 +47,7 @@ fn every_query_leaves_out_what_is_hidden_or_clipped() {
 fn an_unknown_name_or_a_plane_with_no_normal_is_refused() {
     let desk = desk();
     desk.assert_fails("pick box.rpk --at 1,1 --hide lids", 1, &["box.rpk", "\"lids\"", "--tree"]);
+    desk.assert_fails("pick box.rpk --at 1,1 --hide 4", 1, &["\"4\"", "--tree"]);
     desk.assert_fails("pick box.rpk --at 1,1 --clip 1,2,3,0,0,0", 2, &["--clip", "normal"]);
 }
 
