@@ -200,8 +200,11 @@ fn a_ray_parallel_to_a_clip_plane_is_kept_or_lost_whole() {
 #[test]
 fn the_best_kernel_is_one_of_several() {
     let names: Vec<_> = Kernel::available().map(Kernel::name).collect();
-    assert!(names.starts_with(&["small"]) && names.contains(&"plain"), "{names:?}");
     assert!(names.contains(&Kernel::best().name()));
+    if option_env!("RAYPICK_SIMD") == Some("0") {
+        return assert_eq!(names, ["small"]);
+    }
+    assert!(names.starts_with(&["small"]) && names.contains(&"plain"), "{names:?}");
     assert_eq!(names.contains(&"sse2"), cfg!(target_feature = "sse2"));
     assert_eq!(
         names.contains(&"neon"),
