@@ -84,7 +84,11 @@ impl<'a> GridView<'a> {
         // If anything has overflowed, rows of zeros rule nothing out.
         let is_sound = scale.is_normal() && (grid.step * scale * units[2]).is_normal();
         let zero = Row { slopes: [0; 3], offset: 0 };
-        let rows = [0, 1, 2].map(|nth| if is_sound { fixed(rows[nth], units[nth]) } else { zero });
+        let [x, y, w] = rows;
+        let rows = match is_sound {
+            true => [fixed(x, units[0]), fixed(y, units[1]), fixed(w, units[2])],
+            false => [zero; 3],
+        };
         Self { tree, rows, error_bound: ((noise * scale) as i32).saturating_add(TRUNCATION) }
     }
 
@@ -100,9 +104,12 @@ impl<'a> GridView<'a> {
     fn children_within(&self, node: compact::Node<'_>, slots: Range<usize>, reach: i32) -> Order {
         let (origin, shift) = ([node.origin(0), node.origin(1), node.origin(2)], node.shift());
         let [x, y, w] = &self.rows;
-        let side = |axis: usize| (CELLS << shift).min(2 * MIDDLE - origin[axis]);
-        let farthest = |axis: usize| origin[axis] + if w.slopes[axis] > 0 { side(axis) } else { 0 };
-        let room = self.room(reach, w.at([farthest(0), farthest(1), farthest(2)]));
+        let farthest = |origin: i32, slope: i32| {
+            if slope > 0 { (origin + (CELLS << shift)).min(2 * MIDDLE) } else { origin }
+        };
+        let ([a, b, c], [per_a, per_b, per_c]) = (origin, w.slopes);
+        let corner = [farthest(a, per_a), farthest(b, per_b), farthest(c, per_c)];
+        let room = self.room(reach, w.at(corner));
         // From here on, a step is half a cell, and points are measured from the cube's centre.
         let in_cube = |row: &Row| {
             let at_corner = (row.at(origin) >> shift).wrapping_mul(2);
@@ -113,7 +120,7 @@ impl<'a> GridView<'a> {
 
         let (mut gaps, mut order) = ([0; 8], Order::NONE);
         for slot in slots.start..slots.end.min(node.count()).min(8) {
-            let inset = |axis, high| i32::from(node.insets(Face::new(axis, high))[slot]);
+            let inset = |axis, high| i32::from(node.insets(Face::new(axis, high))[slot & 7]);
             let center = [0, 1, 2].map(|axis| inset(axis, false) - inset(axis, true));
             let half = [0, 1, 2].map(|axis| CELLS - inset(axis, false) - inset(axis, true));
             let gap = |row: &Row| {
@@ -126,7 +133,7 @@ impl<'a> GridView<'a> {
                 && let gap = octagon(x, y)
                 && (gap <= room || is_unbounded)
             {
-                gaps[slot] = gap;
+                gaps[slot & 7] = gap;
                 order = order.with(slot, |slot| gaps[slot & 7]);
             }
         }
