@@ -7,31 +7,33 @@ use raypick_core::{BakedClip, Pose, Result};
 
 /// One animation of a model, such as a walk cycle.
 #[derive(Clone)]
-pub struct Clip(Vec<u8>);
+pub struct Clip {
+    bytes: Vec<u8>,
+}
 
 impl Clip {
     pub(crate) fn new(data: &ClipData<'_>) -> Self {
         let mut bytes = vec![0; data.write(&mut [])];
         data.write(&mut bytes);
-        Self(bytes)
+        Self { bytes }
     }
 
     pub(crate) fn copy_of(clip: BakedClip<'_>) -> Self {
-        Self(clip.as_bytes().to_vec())
+        Self { bytes: clip.as_bytes().to_vec() }
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes
     }
 
     /// The name in the file, which may be empty or shared with another clip.
     pub fn name(&self) -> &str {
-        BakedClip::from_bytes(&self.0).name()
+        BakedClip::from_bytes(&self.bytes).name()
     }
 
     /// The time of the last keyframe, in seconds.
     pub fn duration(&self) -> f32 {
-        BakedClip::from_bytes(&self.0).duration()
+        BakedClip::from_bytes(&self.bytes).duration()
     }
 
     /// Sets the nodes and morph weights that the clip animates to their values at `time`, in
@@ -43,7 +45,7 @@ impl Clip {
     /// If `time` is NaN, the pose is of another model and does not fit, or the clip is from a
     /// damaged `.rpk` file.
     pub fn apply(&self, time: f32, pose: &mut Pose<'_>) -> Result<()> {
-        BakedClip::from_bytes(&self.0).apply(time, pose)
+        BakedClip::from_bytes(&self.bytes).apply(time, pose)
     }
 }
 

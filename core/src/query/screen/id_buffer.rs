@@ -68,7 +68,7 @@ impl IdPixel {
 /// The one in front comes first.
 impl Ord for IdPixel {
     #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
+    fn cmp(&self, other: &IdPixel) -> Ordering {
         let key = |it: &Self| (it.depth().to_bits(), it.instance(), it.part, it.triangle, it.leaf);
         key(self).cmp(&key(other))
     }
@@ -76,7 +76,7 @@ impl Ord for IdPixel {
 
 impl PartialOrd for IdPixel {
     #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+    fn partial_cmp(&self, other: &IdPixel) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
