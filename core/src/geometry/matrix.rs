@@ -23,7 +23,7 @@ pub trait Matrix: Sized {
             magnitude(bottom) <= 1e-6 && (full.w_axis.w - 1.0).abs() <= 1e-4,
             "the bottom row of a transform is not (0, 0, 0, 1); is it transposed?",
         )?;
-        Affine3::from_mat4(full).into_affine()
+        finite(Affine3::from_mat4(full))
     }
 }
 
@@ -34,9 +34,14 @@ impl Matrix for Affine3 {
 
     #[cfg_attr(not(small_stack), inline(always))]
     fn into_affine(self) -> Result<Affine3> {
-        require(all_finite(self.to_cols_array()), "a transform holds a NaN or an infinity")?;
-        Ok(self)
+        finite(self)
     }
+}
+
+#[inline(always)]
+fn finite(transform: Affine3) -> Result<Affine3> {
+    require(all_finite(transform.to_cols_array()), "a transform holds a NaN or an infinity")?;
+    Ok(transform)
 }
 
 macro_rules! matrices {

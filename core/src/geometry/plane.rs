@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Ray;
-use super::float::normalize;
-use crate::error::{Error, Result, require};
+use super::ray::checked_direction;
+use crate::error::{Error, Result};
 
 /// A plane. Used for clipping, it keeps the side that its normal points to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +21,12 @@ impl Plane {
     /// If a number is not finite, or the normal is zero.
     pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Result<Self> {
         let point = point.into();
-        require(point.is_finite(), "the plane's point is not finite")?;
-        let normal = normalize(normal.into())
-            .ok_or(Error::InvalidArgument("the plane's normal is zero or not finite"))?;
+        let (normal, _) = checked_direction(&point, &normal.into()).ok_or_else(|| {
+            Error::InvalidArgument(match point.is_finite() {
+                true => "the plane's normal is zero or not finite",
+                false => "the plane's point is not finite",
+            })
+        })?;
         Ok(Self { normal, point })
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::float::{direction_and_length, is_unit, max, min};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result};
 
 /// A ray with a unit direction and a range of distances along it, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,14 @@ pub(crate) struct LocalRay {
     pub(crate) direction: Vec3,
 }
 
+/// The unit vector and the length of a direction from a point, if both are finite and it is not
+/// zero. Firmware keeps one copy, for rays and planes.
+#[cfg_attr(small_stack, inline(never))]
+#[cfg_attr(not(small_stack), inline(always))]
+pub(super) fn checked_direction(point: &Vec3, direction: &Vec3) -> Option<(Vec3, f32)> {
+    point.is_finite().then(|| direction_and_length(*direction))?
+}
+
 impl Ray {
     /// A ray that meets nothing.
     pub(crate) const EMPTY: Self = Self {
@@ -38,9 +46,12 @@ impl Ray {
     #[inline]
     pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Result<Self> {
         let (origin, direction) = (origin.into(), direction.into());
-        require(origin.is_finite(), "the ray's origin is not finite")?;
-        let (unit, length) = direction_and_length(direction)
-            .ok_or(Error::InvalidArgument("the ray's direction is zero or not finite"))?;
+        let (unit, length) = checked_direction(&origin, &direction).ok_or_else(|| {
+            Error::InvalidArgument(match origin.is_finite() {
+                true => "the ray's direction is zero or not finite",
+                false => "the ray's origin is not finite",
+            })
+        })?;
         let direction = if is_unit(length) { direction } else { unit };
         Ok(Self { line: LocalRay { origin, direction }, start: 0.0, end: f32::INFINITY })
     }
