@@ -3,8 +3,8 @@
 use core::arch::asm;
 
 const PATTERN: u32 = 0xc5a3_96e1;
-/// The most that can be measured, in bytes.
-const PAINTED: usize = 6144;
+/// The most that can be measured, in bytes, if that much is free.
+const PAINTED: usize = 12 << 10;
 
 unsafe extern "C" {
     /// From the linker script: the end of the statics, towards which the stack grows.
@@ -28,8 +28,7 @@ impl Paint {
             #[cfg(target_arch = "riscv32")]
             asm!("mv {}, sp", out(reg) top, options(nomem));
         }
-        let bottom = top.wrapping_byte_sub(PAINTED);
-        assert!(bottom.cast_const() >= &raw const __ebss, "too little stack is left to paint");
+        let bottom = top.wrapping_byte_sub(PAINTED).max((&raw const __ebss).cast_mut());
         let mut word = bottom;
         while word < top {
             // SAFETY: it is RAM between the statics and the stack pointer, and no interrupt is on.
