@@ -18,6 +18,7 @@ pub fn prove() {
         MeshData::morph_targets(_, _);
         MeshData::dynamic(_);
         MeshData::color(_, _);
+        MeshData::double_sided(_);
         MeshData::grid(_, _);
         MeshData::grid_bounds(_, _);
 
@@ -28,11 +29,13 @@ pub fn prove() {
         NodeData::meshes(_, _);
         NodeData::skin(_, _);
         NodeData::morph_weights(_, _);
+        NodeData::invisible_in_source(_);
         Joint::new(_, Mat4);
 
         Baker::new(_);
         Baker::nodes(_, _);
         Baker::skins(_, _);
+        Baker::origin(_, _);
         Baker::layout(_, _);
         Baker::spheres(_, _);
         Baker::spheres_only(_);

@@ -2,7 +2,7 @@
 
 use core::fmt::Display;
 
-use raypick_core::glam::Mat4;
+use raypick_core::glam::{Mat4, Vec3};
 use raypick_core::keyframes::{ClipData, Interpolation, Track, Trs, unit_rotation};
 use raypick_core::{BakedClip, Baker, Error, Node, Part, Pose, Query};
 
@@ -24,6 +24,9 @@ pub fn prove() {
         Model::clips(_) => step;
         Model::clip(_, _);
         Model::find_clip(_, _);
+        Model::origin(_);
+        Model::point_to_source(_, Vec3);
+        Model::point_from_source(_, _);
         Model::bounds(_);
         Model::sphere_count(_);
         Model::pose_len(_);
@@ -34,6 +37,7 @@ pub fn prove() {
 
         Node::id(_);
         Node::name(_);
+        Node::is_visible_in_source(_);
         Node::parent(_);
         Node::local_transform(_);
         Node::model_transform(_);
@@ -45,6 +49,8 @@ pub fn prove() {
         Part::name(_);
         Part::is_visible(_);
         Part::layers(_);
+        Part::mesh_index(_);
+        Part::is_double_sided(_);
         Part::color(_);
         Part::layout(_);
         Part::deforms(_);

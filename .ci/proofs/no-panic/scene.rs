@@ -84,6 +84,7 @@ fn scene<S: Storage>() {
 
         Scene::pick(&Scene<S>, Query);
         Scene::pick_any(&Scene<S>, Query);
+        Scene::is_side_drawn(&Scene<S>, _);
         Scene::pick_all(&Scene<S>, Query, _);
         Scene::touch(&Scene<S>, Query<Fingertip>);
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);

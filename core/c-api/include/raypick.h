@@ -150,6 +150,12 @@ typedef struct RaypickPartInfo {
   uint32_t reserved[13];
 } RaypickPartInfo;
 
+// Where a model's origin is in its source's coordinates.
+typedef struct RaypickOrigin {
+  // Add it to a point of model space. It is zero unless the model was baked with `--recenter`.
+  double point[3];
+} RaypickOrigin;
+
 // One list of triangles to bake. Start from `{0}`.
 typedef struct RaypickMesh {
   // Three floats for each vertex.
@@ -437,6 +443,20 @@ RaypickStatus raypick_model_node(const struct RaypickModel *model,
 RaypickStatus raypick_model_part(const struct RaypickModel *model,
                                  uint32_t part,
                                  struct RaypickPartInfo *info);
+
+// Finds where a model's origin is in its source's coordinates.
+RaypickStatus raypick_model_origin(const struct RaypickModel *model, struct RaypickOrigin *origin);
+
+// Says whether a part is meant to be seen from both sides. To cull as a renderer does, use a filter
+// that accepts such parts and any front side, in place of `RAYPICK_CULL_BACK`.
+RaypickStatus raypick_model_part_is_double_sided(const struct RaypickModel *model,
+                                                 uint32_t part,
+                                                 bool *double_sided);
+
+// Gives false for a node that its source marks as invisible. Queries find it all the same.
+RaypickStatus raypick_model_node_is_visible_in_source(const struct RaypickModel *model,
+                                                      uint32_t node,
+                                                      bool *visible);
 
 // The scratch memory that `raypick_bake` needs for a mesh. It depends only on the counts and flags.
 RaypickStatus raypick_bake_scratch_bytes(const struct RaypickMesh *mesh, size_t *size);

@@ -21,6 +21,8 @@ mod shapes;
 
 mod model;
 
+mod notes;
+
 mod bake;
 
 mod camera;

@@ -65,6 +65,8 @@ static void models(void) {
     RaypickModelInfo info;
     RaypickNodeInfo node;
     RaypickPartInfo part;
+    RaypickOrigin origin = {{1, 1, 1}};
+    bool double_sided = true, visible = false;
     uint32_t forearm;
     CHECK(raypick_model_info(&model, &info) == RAYPICK_ERROR_UNINITIALIZED);
     CHECK(raypick_model_open(model_bytes, model_size - 1, &model) == RAYPICK_ERROR_DAMAGED);
@@ -78,6 +80,10 @@ static void models(void) {
     CHECK(node.name_length == 7 && node.parent == UPPER_ARM && node.local_transform[13] == 1.4f);
     OK(raypick_model_part(&model, 2, &part));
     CHECK(part.node == FOREARM && part.triangle_count == 12);
+    OK(raypick_model_origin(&model, &origin));
+    OK(raypick_model_part_is_double_sided(&model, 2, &double_sided));
+    OK(raypick_model_node_is_visible_in_source(&model, forearm, &visible));
+    CHECK(origin.point[2] == 0 && !double_sided && visible);
 }
 
 // Leaves a camera in which (x, y) of the world is at the pixel (200 + 100 x, 400 - 100 y).

@@ -33,6 +33,7 @@ pub struct Baker<'a> {
     pub(super) skins: &'a [&'a [Joint]],
     pub(super) longest_skin: usize,
     pub(super) clips: &'a [u8],
+    pub(super) origin: [f64; 3],
     pub(super) layout: Layout,
     pub(super) spheres: usize,
     pub(super) spheres_only: bool,
@@ -53,6 +54,7 @@ impl<'a> Baker<'a> {
             skins: &[],
             longest_skin: 0,
             clips: &[],
+            origin: [0.0; 3],
             layout: Layout::Fast,
             spheres: 1,
             spheres_only: false,
@@ -77,6 +79,12 @@ impl<'a> Baker<'a> {
     #[doc(hidden)]
     pub fn clips(self, clips: &'a [u8]) -> Self {
         Self { clips, ..self }
+    }
+
+    /// Notes that this point has been subtracted from the source's coordinates, for
+    /// [`Model::origin`](crate::Model::origin). It moves nothing.
+    pub fn origin(self, origin: [f64; 3]) -> Self {
+        Self { origin, ..self }
     }
 
     /// How to store the triangles. The default is [`Layout::Fast`].
@@ -113,6 +121,12 @@ impl<'a> Baker<'a> {
     /// their tree. The numbers add up to the triangles of all the meshes.
     pub fn progress(self, progress: &'a (dyn Fn(usize) + Sync)) -> Self {
         Self { progress, ..self }
+    }
+
+    /// The bits of its [`Notes`](crate::model::Notes).
+    pub(super) fn marks(&self) -> impl Iterator<Item = bool> {
+        let meshes = self.meshes.iter().map(|mesh| mesh.is_double_sided);
+        meshes.chain(self.nodes.iter().map(|node| node.is_invisible))
     }
 
     /// `None` for a mesh that gets the full bake.

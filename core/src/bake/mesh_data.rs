@@ -25,6 +25,7 @@ pub struct MeshData<'a> {
     pub(super) morph_targets: &'a [&'a [[f32; 3]]],
     pub(super) color: [u8; 4],
     pub(super) grid: u32,
+    pub(super) is_double_sided: bool,
     pub(super) grid_bounds: Aabb,
     /// If it is dynamic. As a pointer, it is linked only into a program that bakes such a mesh.
     pub(super) refit: Option<fn(&mut MeshRecord, &mut [u8])>,
@@ -112,6 +113,7 @@ impl<'a> MeshData<'a> {
             morph_targets: &[],
             color: [0; 4],
             grid: 0,
+            is_double_sided: false,
             grid_bounds: Aabb::EMPTY,
             refit: None,
         }
@@ -144,6 +146,12 @@ impl<'a> MeshData<'a> {
     /// A base colour for viewers, as sRGB and alpha. Picking ignores it.
     pub fn color(self, color: [u8; 4]) -> Self {
         Self { color, ..self }
+    }
+
+    /// Notes that it is meant to be seen from both sides, for
+    /// [`Scene::is_side_drawn`](crate::Scene::is_side_drawn).
+    pub fn double_sided(self) -> Self {
+        Self { is_double_sided: true, ..self }
     }
 
     /// In the compact layout, consecutive meshes with the same number are rounded to one grid, so

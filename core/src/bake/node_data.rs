@@ -18,13 +18,22 @@ pub struct NodeData<'a> {
     pub(super) meshes: Range<u32>,
     pub(super) skin: Option<u32>,
     pub(super) morph_weights: &'a [f32],
+    pub(super) is_invisible: bool,
 }
 
 impl<'a> NodeData<'a> {
     /// A node with no parent and no meshes, at the origin.
     pub const fn new(name: &'a str) -> Self {
         let transform = Affine3::IDENTITY;
-        Self { name, parent: None, transform, meshes: 0..0, skin: None, morph_weights: &[] }
+        Self {
+            name,
+            parent: None,
+            transform,
+            meshes: 0..0,
+            skin: None,
+            morph_weights: &[],
+            is_invisible: false,
+        }
     }
 
     /// The node that it moves with.
@@ -50,6 +59,12 @@ impl<'a> NodeData<'a> {
     /// The index of the skin that moves its meshes, in place of its own transform.
     pub fn skin(self, skin: u32) -> Self {
         Self { skin: Some(skin), ..self }
+    }
+
+    /// Notes that its source does not show it, for
+    /// [`Node::is_visible_in_source`](crate::Node::is_visible_in_source). No query reads this.
+    pub fn invisible_in_source(self) -> Self {
+        Self { is_invisible: true, ..self }
     }
 
     /// Its morph weights at rest, one for each target of its meshes. They are zero if not given.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, ensure};
 use crate::format::{self, File, Section, Span};
 use crate::mesh::{Layout, LeafMap, MapRecord, MeshRecord};
 use crate::model::pose::{Counts, PoseLayout, write_rest_pose};
-use crate::model::{JointRecord, NodeRecord, PartRecord};
+use crate::model::{JointRecord, NodeRecord, Notes, PartRecord};
 
 /// The scratch memory, cut up.
 #[derive(Debug)]
@@ -30,6 +30,7 @@ pub struct Plan<'a> {
     /// The section of vertex maps, if any mesh is dynamic.
     maps: Option<(usize, usize)>,
     clips: Option<(usize, usize)>,
+    notes: Option<(usize, usize)>,
 }
 
 /// Hands out the bytes of a file in order.
@@ -60,7 +61,10 @@ impl<'a> Plan<'a> {
     pub(super) fn new(baker: Baker<'a>, scratch: Scratch<'a>, counts: &Counts) -> Result<Self> {
         let has_maps = baker.meshes.iter().any(|mesh| mesh.is_dynamic());
         let has_clips = !baker.clips.is_empty();
-        let optional = usize::from(has_maps) + usize::from(has_clips);
+        let origin_is_finite = baker.origin.iter().all(|x| x.is_finite());
+        ensure(origin_is_finite, Error::InvalidArgument("the origin is not finite"))?;
+        let notes_len = Notes::len(baker.origin, baker.marks());
+        let optional = usize::from(has_maps) + usize::from(has_clips) + usize::from(notes_len != 0);
         let mut cursor = Cursor(File::written_header_len(optional));
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
         let nodes = table(baker.node_count(), NodeRecord::LEN);
@@ -90,6 +94,7 @@ impl<'a> Plan<'a> {
             (start, cursor.0 - start)
         });
         let clips = has_clips.then(|| cursor.take(baker.clips.len(), 4));
+        let notes = (notes_len != 0).then(|| cursor.take(notes_len, 4));
         let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
@@ -99,7 +104,7 @@ impl<'a> Plan<'a> {
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
         let file_fits = cursor.0 < usize::MAX - 64 && u32::try_from(cursor.0 / 4).is_ok();
         ensure(file_fits, Error::TooLarge("a baked model is at most 16 GiB"))?;
-        Ok(Self { baker, scratch, pose, sections, maps, clips })
+        Ok(Self { baker, scratch, pose, sections, maps, clips, notes })
     }
 
     /// The length of the buffer that [`Plan::write`] needs. The model may come out a little
@@ -141,7 +146,8 @@ impl<'a> Plan<'a> {
         spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
         let out = out.get_mut(..pose_start + pose_len + File::CRC_LEN).unwrap_or_default();
         format::write_table(out, &spans);
-        let optional = [(MapRecord::TAG, self.maps), (animation::TAG, self.clips)];
+        let optional =
+            [(MapRecord::TAG, self.maps), (animation::TAG, self.clips), (Notes::TAG, self.notes)];
         let entry = |(tag, place): (u32, Option<_>)| {
             place.map(|(start, len)| (tag, Span::from_bytes(start, len)))
         };
@@ -160,6 +166,8 @@ impl<'a> Plan<'a> {
         let (start, len) = clips.unwrap_or_default();
         let section = Span::from_bytes(start, len).of_mut(file);
         section.iter_mut().zip(baker.clips).for_each(|(byte, given)| *byte = *given);
+        let (start, len) = self.notes.unwrap_or_default();
+        Notes::write(baker.origin, baker.marks(), Span::from_bytes(start, len).of_mut(file));
         let (first_map, _) = maps.unwrap_or_default();
         let mut cursor = Cursor(first_map + baker.meshes.len() * MapRecord::LEN);
         for mut bench in Workbench::all(baker, scratch.benches) {

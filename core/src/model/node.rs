@@ -11,7 +11,7 @@ use crate::format::File;
 /// A node of a model's hierarchy, at rest.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    file: File<'a>,
+    pub(super) file: File<'a>,
     id: NodeId,
     record: NodeRecord,
 }

@@ -82,6 +82,11 @@ impl<'a> Part<'a> {
         self.record().primitive
     }
 
+    /// The index of its mesh in the model. Parts with the same one are copies of each other.
+    pub fn mesh_index(&self) -> u32 {
+        self.record().mesh
+    }
+
     /// The name of its node.
     pub fn name(&self) -> &'a str {
         Node::new(self.model.file, self.node()).map_or("", |node| node.name())

@@ -141,6 +141,21 @@ impl<S: Storage> Scene<S> {
         screen::draw_to(&self.world(), display, (&query.into(), shading), pixels, depths)
     }
 
+    /// Whether a renderer that culls back faces shows this side of a hit: it is a front, or its part
+    /// [is double-sided](Part::is_double_sided). As a [filter](Query::filter), in place of
+    /// [`Query::cull_back`], this makes any query cull as glTF does.
+    ///
+    /// ```
+    /// # use raypick_core::{FixedScene, Query, Ray};
+    /// # let (scene, ray) = (FixedScene::<1>::new(), Ray::new([0.0; 3], [0.0, 0.0, -1.0])?);
+    /// let hit = scene.pick(Query::new(ray).filter(&|hit| scene.is_side_drawn(hit)));
+    /// # Ok::<(), raypick_core::Error>(())
+    /// ```
+    pub fn is_side_drawn(&self, hit: &Hit) -> bool {
+        let part = || self.instance(hit.instance).ok()?.part(hit.part);
+        hit.side == Side::Front || part().is_some_and(|part| part.is_double_sided())
+    }
+
     /// Casts a ray at what it must look at, if anything. Finding a lone instance here, where the
     /// storage is known, spares a dynamic call. Each kind of scope has a call of its own: one that
     /// could be either is stored in pieces, and the processor stalls on reading it.

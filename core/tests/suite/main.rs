@@ -20,6 +20,7 @@ mod many_hits;
 mod margins;
 mod mirrored_skins;
 mod names;
+mod notes;
 mod quick;
 mod rays;
 mod scene;
