@@ -6,7 +6,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
 use raypick::Plane;
 
-use crate::text::{exactly, number, numbers};
+use crate::text::{exact_coordinates, exactly, number, numbers};
 
 /// What is under this cursor? Picks in glTF, GLB, OBJ, STL, PLY and baked .rpk models.
 #[derive(Parser)]
@@ -39,14 +39,17 @@ pub(crate) struct Pick {
     #[arg(long, value_name = "X,Y", value_parser = exactly::<2>, allow_hyphen_values = true, conflicts_with = "ray")]
     pub(crate) at: Option<[f32; 2]>,
     /// The origin and the direction of a ray
-    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = exactly::<6>, allow_hyphen_values = true)]
-    pub(crate) ray: Option<[f32; 6]>,
+    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = exact_coordinates::<6>, allow_hyphen_values = true)]
+    pub(crate) ray: Option<[f64; 6]>,
     /// Every hit, nearest first; with --radius, each part once
     #[arg(long)]
     pub(crate) all: bool,
     /// Ignore triangles that are seen from the back
     #[arg(long)]
     pub(crate) cull_back: bool,
+    /// The same, except where the material is double-sided
+    #[arg(long, conflicts_with = "cull_back")]
+    pub(crate) cull_single_sided: bool,
     /// Pick with a fingertip of this radius in pixels
     #[arg(long, value_name = "PX", value_parser = number, allow_hyphen_values = true, conflicts_with = "ray")]
     pub(crate) radius: Option<f32>,
@@ -164,18 +167,24 @@ pub(crate) struct Exclusions {
     pub(crate) hide: Vec<String>,
     /// What is behind the plane through a point; the normal points to what is kept
     #[arg(long, value_name = "PX,PY,PZ,NX,NY,NZ", value_parser = plane, allow_hyphen_values = true)]
-    pub(crate) clip: Vec<Plane>,
+    pub(crate) clip: Vec<ClipPlane>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ClipPlane {
+    pub(crate) point: [f64; 3],
+    pub(crate) normal: [f32; 3],
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Camera (right-handed; what is not given frames the model)")]
 pub(crate) struct Camera {
     /// Where the camera is
-    #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true)]
-    pub(crate) eye: Option<[f32; 3]>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = exact_coordinates::<3>, allow_hyphen_values = true)]
+    pub(crate) eye: Option<[f64; 3]>,
     /// What it looks at
-    #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true)]
-    pub(crate) target: Option<[f32; 3]>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = exact_coordinates::<3>, allow_hyphen_values = true)]
+    pub(crate) target: Option<[f64; 3]>,
     /// Which way is up
     #[arg(long, value_name = "X,Y,Z", value_parser = exactly::<3>, allow_hyphen_values = true, default_value = "0,1,0")]
     pub(crate) up: [f32; 3],
@@ -203,9 +212,11 @@ fn lasso(text: &str) -> Result<Lasso, String> {
     }
 }
 
-fn plane(text: &str) -> Result<Plane, String> {
-    let [px, py, pz, nx, ny, nz] = exactly(text)?;
-    Plane::new([px, py, pz], [nx, ny, nz]).map_err(|error| error.to_string())
+fn plane(text: &str) -> Result<ClipPlane, String> {
+    let [px, py, pz, normal @ ..] = exact_coordinates::<6>(text)?;
+    let (point, normal) = ([px, py, pz], normal.map(|value| value as f32));
+    Plane::new([0.0; 3], normal).map_err(|error| error.to_string())?;
+    Ok(ClipPlane { point, normal })
 }
 
 fn source_file(path: PathBuf) -> Result<PathBuf, &'static str> {

@@ -15,8 +15,8 @@ use crate::tree::{self, NodeRecord};
 struct Summary<'a> {
     triangles: u64,
     area: f64,
-    min: [f32; 3],
-    max: [f32; 3],
+    min: [f64; 3],
+    max: [f64; 3],
     spheres: usize,
     nodes: usize,
     parts: usize,
@@ -61,8 +61,8 @@ pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result
     let summary = Summary {
         triangles: stage.parts().map(|part| u64::from(part.triangle_count())).sum(),
         area,
-        min: bounds.min.into(),
-        max: bounds.max.into(),
+        min: stage.to_file(bounds.min),
+        max: stage.to_file(bounds.max),
         spheres: model.sphere_count(),
         nodes: model.nodes().len(),
         parts: stage.parts().count(),
@@ -85,7 +85,7 @@ pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result
     writeln!(out, "nodes      {}", summary.nodes)?;
     writeln!(out, "spheres    {}", summary.spheres)?;
     writeln!(out, "area       {}", short(area as f32))?;
-    writeln!(out, "bounds     {} to {}", triple(bounds.min), triple(bounds.max))?;
+    writeln!(out, "bounds     {} to {}", triple(summary.min), triple(summary.max))?;
     writeln!(
         out,
         "baked      {} bytes, {}; {} bytes a pose",

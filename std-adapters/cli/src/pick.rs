@@ -1,14 +1,15 @@
 //! `raypick pick`.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
 
-use raypick::{Camera, Fingertip, Hit, IdPixel, Query, Raster, Ray, Side, Snap};
+use raypick::{Camera, Fingertip, Hit, IdPixel, Plane, Query, Raster, Ray, Side, Snap};
 use serde::Serialize;
 
 use crate::args::{self, Method, Pick};
 use crate::failure::{Failure, Result};
+use crate::input::Queries;
 use crate::stage::Stage;
-use crate::text::{describe, json_line, numbers, short, triple};
+use crate::text::{describe, json_line, short, triple};
 use crate::view;
 
 pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
@@ -18,10 +19,13 @@ pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
         stage.need_triangles(&args.subject)?;
     }
     // The camera frames the whole model, so that a pixel means the same whatever is left out.
-    let camera = view::camera(&args.camera, &stage.scene.bounds())?;
+    let camera = view::camera(&args.camera, &stage)?;
     stage.hide(&args.exclusions.hide, &args.subject)?;
-    let picker = Picker { args, camera, stage };
-    let given = args.at.as_ref().map(|at| &at[..]).or(args.ray.as_ref().map(|ray| &ray[..]));
+    let planes = stage.planes(&args.exclusions.clip)?;
+    let is_drawn = |hit: &Hit| stage.scene.is_side_drawn(hit);
+    let picker = Picker { args, camera, planes, stage: &stage, is_drawn: &is_drawn };
+    let at = args.at.map(|at| at.map(f64::from));
+    let given = at.as_ref().map(|at| &at[..]).or(args.ray.as_ref().map(|ray| &ray[..]));
     match given {
         Some(query) => Ok(picker.write(out, &picker.answer(query).map_err(Failure::Usage)?)?),
         None => picker.answer_lines(out),
@@ -41,8 +45,10 @@ fn check_usage(args: &Pick) -> Result {
 
 struct Picker<'a> {
     args: &'a Pick,
-    stage: Stage,
+    stage: &'a Stage,
     camera: Camera,
+    planes: Vec<Plane>,
+    is_drawn: &'a dyn Fn(&Hit) -> bool,
 }
 
 #[derive(Serialize)]
@@ -57,7 +63,7 @@ struct HitRecord<'a> {
     primitive: u32,
     triangle: Option<u32>,
     distance: f32,
-    point: [f32; 3],
+    point: [f64; 3],
     normal: [f32; 3],
     barycentric: Option<[f32; 3]>,
     offset: f32,
@@ -66,33 +72,21 @@ struct HitRecord<'a> {
 
 impl Picker<'_> {
     fn answer_lines(&self, out: &mut impl Write) -> Result {
-        let (mut input, mut line) = (BufReader::new(io::stdin().lock()), String::new());
-        for number in 1_u64.. {
-            // A program that waits for each answer gets it before the next read blocks.
-            if !input.buffer().contains(&b'\n') {
-                out.flush()?;
-            }
-            let in_line =
-                |cause: String| Failure::Input(format!("standard input, line {number}: {cause}"));
-            line.clear();
-            if input.read_line(&mut line).map_err(|error| in_line(error.to_string()))? == 0 {
-                break;
-            }
-            let query = numbers(line.trim_start_matches('\u{feff}')).map_err(in_line)?;
-            if !query.is_empty() {
-                self.write(out, &self.answer(&query).map_err(in_line)?)?;
-            }
+        let mut queries = Queries::new();
+        while let Some(query) = queries.next(out)? {
+            self.write(out, &self.answer(&query).map_err(|cause| queries.failure(cause))?)?;
         }
         Ok(())
     }
 
-    fn answer(&self, query: &[f32]) -> std::result::Result<Vec<Hit>, String> {
+    fn answer(&self, query: &[f64]) -> std::result::Result<Vec<Hit>, String> {
         let hits = match (query, self.args.method, self.args.radius) {
-            (&[x, y], Method::IdBuffer, _) => self.read_pixel([x, y]),
-            (&[x, y], _, Some(radius)) => self.touch([x, y], radius),
-            (&[x, y], ..) => self.camera.try_ray([x, y]).map(|ray| self.cast(ray)),
+            (&[x, y], Method::IdBuffer, _) => self.read_pixel([x as f32, y as f32]),
+            (&[x, y], _, Some(radius)) => self.touch([x as f32, y as f32], radius),
+            (&[x, y], ..) => self.camera.try_ray([x as f32, y as f32]).map(|ray| self.cast(ray)),
             (&[ox, oy, oz, dx, dy, dz], Method::Exact | Method::Spheres, None) => {
-                Ray::new([ox, oy, oz], [dx, dy, dz]).map(|ray| self.cast(ray))
+                let direction = [dx, dy, dz].map(|value| value as f32);
+                Ray::new(self.stage.to_scene([ox, oy, oz]), direction).map(|ray| self.cast(ray))
             }
             ([_, _, _, _, _, _], ..) => {
                 return Err("--radius and an ID buffer need a pixel, not a ray".into());
@@ -108,7 +102,8 @@ impl Picker<'_> {
     }
 
     fn query<Shape>(&self, shape: Shape) -> Query<'_, Shape> {
-        let query = Query::new(shape).clip_planes(&self.args.exclusions.clip);
+        let query = Query::new(shape).clip_planes(&self.planes);
+        let query = if self.args.cull_single_sided { query.filter(self.is_drawn) } else { query };
         if self.args.cull_back { query.cull_back() } else { query }
     }
 
@@ -159,7 +154,9 @@ impl Picker<'_> {
         if self.args.subject.json {
             return json_line(
                 out,
-                &Answer { hits: hits.map(|(hit, part)| record(hit, part.name())).collect() },
+                &Answer {
+                    hits: hits.map(|(hit, part)| record(self.stage, hit, part.name())).collect(),
+                },
             );
         }
         if hits.clone().next().is_none() {
@@ -174,7 +171,7 @@ impl Picker<'_> {
             } else {
                 String::new()
             };
-            let (point, distance) = (triple(hit.point), short(hit.distance));
+            let (point, distance) = (triple(self.stage.to_file(hit.point)), short(hit.distance));
             writeln!(
                 out,
                 "{}: {what}{back} at {point}, distance {distance}{offset}",
@@ -185,14 +182,14 @@ impl Picker<'_> {
     }
 }
 
-fn record<'a>(hit: &Hit, name: &'a str) -> HitRecord<'a> {
+fn record<'a>(stage: &Stage, hit: &Hit, name: &'a str) -> HitRecord<'a> {
     HitRecord {
         node: hit.node.0,
         name,
         primitive: hit.primitive,
         triangle: hit.triangle,
         distance: hit.distance,
-        point: hit.point.into(),
+        point: stage.to_file(hit.point),
         normal: hit.normal.into(),
         barycentric: hit.triangle.map(|_| hit.barycentric.into()),
         offset: hit.offset,

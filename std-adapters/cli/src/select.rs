@@ -26,7 +26,7 @@ struct PartRecord<'a> {
 pub(crate) fn run(args: &Select, out: &mut impl Write) -> Result {
     let mut stage = Stage::new(&args.subject)?;
     stage.need_triangles(&args.subject)?;
-    let camera = view::camera(&args.camera, &stage.scene.bounds())?;
+    let camera = view::camera(&args.camera, &stage)?;
     stage.hide(&args.exclusions.hide, &args.subject)?;
     let region = match args.rect {
         Some([x0, y0, x1, y1]) => Region::rectangle(&camera, [x0, y0], [x1, y1]),
@@ -34,9 +34,10 @@ pub(crate) fn run(args: &Select, out: &mut impl Write) -> Result {
     };
     let region = region.map_err(Failure::usage)?;
 
+    let planes = stage.planes(&args.exclusions.clip)?;
     let mut parts = Vec::new();
     let query = Query::new(if args.crossing { region.crossing() } else { region });
-    stage.scene.select(query.clip_planes(&args.exclusions.clip), |_, part| parts.push(part));
+    stage.scene.select(query.clip_planes(&planes), |_, part| parts.push(part));
     parts.sort_by_key(Part::id);
 
     if args.subject.json {

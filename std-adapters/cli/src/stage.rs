@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raypick::glam::Affine3;
-use raypick::{Asset, Clip, InstanceId, Loader, Node, NodeId, Part, Scene};
+use raypick::glam::{Affine3, Vec3};
+use raypick::{Asset, Clip, InstanceId, Loader, Node, NodeId, Part, Plane, Scene};
 
-use crate::args::Subject;
+use crate::args::{ClipPlane, Subject};
 use crate::failure::{Failure, Result, tell};
+use crate::text::decimal;
 
 /// A scene of one posed model.
 pub(crate) struct Stage {
@@ -52,6 +53,22 @@ impl Stage {
             }
         }
         Ok(())
+    }
+
+    /// A point in the file's coordinates, in the scene's.
+    pub(crate) fn to_scene(&self, point: [f64; 3]) -> Vec3 {
+        self.asset.model.point_from_source(point)
+    }
+
+    /// A point of the scene in the file's coordinates, with no more digits than it has.
+    pub(crate) fn to_file(&self, point: Vec3) -> [f64; 3] {
+        let origin = self.asset.model.origin();
+        std::array::from_fn(|axis| origin[axis] + decimal(point[axis]))
+    }
+
+    pub(crate) fn planes(&self, planes: &[ClipPlane]) -> Result<Vec<Plane>> {
+        let plane = |plane: &ClipPlane| Plane::new(self.to_scene(plane.point), plane.normal);
+        planes.iter().map(|it| plane(it).map_err(Failure::usage)).collect()
     }
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {

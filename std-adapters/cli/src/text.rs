@@ -3,23 +3,34 @@
 use std::io::{self, Write};
 
 use raypick::Part;
-use raypick::glam::Vec3;
 
-/// Finite numbers, separated by commas or spaces.
-pub(crate) fn numbers(text: &str) -> Result<Vec<f32>, String> {
+/// Finite numbers, separated by commas or spaces, with all the digits that map coordinates need.
+pub(crate) fn coordinates(text: &str) -> Result<Vec<f64>, String> {
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    words.map(number).collect()
+    words.map(coordinate).collect()
 }
 
-pub(crate) fn number(word: &str) -> Result<f32, String> {
-    let value = word.trim().parse().ok().filter(|value: &f32| value.is_finite());
+fn coordinate(word: &str) -> Result<f64, String> {
+    let value = word.trim().parse().ok().filter(|value: &f64| (*value as f32).is_finite());
     value.ok_or_else(|| format!("{word:?} is not a finite number"))
 }
 
-pub(crate) fn exactly<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    numbers(text)?
+pub(crate) fn exact_coordinates<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    coordinates(text)?
         .try_into()
-        .map_err(|found: Vec<f32>| format!("expected {N} numbers, found {}", found.len()))
+        .map_err(|found: Vec<f64>| format!("expected {N} numbers, found {}", found.len()))
+}
+
+pub(crate) fn numbers(text: &str) -> Result<Vec<f32>, String> {
+    Ok(coordinates(text)?.into_iter().map(|value| value as f32).collect())
+}
+
+pub(crate) fn number(word: &str) -> Result<f32, String> {
+    coordinate(word).map(|value| value as f32)
+}
+
+pub(crate) fn exactly<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    Ok(exact_coordinates(text)?.map(|value| value as f32))
 }
 
 /// Text from a file, with nothing in it that a terminal would obey.
@@ -37,18 +48,26 @@ pub(crate) fn describe(part: &Part<'_>) -> String {
     if part.name().is_empty() { place } else { format!("{} ({place})", printable(part.name())) }
 }
 
-/// To six significant digits.
+/// The fewest digits that give the same number back.
 pub(crate) fn short(value: f32) -> String {
-    let rounded = format!("{value:.5e}").parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
-        format!("{rounded}")
+    digits(decimal(value))
+}
+
+/// The `f64` that prints as this `f32` does.
+pub(crate) fn decimal(value: f32) -> f64 {
+    format!("{value:e}").parse().unwrap_or(value.into())
+}
+
+pub(crate) fn digits(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e9).contains(&value.abs()) {
+        format!("{}", value + 0.0)
     } else {
-        format!("{rounded:e}")
+        format!("{value:e}")
     }
 }
 
-pub(crate) fn triple(v: Vec3) -> String {
-    format!("({}, {}, {})", short(v.x), short(v.y), short(v.z))
+pub(crate) fn triple([x, y, z]: [f64; 3]) -> String {
+    format!("({}, {}, {})", digits(x), digits(y), digits(z))
 }
 
 /// Such as `1 part` or `2 parts`.

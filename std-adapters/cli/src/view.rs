@@ -5,14 +5,16 @@ use raypick::{Aabb, Camera, Viewport, look_at};
 
 use crate::args;
 use crate::failure::{Failure, Result};
+use crate::stage::Stage;
 
-pub(crate) fn camera(args: &args::Camera, bounds: &Aabb) -> Result<Camera> {
-    let bounds = if bounds.is_empty() { Aabb::new(Vec3::NEG_ONE, Vec3::ONE) } else { *bounds };
+pub(crate) fn camera(args: &args::Camera, stage: &Stage) -> Result<Camera> {
+    let bounds = stage.scene.bounds();
+    let bounds = if bounds.is_empty() { Aabb::new(Vec3::NEG_ONE, Vec3::ONE) } else { bounds };
     let (center, radius) = (bounds.center(), 0.5 * bounds.size().length());
     let viewport = Viewport::new(args.size[0] as f32, args.size[1] as f32);
     let fov = args.fov.to_radians();
 
-    let target = args.target.map_or(center, Vec3::from);
+    let target = args.target.map_or(center, |point| stage.to_scene(point));
     let eye = args.eye.map_or_else(
         || {
             let narrowest = ((0.5 * fov).tan() * viewport.aspect().min(1.0)).atan();
@@ -21,7 +23,7 @@ pub(crate) fn camera(args: &args::Camera, bounds: &Aabb) -> Result<Camera> {
             let z_is_up = args.up[0] == 0.0 && args.up[1] == 0.0;
             target + distance * if z_is_up { Vec3::NEG_Y } else { Vec3::Z }
         },
-        Vec3::from,
+        |point| stage.to_scene(point),
     );
     let view = look_at(eye, target, args.up).map_err(Failure::usage)?;
 

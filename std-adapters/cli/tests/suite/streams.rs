@@ -20,6 +20,23 @@ fn each_line_of_input_gets_one_line_of_output() {
 }
 
 #[test]
+fn lines_may_end_in_any_way_but_not_go_on_for_ever() {
+    let desk = Desk::new();
+    let outcome = desk.feed("pick cubes.obj", "1 1\r1 1\r\n1 1\n\r1 x\r");
+    assert_eq!(outcome.out, "no hit\n".repeat(3));
+    assert!(outcome.errors.contains("line 5"), "{outcome:?}");
+    let outcome = desk.feed("pick cubes.obj", &" ".repeat((64 << 10) + 1));
+    assert!(outcome.errors.contains("line 1: it is longer than 65536 bytes"), "{outcome:?}");
+}
+
+#[test]
+fn text_has_the_digits_to_give_a_number_back() {
+    let desk = Desk::new();
+    desk.write("a.obj", "v 0 0 1.2345678\nv 1 0 1.2345678\nv 0 1 1.2345678\nf 1 2 3");
+    assert!(desk.text("info a.obj").contains("(0, 0, 1.2345678) to (1, 1, 1.2345678)"));
+}
+
+#[test]
 fn a_bad_line_is_named_after_the_answers_before_it() {
     for (line, cause) in [("1 2 3", "found 3"), ("1 two", "\"two\""), ("0 0 0 0 0 0", "direction")]
     {
