@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use glam::{Affine3, Mat3, Vec3, Vec4};
+use glam::{Affine3, Mat3, Vec2, Vec3, Vec4};
 
 /// A value with a fixed little-endian encoding.
 pub(crate) trait Encoded: Copy {
@@ -86,6 +86,7 @@ macro_rules! encode_struct {
 }
 pub(crate) use encode_struct;
 
+encode_struct!(Vec2 { x: f32, y: f32 });
 encode_struct!(Vec3 { x: f32, y: f32, z: f32 });
 encode_struct!(Mat3 { x_axis: Vec3, y_axis: Vec3, z_axis: Vec3 });
 encode_struct!(Affine3 { matrix3: Mat3, translation: Vec3 });

@@ -41,6 +41,7 @@
 //! | `deform` | Skins, morph targets, and transforms that flatten a model or a part |
 //! | `spheres` | Picking by bounding spheres, and models that have nothing else |
 //! | `sparse` | Pose buffers that hold only the nodes that move |
+//! | `lines` | Meshes of lines or points |
 //! | `draw` | Drawing a scene in colour |
 //! | `embedded-graphics` | The same on a `DrawTarget` |
 //! | `defmt` | `defmt::Format` for errors, hits and other small values |
@@ -85,17 +86,19 @@ pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
 pub use bvh::build::Join;
 pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 pub use error::{Error, Result};
-pub use geometry::{Aabb, Matrix, Plane, Ray, Sphere, Triangle};
+pub use geometry::{Aabb, Circle, Matrix, Plane, Ray, Sphere, Triangle};
 pub use glam;
 pub use kernel::Kernel;
-pub use mesh::Layout;
-pub use model::{Model, Node, NodeId, Part, PartId, Pose};
+pub use mesh::{Layout, Topology};
+pub use model::{Face, FaceId, Model, Node, NodeId, Part, PartId, Pose};
 #[cfg(feature = "embedded-graphics")]
 pub use query::screen::DrawError;
-pub use query::screen::{Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, id_color};
+pub use query::screen::{
+    Element, Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, Snapped, id_color,
+};
 #[cfg(feature = "draw")]
 pub use query::screen::{Pixel, Shading};
-pub use query::{Hit, Hits, Query, Side};
+pub use query::{Details, Hit, Hits, Query, Side};
 #[doc(hidden)]
 pub use scene::storage;
 pub use scene::storage::Storage;

@@ -14,6 +14,13 @@ pub fn prove() {
         MeshData::indices(_, &[u32]);
         MeshData::indices(_, &[[u16; 3]]);
         MeshData::indices(_, &[[u32; 3]]);
+        MeshData::topology(_, _);
+        MeshData::name(_, _);
+        MeshData::material(_, _);
+        MeshData::uvs(_, _);
+        MeshData::normals(_, _);
+        MeshData::polygons(_, _);
+        MeshData::source_vertices(_, _);
         MeshData::skin(_, _, _);
         MeshData::morph_targets(_, _);
         MeshData::dynamic(_);
@@ -40,6 +47,8 @@ pub fn prove() {
         Baker::spheres(_, _);
         Baker::spheres_only(_);
         Baker::quick(_);
+        Baker::details(_);
+        Baker::crease_angle(_, _);
         Baker::threads(_, _);
         Baker::progress(_, _);
         Baker::scratch_len(_);

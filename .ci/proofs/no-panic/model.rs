@@ -4,7 +4,7 @@ use core::fmt::Display;
 
 use raypick_core::glam::{Mat4, Vec3};
 use raypick_core::keyframes::{ClipData, Interpolation, Track, Trs, unit_rotation};
-use raypick_core::{BakedClip, Baker, Error, Node, Part, Pose, Query};
+use raypick_core::{BakedClip, Baker, Details, Error, Face, Node, Part, Pose, Query};
 
 use crate::opaque::step;
 
@@ -61,6 +61,31 @@ pub fn prove() {
         Part::bounds(_);
         Part::triangles(_) => step;
         Part::spheres(_) => step;
+        Part::topology(_);
+        Part::line_count(_);
+        Part::point_count(_);
+        Part::lines(_) => step;
+        Part::points(_) => step;
+        Part::mesh_name(_);
+        Part::material(_);
+        Part::creases(_) => |creases: Option<_>| creases.map(step);
+        Part::faces(_) => |faces: Option<_>| faces.map(step);
+        Part::face(_, _);
+        Part::details(_, _);
+
+        Face::id(_);
+        Face::triangles(_) => step;
+        Face::area(_);
+        Face::outline(_) => step;
+
+        Details::part(_);
+        Details::corners(_);
+        Details::vertices(_);
+        Details::polygon(_);
+        Details::uv(_);
+        Details::smooth_normal(_);
+        Details::joint(_);
+        Details::face(_);
 
         Pose::set_local(_, _, Mat4);
         Pose::set_in_model(_, _, Mat4);

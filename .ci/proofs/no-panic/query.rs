@@ -32,9 +32,14 @@ pub fn prove() {
 
         Fingertip::new(_, Vec2, _);
         Fingertip::snap(_, _);
+        Fingertip::prefer(_, _);
+        Fingertip::point_size(_, _);
 
         Region::rectangle(_, Vec2, Vec2);
         Region::lasso(_, _);
+        Region::circle(_, Vec2, _);
+        Region::raster(_);
+        Region::visible(_, _);
         Region::crossing(_);
 
         Raster::new(_);

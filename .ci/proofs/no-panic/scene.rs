@@ -89,6 +89,9 @@ fn scene<S: Storage>() {
         Scene::touch(&Scene<S>, Query<Fingertip>);
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
         Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));
+        Scene::select_elements(&Scene<S>, Query<Region>, _, fn(InstanceId, &Part<'_>, u32));
+        Scene::snap(&Scene<S>, Query<Fingertip>, _);
+        Scene::details(&Scene<S>, _);
         Scene::draw_ids(&Scene<S>, Query<Raster>, _);
         Scene::draw(&Scene<S>, Query<Raster>, _, &mut [u16], _);
         Scene::draw_to(&Scene<S>, &mut Display, Query<Raster>, _, _, _);

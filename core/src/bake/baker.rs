@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::details::DetailSteps;
 use super::fit;
 use super::mesh_data::MeshData;
 use super::node_data::{Joint, NodeData};
@@ -38,6 +39,8 @@ pub struct Baker<'a> {
     pub(super) spheres: usize,
     pub(super) spheres_only: bool,
     pub(super) quick: Option<&'a QuickSteps>,
+    pub(super) details: Option<&'a DetailSteps>,
+    pub(super) crease_angle: f32,
     pub(super) join: Join,
     pub(super) progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -59,6 +62,8 @@ impl<'a> Baker<'a> {
             spheres: 1,
             spheres_only: false,
             quick: None,
+            details: None,
+            crease_angle: core::f32::consts::FRAC_PI_6,
             join: in_turn,
             progress: &|_| (),
         }
@@ -112,6 +117,19 @@ impl<'a> Baker<'a> {
         Self { quick: Some(&QuickSteps::NEW), ..self }
     }
 
+    /// Keeps what leads from a hit back to its source, for [`Scene::details`](crate::Scene::details),
+    /// and finds the faces and the creases. That takes 26 bytes a triangle, 12 for each side that
+    /// is a crease, and whatever attributes the meshes were given.
+    pub fn details(self) -> Self {
+        Self { details: Some(&DetailSteps::NEW), ..self }
+    }
+
+    /// With [details](Self::details), an edge is a crease if the normals of its triangles differ by
+    /// more than this. The default is 30°.
+    pub fn crease_angle(self, crease_angle: f32) -> Self {
+        Self { crease_angle, ..self }
+    }
+
     /// Shares the work between threads: `join` runs two jobs and returns when both are done.
     pub fn threads(self, join: Join) -> Self {
         Self { join, ..self }
@@ -135,6 +153,7 @@ impl<'a> Baker<'a> {
             self.layout == Layout::Fast
                 && !self.spheres_only
                 && (self.spheres == 1 || data.is_dynamic())
+                && !data.topology.is_thin()
                 && data.joints.is_empty()
                 && data.morph_targets.is_empty()
                 && (1..=LinearWorkspace::MAX_ITEMS).contains(&data.triangle_count())

@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use crate::bytes::chunk;
 use crate::geometry::Aabb;
-use crate::mesh::MeshRecord;
+use crate::mesh::{MeshRecord, Topology};
 
-/// One list of triangles to bake. Vertices that no triangle uses are not looked at.
+/// One list of triangles, lines or points to bake. Vertices that none uses are not looked at.
 ///
 /// ```
 /// # use raypick_core::MeshData;
@@ -20,6 +20,8 @@ use crate::mesh::MeshRecord;
 pub struct MeshData<'a> {
     positions: Positions<'a>,
     indices: Indices<'a>,
+    pub(super) topology: Topology,
+    pub(super) attributes: Attributes<'a>,
     pub(super) joints: &'a [u16],
     pub(super) weights: &'a [f32],
     pub(super) morph_targets: &'a [&'a [[f32; 3]]],
@@ -29,6 +31,17 @@ pub struct MeshData<'a> {
     pub(super) grid_bounds: Aabb,
     /// If it is dynamic. As a pointer, it is linked only into a program that bakes such a mesh.
     pub(super) refit: Option<fn(&mut MeshRecord, &mut [u8])>,
+}
+
+/// What only [`Baker::details`](super::Baker::details) keeps. Each is empty if it was not given.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attributes<'a> {
+    pub(super) name: &'a str,
+    pub(super) material: &'a str,
+    pub(super) uvs: &'a [[f32; 2]],
+    pub(super) normals: &'a [[f32; 3]],
+    pub(super) polygons: &'a [u32],
+    pub(super) source_vertices: &'a [u32],
 }
 
 mod sealed {
@@ -108,6 +121,8 @@ impl<'a> MeshData<'a> {
         Self {
             positions,
             indices,
+            topology: Topology::Triangles,
+            attributes: Attributes::default(),
             joints: &[],
             weights: &[],
             morph_targets: &[],
@@ -122,6 +137,48 @@ impl<'a> MeshData<'a> {
     /// Three vertex indices for each triangle.
     pub fn indices<I: Index>(self, indices: &'a [I]) -> Self {
         Self { indices: I::indices(indices), ..self }
+    }
+
+    /// Makes it a mesh of lines or of points, which take two indices each, or one.
+    #[cfg(feature = "lines")]
+    pub fn topology(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// Its name. This and the next five are kept only by [`Baker::details`](super::Baker::details).
+    pub fn name(mut self, name: &'a str) -> Self {
+        self.attributes.name = name;
+        self
+    }
+
+    /// The name of its material.
+    pub fn material(mut self, material: &'a str) -> Self {
+        self.attributes.material = material;
+        self
+    }
+
+    /// Texture coordinates for each vertex.
+    pub fn uvs(mut self, uvs: &'a [[f32; 2]]) -> Self {
+        self.attributes.uvs = uvs;
+        self
+    }
+
+    /// A normal for each vertex, to interpolate as a renderer does.
+    pub fn normals(mut self, normals: &'a [[f32; 3]]) -> Self {
+        self.attributes.normals = normals;
+        self
+    }
+
+    /// For each triangle, the index of the polygon that it was cut from.
+    pub fn polygons(mut self, polygons: &'a [u32]) -> Self {
+        self.attributes.polygons = polygons;
+        self
+    }
+
+    /// For each vertex, its index in the source, if vertices were split or renumbered on the way.
+    pub fn source_vertices(mut self, source_vertices: &'a [u32]) -> Self {
+        self.attributes.source_vertices = source_vertices;
+        self
     }
 
     /// From one to eight joints for each vertex, always as many, and a weight for each. The
@@ -192,8 +249,13 @@ impl<'a> MeshData<'a> {
         }
     }
 
+    /// Lines and points count as triangles, here and throughout baking.
     pub(super) fn triangle_count(&self) -> usize {
-        self.index_count() / 3
+        match self.topology {
+            Topology::Triangles => self.index_count() / 3,
+            Topology::Lines => self.index_count() / 2,
+            Topology::Points => self.index_count(),
+        }
     }
 
     pub(super) fn indices_are_in_range(&self) -> bool {
@@ -212,12 +274,27 @@ impl<'a> MeshData<'a> {
     pub(super) fn misfit(&self) -> Option<&'static str> {
         let (vertices, joints) = (self.vertex_count(), self.joints.len());
         let ragged = joints.checked_rem(vertices).unwrap_or(joints) != 0;
+        let Attributes { uvs, normals, polygons, source_vertices, .. } = self.attributes;
+        let differs = |len: usize, wanted: usize| len != 0 && len != wanted;
+        let is_whole = self.triangle_count() * self.topology.corners() == self.index_count();
         Some(match self.positions {
             Positions::Floats(floats) if floats.len() % 3 != 0 => {
                 "its floats do not come in threes"
             }
             Positions::Interleaved { stride, .. } if stride < 12 => "its stride is under 12 bytes",
-            _ if !self.index_count().is_multiple_of(3) => "its corners do not come in threes",
+            _ if !is_whole && self.topology.is_thin() => "the ends of its lines are not in pairs",
+            _ if !is_whole => "its corners do not come in threes",
+            _ if differs(uvs.len(), vertices) => "its `uvs` are not one for each vertex",
+            _ if differs(normals.len(), vertices) => "its `normals` are not one for each vertex",
+            _ if differs(source_vertices.len(), vertices) => {
+                "its `source_vertices` are not one for each vertex"
+            }
+            _ if differs(polygons.len(), self.triangle_count()) => {
+                "its `polygons` are not one for each triangle"
+            }
+            _ if self.is_dynamic() && self.topology.is_thin() => {
+                "a dynamic mesh cannot be of lines or points"
+            }
             _ if joints != self.weights.len() => "it has not as many skin weights as joints",
             _ if ragged || joints > vertices.saturating_mul(8) => {
                 "each vertex must have as many joints as the others, and at most eight"
@@ -253,6 +330,9 @@ impl<'a> MeshData<'a> {
     /// For a triangle that the mesh has.
     #[inline(always)]
     pub(super) fn corners(&self, triangle: u32) -> [u32; 3] {
+        if self.topology.is_thin() {
+            return self.thin_corners(triangle);
+        }
         let nth = triangle as usize;
         let corners = match self.indices {
             Indices::None => Some([3 * triangle, 3 * triangle + 1, 3 * triangle + 2]),
@@ -262,6 +342,19 @@ impl<'a> MeshData<'a> {
             Indices::Long(indices) => indices.as_chunks().0.get(nth).copied(),
         };
         corners.unwrap_or_default()
+    }
+
+    /// Those of the triangle that stands for a line or a point.
+    #[inline(never)]
+    fn thin_corners(&self, nth: u32) -> [u32; 3] {
+        let index = |place: usize| match self.indices {
+            Indices::None => place as u32,
+            Indices::Short(indices) => indices.get(place).map_or(0, |index| (*index).into()),
+            Indices::Long(indices) => indices.get(place).map_or(0, |index| *index),
+        };
+        let first = nth as usize * self.topology.corners();
+        let last = index(first + self.topology.corners() - 1);
+        [index(first), last, last]
     }
 }
 

@@ -1,6 +1,7 @@
 //! Baking: from borrowed arrays to the bytes of a model, in the caller's memory.
 
 mod baker;
+mod details;
 mod fit;
 mod hierarchy;
 mod mesh_data;

@@ -6,7 +6,7 @@ use crate::animation;
 use crate::bytes::Encoded;
 use crate::error::{Error, Result, ensure};
 use crate::format::{self, File, Section, Span};
-use crate::mesh::{Layout, LeafMap, MapRecord, MeshRecord};
+use crate::mesh::{Layout, LeafMap, MapRecord, MeshRecord, Topology, details};
 use crate::model::pose::{Counts, PoseLayout, write_rest_pose};
 use crate::model::{JointRecord, NodeRecord, Notes, PartRecord};
 
@@ -27,10 +27,34 @@ pub struct Plan<'a> {
     pose: PoseLayout,
     /// The start and the length of each section in bytes. The pose's is the most that it can be.
     sections: [(usize, usize); Section::STANDARD.len()],
-    /// The section of vertex maps, if any mesh is dynamic.
+    optional: OptionalSections,
+}
+
+/// The start and the length of each that the file has.
+#[derive(Debug)]
+struct OptionalSections {
+    /// If any mesh is dynamic.
     maps: Option<(usize, usize)>,
     clips: Option<(usize, usize)>,
     notes: Option<(usize, usize)>,
+    details: Option<(usize, usize)>,
+    /// If any mesh is of lines or points.
+    thin: Option<(usize, usize)>,
+}
+
+impl OptionalSections {
+    fn entries(&self) -> impl Iterator<Item = (u32, Span)> {
+        let all = [
+            (MapRecord::TAG, self.maps),
+            (animation::TAG, self.clips),
+            (Notes::TAG, self.notes),
+            (details::TAG, self.details),
+            (Topology::TAG, self.thin),
+        ];
+        all.into_iter().filter_map(|(tag, place)| {
+            place.map(|(start, len)| (tag, Span::from_bytes(start, len)))
+        })
+    }
 }
 
 /// Hands out the bytes of a file in order.
@@ -64,7 +88,9 @@ impl<'a> Plan<'a> {
         let origin_is_finite = baker.origin.iter().all(|x| x.is_finite());
         ensure(origin_is_finite, Error::InvalidArgument("the origin is not finite"))?;
         let notes_len = Notes::len(baker.origin, baker.marks());
-        let optional = usize::from(has_maps) + usize::from(has_clips) + usize::from(notes_len != 0);
+        let has_thin = baker.meshes.iter().any(|mesh| mesh.topology.is_thin());
+        let optional = [has_maps, has_clips, notes_len != 0, baker.details.is_some(), has_thin];
+        let optional = optional.into_iter().map(usize::from).sum();
         let mut cursor = Cursor(File::written_header_len(optional));
         let mut table = |count: usize, len: usize| cursor.take(count.saturating_mul(len), 4);
         let nodes = table(baker.node_count(), NodeRecord::LEN);
@@ -95,6 +121,12 @@ impl<'a> Plan<'a> {
         });
         let clips = has_clips.then(|| cursor.take(baker.clips.len(), 4));
         let notes = (notes_len != 0).then(|| cursor.take(notes_len, 4));
+        let details = baker.details.map(|steps| {
+            let (start, _) = cursor.take(0, 4);
+            cursor.take((steps.write)(&baker, scratch.shared, &mut [], start), 4)
+        });
+        let thin = has_thin.then(|| cursor.take(0, 4));
+        let optional = OptionalSections { maps, clips, notes, details, thin };
         let pose = PoseLayout::new(counts);
         let sections =
             [nodes, parts, meshes, joints, names, data, cursor.take(pose.max_len(), line)];
@@ -104,7 +136,7 @@ impl<'a> Plan<'a> {
         ensure(tables_fit, Error::TooLarge("a mesh's skin, the pose or the names take gigabytes"))?;
         let file_fits = cursor.0 < usize::MAX - 64 && u32::try_from(cursor.0 / 4).is_ok();
         ensure(file_fits, Error::TooLarge("a baked model is at most 16 GiB"))?;
-        Ok(Self { baker, scratch, pose, sections, maps, clips, notes })
+        Ok(Self { baker, scratch, pose, sections, optional })
     }
 
     /// The length of the buffer that [`Plan::write`] needs. The model may come out a little
@@ -146,17 +178,17 @@ impl<'a> Plan<'a> {
         spans[Section::Pose as usize] = Span::from_bytes(pose_start, pose_len);
         let out = out.get_mut(..pose_start + pose_len + File::CRC_LEN).unwrap_or_default();
         format::write_table(out, &spans);
-        let optional =
-            [(MapRecord::TAG, self.maps), (animation::TAG, self.clips), (Notes::TAG, self.notes)];
-        let entry = |(tag, place): (u32, Option<_>)| {
-            place.map(|(start, len)| (tag, Span::from_bytes(start, len)))
-        };
-        format::seal(out, optional.into_iter().filter_map(entry));
+        format::seal(out, self.optional.entries());
         Ok(out.len())
     }
 
     fn write_sections(&mut self, file: &mut [u8]) {
-        let Self { baker, scratch, maps, clips, .. } = self;
+        let Self { baker, scratch, optional, .. } = self;
+        let OptionalSections { maps, clips, details, .. } = *optional;
+        let details = baker.details.zip(details);
+        if let Some((steps, (start, _))) = details {
+            (steps.write)(baker, scratch.shared, file, start);
+        }
         let [nodes, parts, meshes, joints, names, ..] =
             Section::STANDARD.map(|section| File(file).span(section));
         baker.write_nodes(nodes.of_mut(file), scratch.ranks);
@@ -166,7 +198,7 @@ impl<'a> Plan<'a> {
         let (start, len) = clips.unwrap_or_default();
         let section = Span::from_bytes(start, len).of_mut(file);
         section.iter_mut().zip(baker.clips).for_each(|(byte, given)| *byte = *given);
-        let (start, len) = self.notes.unwrap_or_default();
+        let (start, len) = self.optional.notes.unwrap_or_default();
         Notes::write(baker.origin, baker.marks(), Span::from_bytes(start, len).of_mut(file));
         let (first_map, _) = maps.unwrap_or_default();
         let mut cursor = Cursor(first_map + baker.meshes.len() * MapRecord::LEN);
@@ -176,6 +208,9 @@ impl<'a> Plan<'a> {
             bench.record().write(meshes.of_mut(file), index * MeshRecord::LEN);
             if map.is_dynamic() {
                 map.write(file, first_map + index * MapRecord::LEN);
+            }
+            if let Some((steps, (start, _))) = details {
+                (steps.write_slots)(file, start, bench.index, &map);
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::bvh::build::{Builder, Workspace};
 use crate::format::Span;
 use crate::geometry::float::{length, max};
 use crate::geometry::{Aabb, Sphere};
-use crate::mesh::Layout;
+use crate::mesh::{Layout, Topology};
 
 /// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
 const TRIANGLES_PER_LEAF: u32 = 6;
@@ -59,7 +59,10 @@ fn build_tree(baker: &Baker<'_>, source: &Source<'_>, words: &mut [u32]) -> usiz
     }
     let builder = Builder {
         fit_in_leaf: &|items| source.weld(items).is_some(),
-        items_per_leaf: TRIANGLES_PER_LEAF,
+        items_per_leaf: match source.data.topology {
+            Topology::Triangles | Topology::Lines => TRIANGLES_PER_LEAF,
+            Topology::Points => 8,
+        },
         join: baker.join,
         progress: baker.progress,
     };

@@ -25,6 +25,16 @@ pub(super) struct Welded {
     pub(super) vertices: Vec<u32, 8>,
 }
 
+impl Welded {
+    /// The first point of a mesh would have the word for no triangle, if all its corners were the
+    /// first vertex of a leaf. This gives it another number for that, if there is room.
+    fn repeat_first_vertex(&mut self) -> Option<usize> {
+        let (next, first) = (self.vertices.len(), self.cluster.vertices[0]);
+        *self.cluster.vertices.get_mut(next)? = first;
+        self.vertices.push(*self.vertices.first()?).ok().map(|()| next)
+    }
+}
+
 /// Joints in ascending order, with weights that add up to exactly [`Influence::WHOLE`].
 pub(super) type Influences = Vec<(u16, u32), 8>;
 
@@ -108,7 +118,8 @@ impl Source<'_> {
             || (b == c && self.move_alike(j, k))
             || (c == a && self.move_alike(k, i));
         // A triangle that only rounding has flattened is kept: it seals the crack that it lies in.
-        let dropped = collapsed || (self.is_rigid() && given.is_degenerate());
+        let dropped = !self.data.topology.is_thin()
+            && (collapsed || (self.is_rigid() && given.is_degenerate()));
         (!dropped).then(|| Aabb { min: a.min(b).min(c), max: a.max(b).max(c) })
     }
 
@@ -137,6 +148,9 @@ impl Source<'_> {
             let given = vertices.get(lane)?.iter().zip(points.get(3 * lane..)?);
             for (corner, (vertex, point)) in corners.iter_mut().zip(given) {
                 *corner = self.place(*vertex, *point, &mut leaf, &mut hints)?;
+            }
+            if self.data.topology.is_thin() && Corners::new(corners, id) == Corners::NONE {
+                corners[2] = leaf.repeat_first_vertex()?;
             }
             *leaf.cluster.triangles.get_mut(lane)? = Corners::new(corners, id);
             *leaf.cluster.high_bits.get_mut(lane)? = (id >> Corners::ID_BITS) as u8;

@@ -9,7 +9,8 @@ use crate::model::pose::Counts;
 
 impl<'a> Baker<'a> {
     /// The number of words of scratch memory that [`Baker::plan`] needs: about 11 a triangle,
-    /// or 17 for a [quick](Baker::quick) bake.
+    /// or 17 for a [quick](Baker::quick) bake. [Details](Baker::details) take about 20 more for
+    /// each triangle of the largest mesh.
     ///
     /// # Errors
     /// If the arrays do not fit together, or the model is past a limit.
@@ -60,6 +61,10 @@ impl<'a> Baker<'a> {
             (1..=Self::MAX_SPHERES).contains(&self.spheres),
             "a mesh has from 1 to 256 spheres",
         )?;
+        require(
+            (0.0..=core::f32::consts::PI).contains(&self.crease_angle),
+            "the crease angle is not between 0 and 180 degrees",
+        )?;
         let deforms =
             |mesh: &MeshData<'_>| !(mesh.joints.is_empty() && mesh.morph_targets.is_empty());
         let can_deform = cfg!(feature = "deform") || !self.meshes.iter().any(deforms);
@@ -76,6 +81,7 @@ impl<'a> Baker<'a> {
             self.meshes.iter().filter(|_| self.spheres > 1).map(fitting).max().unwrap_or(0);
         let shared =
             (counts.parts * Workspace::WORDS_PER_ITEM).max(self.meshes.len()).max(self.skins.len());
-        [self.node_count(), shared.max(fitting), Workbench::len(self, self.meshes)]
+        let details = self.details.map_or(0, |steps| (steps.scratch_len)(self));
+        [self.node_count(), shared.max(fitting).max(details), Workbench::len(self, self.meshes)]
     }
 }

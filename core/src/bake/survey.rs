@@ -20,6 +20,10 @@ pub(super) fn check_size(baker: &Baker<'_>) -> Result<()> {
             let cause = "a dynamic mesh needs its triangles, in the fast layout";
             return Err(Error::InvalidMesh { mesh: index as u32, cause });
         }
+        if data.topology.is_thin() && baker.spheres_only {
+            let cause = "spheres alone cannot stand for lines or points";
+            return Err(Error::InvalidMesh { mesh: index as u32, cause });
+        }
         let (triangles, targets) = (data.triangle_count(), data.morph_targets.len());
         let fits_compact = baker.layout != Layout::Compact || triangles <= 1 << Corners::ID_BITS;
         ensure(fits_compact, Error::TooLarge("a compact mesh has at most 8,388,608 triangles"))?;
@@ -107,9 +111,10 @@ pub(super) fn lay_grids(baker: &Baker<'_>, words: &mut [u32]) {
             .map(|bench| bench.record().bounds.merge(&bench.data.grid_bounds));
         let grid = Grid::over(&bounds.fold(Aabb::EMPTY, |all, bounds| all.merge(&bounds)));
         for mut bench in Workbench::of(baker, 0, run, words) {
+            let topology = bench.data.topology;
             bench.update(|record| {
                 record.grid = grid;
-                record.set_layout(layout);
+                record.set_layout(layout, topology);
             });
         }
     }

@@ -2,6 +2,7 @@
 
 mod aabb;
 mod aligned_ray;
+mod circle;
 mod cover;
 pub(crate) mod enclose;
 mod exact;
@@ -20,6 +21,7 @@ mod watertight;
 
 pub use aabb::Aabb;
 pub(crate) use aligned_ray::AlignedRay;
+pub use circle::Circle;
 pub(crate) use cover::{Cover, fold_each};
 pub use matrix::Matrix;
 pub(crate) use matrix::inverse;
@@ -28,7 +30,7 @@ pub(crate) use ray::LocalRay;
 pub use ray::Ray;
 pub(crate) use slabs::Slabs;
 pub use sphere::Sphere;
-pub(crate) use transform::{MAX_SKEW, Transform, mirrors};
+pub(crate) use transform::{MAX_SKEW, Transform, mirrors, transform_normal};
 pub use triangle::Triangle;
 pub(crate) use triangle::perpendicular;
 pub(crate) use watertight::{Axis, Intersection, Shear, edge_exactly};

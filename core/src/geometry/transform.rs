@@ -223,3 +223,10 @@ pub(crate) fn mirrors(matrix: &Mat3) -> bool {
         [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis / magnitude(axis));
     x.dot(y.cross(z)) < -1e-6
 }
+
+/// A unit normal through a matrix whose inverse is not at hand, and need not exist.
+pub(crate) fn transform_normal(matrix: &Mat3, normal: Vec3) -> Option<Vec3> {
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = *matrix * (1.0 / largest_entry(matrix));
+    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    super::float::normalize(cofactors * if mirrors(matrix) { -normal } else { normal })
+}

@@ -119,6 +119,11 @@ impl Cluster {
         self.triangles.into_iter().enumerate().filter(|(_, corners)| *corners != Corners::NONE)
     }
 
+    /// The lane of the triangle with this index in the source.
+    pub(crate) fn lane_of(&self, id: u32) -> Option<usize> {
+        self.lanes().map(|(lane, _)| lane).find(|lane| self.id(*lane) == id)
+    }
+
     pub(crate) fn vertex_count(&self) -> usize {
         self.lanes().flat_map(|(_, corners)| corners.vertices()).fold(0, |n, i| n.max(i + 1))
     }

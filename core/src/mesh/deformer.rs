@@ -111,8 +111,9 @@ impl<'a> Deformer<'a> {
         self.table.region(number).unwrap_or_default()
     }
 
+    /// From bind space to model space.
     #[inline(always)]
-    fn matrix(&self, joint: u16) -> Affine3 {
+    pub(crate) fn matrix(&self, joint: u16) -> Affine3 {
         Affine3::read(record(self.palette, joint.into()).unwrap_or(&[0; Affine3::LEN]), 0)
     }
 
@@ -241,14 +242,7 @@ impl<'a> Deformer<'a> {
     pub(crate) fn apply(&self, number: usize, cluster: &mut Cluster) {
         let region = self.region(number);
         let Some((offsets, mut influences)) = region.vertex_data() else { return };
-        for (nth, reach) in region.targets.iter().enumerate() {
-            let weight = self.weight(Reach::read(reach, 0).index);
-            let vertices = cluster.vertices.iter_mut().take(region.vertices);
-            for (index, vertex) in vertices.enumerate().filter(|_| weight != 0.0) {
-                *vertex +=
-                    Vec3::read(offsets, Vec3::LEN * (nth * region.vertices + index)) * weight;
-            }
-        }
+        self.morph(&region, offsets, cluster);
         if self.palette.is_empty() {
             return;
         }
@@ -266,6 +260,42 @@ impl<'a> Deformer<'a> {
         if region.joints.indices().any(|joint| self.mirrors(joint)) {
             cluster.mirrored = self.mirrored_lanes(&region, cluster);
         }
+    }
+
+    #[inline(always)]
+    fn morph(&self, region: &Region<'_>, offsets: &[u8], cluster: &mut Cluster) {
+        for (nth, reach) in region.targets.iter().enumerate() {
+            let weight = self.weight(Reach::read(reach, 0).index);
+            let vertices = cluster.vertices.iter_mut().take(region.vertices);
+            for (index, vertex) in vertices.enumerate().filter(|_| weight != 0.0) {
+                *vertex +=
+                    Vec3::read(offsets, Vec3::LEN * (nth * region.vertices + index)) * weight;
+            }
+        }
+    }
+
+    /// A leaf as its morph targets alone move it.
+    pub(crate) fn morphed_leaf(&self, number: usize, mut cluster: Cluster) -> Cluster {
+        let region = self.region(number);
+        self.morph(&region, region.vertex_data().map_or(&[], |data| data.0), &mut cluster);
+        cluster
+    }
+
+    /// The joints that pull on a vertex of a leaf, and their weights. None if there is no skin.
+    pub(crate) fn skin_of(
+        &self,
+        number: usize,
+        vertex: usize,
+    ) -> impl Iterator<Item = (u16, f32)> + use<'a> {
+        let (region, mut current) = (self.region(number), 0);
+        let influences = region.vertex_data().filter(|_| !self.palette.is_empty());
+        let numbered = influences.into_iter().flat_map(|data| data.1).map(move |influence| {
+            let owner = current;
+            current += usize::from(influence.is_last());
+            (owner, influence)
+        });
+        let own = numbered.take_while(move |it| it.0 <= vertex).filter(move |it| it.0 == vertex);
+        own.map(move |(_, influence)| (region.joints.index(influence.place()), influence.weight()))
     }
 
     /// Whether more than half of the joints that move the mesh are mirrors.

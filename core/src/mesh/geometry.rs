@@ -13,17 +13,25 @@ pub(crate) enum Geometry<'a> {
     Deformed,
     /// Bounding spheres, baked without their triangles.
     Spheres,
+    /// Lines or points in either layout, rigid or not.
+    Thin,
 }
 
 impl<'a> Mesh<'a> {
     #[inline(always)]
     pub(crate) fn geometry(self) -> Geometry<'a> {
-        if self.deforms() && !self.has_only_spheres() {
+        // With the topology left in, only triangles have either layout.
+        let layout = self.record().layout;
+        if self.deforms() && !self.has_only_spheres() && !self.is_thin() {
             Geometry::Deformed
-        } else if let Some(tree) = self.fast_tree() {
+        } else if let Some(tree) = self.fast_tree(layout) {
             Geometry::Fast(tree)
+        } else if let Some(tree) = self.compact_tree(layout) {
+            Geometry::Compact(tree)
+        } else if self.is_thin() {
+            Geometry::Thin
         } else {
-            self.compact_tree().map_or(Geometry::Spheres, Geometry::Compact)
+            Geometry::Spheres
         }
     }
 }

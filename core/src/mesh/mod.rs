@@ -1,12 +1,13 @@
 //! Meshes: the kinds of [`Geometry`], and the bytes of each.
 //!
-//! [`fast`], [`compact`], [`deform`], `spheres` and `vertex_map` each read, write and validate their
-//! own layout.
+//! [`fast`], [`compact`], [`deform`], [`details`], `spheres` and `vertex_map` each read, write and
+//! validate their own layout.
 
 mod cluster;
 pub(crate) mod compact;
 pub(crate) mod deform;
 mod deformer;
+pub(crate) mod details;
 mod dynamic;
 pub(crate) mod fast;
 mod geometry;
@@ -16,6 +17,7 @@ mod refit;
 mod spheres;
 mod stored;
 mod surface;
+mod topology;
 mod validate;
 mod vertex_map;
 
@@ -29,5 +31,6 @@ pub(crate) use spheres::Spheres;
 pub use stored::Layout;
 pub(crate) use stored::TreeWriter;
 pub(crate) use surface::Surface;
+pub use topology::Topology;
 pub(crate) use validate::validate;
 pub(crate) use vertex_map::{LeafMap, MapRecord};

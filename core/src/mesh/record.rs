@@ -4,6 +4,7 @@ use super::deform::MAX_PACKED_JOINTS;
 use super::grid::Grid;
 use super::spheres::Spheres;
 use super::stored::{Layout, StoredTree};
+use super::topology::Topology;
 use super::{compact, fast};
 use crate::bvh::{FloatTree, ROOT, Tree};
 use crate::bytes::{Encoded, all_finite, chunk, encode_struct, record};
@@ -13,7 +14,7 @@ use crate::geometry::{Aabb, Cover, LocalRay, Sphere};
 
 #[derive(Clone, Copy)]
 pub(crate) struct MeshRecord {
-    /// One of the constants below.
+    /// One of the constants below, and in the second byte its topology.
     pub(super) layout: u32,
     /// In the source, degenerate ones included.
     pub(crate) triangles: u32,
@@ -64,6 +65,10 @@ impl MeshRecord {
     pub(super) const COMPACT: u32 = 2;
     /// Compact, with a packed deformation table.
     pub(super) const PACKED: u32 = 3;
+    const CAN_PACK: bool = cfg!(all(feature = "compact", feature = "deform"));
+
+    pub(super) const LINES: u32 = 1 << 8;
+    pub(super) const POINTS: u32 = 2 << 8;
 
     const FIRST_SPAN: usize = 6 * u32::LEN;
     const FIRST_FLOAT: usize = Self::FIRST_SPAN + 4 * Span::LEN;
@@ -71,31 +76,50 @@ impl MeshRecord {
 
     /// `None` if it has only spheres.
     pub(crate) fn layout(&self) -> Option<Layout> {
-        match self.layout {
+        match self.storage() {
             Self::FAST => Some(Layout::Fast),
-            _ => self.is_compact().then_some(Layout::Compact),
+            storage => Self::is_compact(storage).then_some(Layout::Compact),
+        }
+    }
+
+    /// Its layout without its topology.
+    #[inline(always)]
+    pub(super) fn storage(&self) -> u32 {
+        if cfg!(feature = "lines") { self.layout & 0xff } else { self.layout }
+    }
+
+    #[inline(always)]
+    pub(crate) fn topology(&self) -> Topology {
+        match self.layout - self.storage() {
+            0 => Topology::Triangles,
+            Self::LINES => Topology::Lines,
+            _ => Topology::Points,
         }
     }
 
     #[inline(always)]
-    fn is_compact(&self) -> bool {
-        self.layout == Self::COMPACT || self.is_packed()
+    fn is_compact(storage: u32) -> bool {
+        storage == Self::COMPACT || (Self::CAN_PACK && storage == Self::PACKED)
     }
 
     /// Whether its deformation table is packed.
     #[inline(always)]
     pub(crate) fn is_packed(&self) -> bool {
-        cfg!(all(feature = "compact", feature = "deform")) && self.layout == Self::PACKED
+        Self::CAN_PACK && self.storage() == Self::PACKED
     }
 
     /// Its joints must have been counted, since they decide whether a compact mesh is packed.
-    pub(crate) fn set_layout(&mut self, layout: Option<Layout>) {
+    pub(crate) fn set_layout(&mut self, layout: Option<Layout>, topology: Topology) {
         let packs = (1..=MAX_PACKED_JOINTS).contains(&self.joints);
         self.layout = match layout {
             Some(Layout::Fast) => Self::FAST,
             Some(Layout::Compact) if packs => Self::PACKED,
             Some(Layout::Compact) => Self::COMPACT,
             None => Self::SPHERES_ONLY,
+        } | match topology {
+            Topology::Triangles => 0,
+            Topology::Lines => Self::LINES,
+            Topology::Points => Self::POINTS,
         };
     }
 
@@ -103,7 +127,7 @@ impl MeshRecord {
     /// rounded at that size on its way to a compact mesh, however small the mesh is.
     pub(crate) fn grid_excess(&self) -> f32 {
         let excess = self.grid.magnitude() - 3.0 * self.bounds.magnitude();
-        if self.is_compact() { max(excess, 0.0) } else { 0.0 }
+        if Self::is_compact(self.storage()) { max(excess, 0.0) } else { 0.0 }
     }
 
     /// The number of leaves that its tree has room for, in the fast layout.
@@ -141,24 +165,27 @@ impl<'a> Mesh<'a> {
     /// `None` if only its spheres were baked.
     #[inline(always)]
     pub(crate) fn tree(self) -> Option<StoredTree<'a>> {
-        match self.fast_tree() {
+        let storage = self.record().storage();
+        match self.fast_tree(storage) {
             Some(tree) => Some(StoredTree::Fast(tree)),
-            None => self.compact_tree().map(StoredTree::Compact),
+            None => self.compact_tree(storage).map(StoredTree::Compact),
         }
     }
 
     #[inline(always)]
-    pub(super) fn fast_tree(self) -> Option<fast::Tree<'a>> {
-        let nodes = FloatTree(self.tree_bytes(self.record().layout == MeshRecord::FAST)?);
+    pub(super) fn fast_tree(self, layout: u32) -> Option<fast::Tree<'a>> {
+        let nodes = FloatTree(self.tree_bytes(layout == MeshRecord::FAST)?);
         let (spans, unpadded_size) =
             (chunk(self.bytes, MeshRecord::FIRST_SPAN)?, self.record().unpadded_size);
         fast::ENABLED.map(|enabled| fast::Tree { nodes, spans, unpadded_size, enabled })
     }
 
     #[inline(always)]
-    pub(super) fn compact_tree(self) -> Option<compact::Tree<'a>> {
-        let (bytes, grid) =
-            (self.tree_bytes(self.record().is_compact())?, chunk(self.bytes, MeshRecord::GRID)?);
+    pub(super) fn compact_tree(self, layout: u32) -> Option<compact::Tree<'a>> {
+        let (bytes, grid) = (
+            self.tree_bytes(MeshRecord::is_compact(layout))?,
+            chunk(self.bytes, MeshRecord::GRID)?,
+        );
         compact::ENABLED.map(|enabled| compact::Tree { bytes, grid, enabled })
     }
 
@@ -176,6 +203,12 @@ impl<'a> Mesh<'a> {
     #[inline(always)]
     pub(crate) fn has_only_spheres(self) -> bool {
         cfg!(feature = "spheres") && self.record().layout == MeshRecord::SPHERES_ONLY
+    }
+
+    /// Whether it is of lines or points.
+    #[inline(always)]
+    pub(crate) fn is_thin(self) -> bool {
+        self.record().topology().is_thin()
     }
 
     /// Whether it has a skin or morph targets.

@@ -48,6 +48,12 @@ impl Layout {
         (node as usize).wrapping_mul(8) | at.slot()
     }
 
+    /// All the slots of a tree with this many nodes.
+    #[inline]
+    pub(crate) fn slots(self, nodes: u32) -> impl Iterator<Item = ChildSlot> {
+        (0..nodes).flat_map(move |node| ChildSlot::all(node.wrapping_mul(self.node_step())))
+    }
+
     fn first_leaf(self, nodes: u32) -> u32 {
         match self {
             Self::Fast => fast::first_leaf(nodes),

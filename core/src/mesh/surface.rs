@@ -90,12 +90,21 @@ impl<'a> Surface<'a> {
 
     /// All its leaves, given the number of its nodes.
     pub(crate) fn clusters(self, nodes: u32) -> impl Iterator<Item = Cluster> {
-        let step = self.tree.layout().node_step();
-        let slots = (0..nodes).flat_map(move |node| ChildSlot::all(node.wrapping_mul(step)));
-        slots.filter_map(move |at| {
-            let link = self.link(at);
-            (link.is_leaf() && link != Link::EMPTY).then(|| self.cluster(link.address()))
-        })
+        self.tree.layout().slots(nodes).filter_map(move |at| self.cluster_at(at))
+    }
+
+    /// The leaf in a slot, if that holds one.
+    #[inline]
+    pub(crate) fn cluster_at(&self, at: ChildSlot) -> Option<Cluster> {
+        let link = self.link(at);
+        (link.is_leaf() && link != Link::EMPTY).then(|| self.cluster(link.address()))
+    }
+
+    /// What moves the leaf in a slot, the number of its region, and the leaf at rest.
+    pub(crate) fn deformation_at(&self, at: ChildSlot) -> Option<(Deformer<'a>, usize, Cluster)> {
+        let deformer = *self.deformer()?;
+        let at_rest = Self::new(self.tree, None).cluster_at(at)?;
+        Some((deformer, deformer.region_of(self.tree.layout(), at), at_rest))
     }
 }
 

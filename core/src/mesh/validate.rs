@@ -1,5 +1,7 @@
 //! Checking the meshes of a file.
 
+use core::ops::Range;
+
 use super::record::{Mesh, MeshRecord};
 use super::{compact, deform, fast};
 use crate::error::{Error, Result, ensure};
@@ -34,15 +36,20 @@ pub(crate) fn validate(file: File<'_>) -> Result<()> {
 
 #[inline(always)]
 fn check_features(record: &MeshRecord) -> Result<()> {
-    let (enabled, feature) = match record.layout {
+    const THIN: Range<u32> = MeshRecord::LINES..MeshRecord::POINTS + (1 << 8);
+    let is_thin = THIN.contains(&record.layout);
+    let (enabled, feature) = match if is_thin { record.storage() } else { record.layout } {
         MeshRecord::FAST => (fast::ENABLED.is_some(), "the `fast` feature"),
         MeshRecord::COMPACT | MeshRecord::PACKED => {
             (compact::ENABLED.is_some(), "the `compact` feature")
         }
-        MeshRecord::SPHERES_ONLY => (cfg!(feature = "spheres"), "the `spheres` feature"),
+        MeshRecord::SPHERES_ONLY if !is_thin => {
+            (cfg!(feature = "spheres"), "the `spheres` feature")
+        }
+        _ if is_thin && !cfg!(feature = "lines") => (false, "the `lines` feature"),
         _ => return Err(LATER),
     };
     ensure(enabled, Error::Unsupported(feature))?;
-    let is_rigid = record.deformation.len == 0 && record.layout != MeshRecord::PACKED;
+    let is_rigid = record.deformation.len == 0 && record.storage() != MeshRecord::PACKED;
     ensure(is_rigid || cfg!(feature = "deform"), Error::Unsupported("the `deform` feature"))
 }

@@ -6,10 +6,12 @@
 //! | the source's index of each vertex | the Corners of each triangle, degenerate ones too |
 //! ```
 
-use super::cluster::Corners;
+use super::cluster::{Cluster, Corners};
 use super::fast;
 use super::geometry::Geometry;
 use super::record::Mesh;
+use super::surface::Surface;
+use crate::bvh::{ChildSlot, Tree};
 use crate::bytes::{Encoded, Writer, encode_struct, record};
 use crate::format::{self, File, Section, Span};
 use crate::simd::{ROW, Row};
@@ -39,6 +41,17 @@ impl MapRecord {
 
     pub(super) fn leaf_count(&self) -> usize {
         self.leaves.len as usize / (LeafMap::LEN / 4)
+    }
+
+    /// The leaf in a slot of a mesh, with any triangles that a refit has struck out.
+    pub(crate) fn whole_leaf(&self, mesh: Mesh<'_>, at: ChildSlot) -> Option<Cluster> {
+        let tree = mesh.tree()?;
+        let mut leaf = Surface::new(tree, None).cluster_at(at)?;
+        let nth = fast::leaf_number(mesh.record().nodes, tree.link(at).address());
+        if let Some(map) = LeafMap::new(self.leaves.of(mesh.file.0), nth) {
+            leaf.triangles = words(map.triangles()).map(Corners);
+        }
+        Some(leaf)
     }
 
     /// Whether a refit by this map leaves a mesh as sound as the validator found it.

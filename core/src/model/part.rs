@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
 use super::node::Node;
 use super::pose::PartState;
@@ -11,7 +11,7 @@ use super::records::{NodeId, PartRecord};
 use crate::bytes::Encoded;
 use crate::format::Section;
 use crate::geometry::{Aabb, Sphere, Transform, Triangle};
-use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, Surface};
+use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, Surface, Topology};
 
 /// The index of a part in its model. Parts are numbered by node, and then by primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -129,9 +129,28 @@ impl<'a> Part<'a> {
         self.mesh().deforms()
     }
 
+    /// Whether it is made of triangles, lines or points.
+    pub fn topology(&self) -> Topology {
+        self.mesh().record().topology()
+    }
+
     /// The number of triangles in its source, degenerate ones included.
     pub fn triangle_count(&self) -> u32 {
-        self.mesh().record().triangles
+        self.count_of(Topology::Triangles)
+    }
+
+    /// The number of its lines.
+    pub fn line_count(&self) -> u32 {
+        self.count_of(Topology::Lines)
+    }
+
+    /// The number of its points.
+    pub fn point_count(&self) -> u32 {
+        self.count_of(Topology::Points)
+    }
+
+    fn count_of(&self, topology: Topology) -> u32 {
+        if self.topology() == topology { self.mesh().record().triangles } else { 0 }
     }
 
     /// The farthest that baking moved a vertex, in the mesh's own units. Zero in the fast layout.
@@ -164,8 +183,25 @@ impl<'a> Part<'a> {
     /// Degenerate ones were dropped when baking. The corners keep the source's order, so if it
     /// [is mirrored](Self::is_mirrored) they run clockwise around the front.
     pub fn triangles(&self) -> impl Iterator<Item = (u32, Triangle)> + use<'a> {
+        self.elements(Topology::Triangles)
+    }
+
+    /// The ends of its lines in the world, each with the line's index, in no particular order.
+    pub fn lines(&self) -> impl Iterator<Item = (u32, [Vec3; 2])> + use<'a> {
+        self.elements(Topology::Lines)
+            .map(|(id, Triangle { corners: [from, to, _] })| (id, [from, to]))
+    }
+
+    /// Its points in the world, each with its index, in no particular order.
+    pub fn points(&self) -> impl Iterator<Item = (u32, Vec3)> + use<'a> {
+        self.elements(Topology::Points).map(|(id, triangle)| (id, triangle.corners[0]))
+    }
+
+    /// The triangles that are stored, if they stand for this topology.
+    fn elements(&self, topology: Topology) -> impl Iterator<Item = (u32, Triangle)> + use<'a> {
         let (transform, nodes) = (self.transform(), self.mesh().record().nodes);
-        let clusters = self.surface().into_iter().flat_map(move |surface| surface.clusters(nodes));
+        let surface = self.surface().filter(|_| self.topology() == topology);
+        let clusters = surface.into_iter().flat_map(move |surface| surface.clusters(nodes));
         clusters.flat_map(move |mut cluster| {
             cluster.vertices = cluster.vertices.map(|vertex| transform.transform_point3(vertex));
             cluster.lanes().map(move |(lane, _)| (cluster.id(lane), cluster.triangle(lane)))
@@ -183,7 +219,7 @@ impl<'a> Part<'a> {
     }
 
     #[inline(always)]
-    fn record(&self) -> PartRecord {
+    pub(super) fn record(&self) -> PartRecord {
         PartRecord::read(self.record, 0)
     }
 

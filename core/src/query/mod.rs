@@ -5,6 +5,7 @@
 
 mod candidate;
 mod collector;
+mod details;
 mod enlarged;
 mod heap;
 mod hit;
@@ -15,6 +16,7 @@ mod scope;
 pub(crate) mod screen;
 mod traverse;
 
+pub use details::Details;
 #[cfg(feature = "embedded-graphics")]
 use embedded_graphics_core::{draw_target::DrawTarget, pixelcolor::Rgb888};
 pub use hit::{Hit, Side};
@@ -22,7 +24,7 @@ pub use hits::Hits;
 pub use options::Query;
 
 use self::scope::Scope;
-use self::screen::{Fingertip, IdBuffer, IdPixel, Raster, Region};
+use self::screen::{Element, Fingertip, IdBuffer, IdPixel, Raster, Region, Snap, Snapped};
 use crate::error::Result;
 use crate::geometry::{Matrix, Transform};
 use crate::model::{Model, Part};
@@ -67,9 +69,9 @@ impl<S: Storage> Scene<S> {
     }
 
     /// What a finger touches: the hit under its centre, or else the visible point that is nearest
-    /// to that on the screen.
+    /// to that on the screen. A visible line or point within its radius comes before both.
     pub fn touch<'q>(&self, query: impl Into<Query<'q, Fingertip<'q>>>) -> Option<Hit> {
-        screen::touch(&self.world(), &query.into())
+        screen::touch(&self.world(), &query.into(), self.has_thin_parts())
     }
 
     /// The nearest point of every part under a finger, occluded parts too: by offset, and then by
@@ -84,14 +86,44 @@ impl<S: Storage> Scene<S> {
         hits
     }
 
-    /// Calls `found` once for each part in a rectangle or a lasso, occluded parts too, in no
-    /// particular order.
+    /// Snaps a finger to the first of `kinds` that it has a visible one of within its radius, and
+    /// says which it found.
+    pub fn snap<'q>(
+        &self,
+        query: impl Into<Query<'q, Fingertip<'q>>>,
+        kinds: &[Snap],
+    ) -> Option<Snapped> {
+        screen::snap(&self.world(), &query.into(), kinds)
+    }
+
+    /// More about a hit, in its instance's present pose and place. `None` unless the model's
+    /// [details](crate::Baker::details) were baked, and for a sphere or a stale id.
+    pub fn details(&self, hit: &Hit) -> Option<Details<'_>> {
+        self.instance(hit.instance).ok()?.part(hit.part)?.details(hit)
+    }
+
+    /// Calls `found` once for each part in a region, in no particular order.
     pub fn select<'s, 'q>(
         &'s self,
         query: impl Into<Query<'q, Region<'q>>>,
         mut found: impl FnMut(InstanceId, Part<'s>),
     ) {
         screen::select(&self.world(), &query.into(), &mut found);
+    }
+
+    /// Calls `found` once for each triangle, vertex or face in a region, with its part and its index,
+    /// in no particular order.
+    ///
+    /// # Errors
+    /// For vertices and faces, if the region comes to a part whose [details](crate::Baker::details)
+    /// were not baked. The other parts are searched all the same.
+    pub fn select_elements<'s, 'q>(
+        &'s self,
+        query: impl Into<Query<'q, Region<'q>>>,
+        element: Element,
+        mut found: impl FnMut(InstanceId, &Part<'s>, u32),
+    ) -> Result<()> {
+        screen::select_elements(&self.world(), &query.into(), element, &mut found)
     }
 
     /// Draws the id and depth of what is seen at each pixel, so that one drawing serves many

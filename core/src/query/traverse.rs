@@ -44,7 +44,10 @@ pub(super) trait Visitor<'w> {
     /// Takes a part's triangles, which are in the space of `shape`.
     fn triangles(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, surface: &Surface<'_>);
 
-    /// The same, for a query that is quicker if it knows the layout.
+    /// The same for its lines or points, each of which is a triangle with repeated corners.
+    fn thin(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, surface: &Surface<'_>);
+
+    /// As [`Self::triangles`], for a query that is quicker if it knows the layout.
     #[inline(always)]
     fn fast(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
         self.triangles(shape, target, &tree.into());
@@ -165,7 +168,9 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         match part.mesh().geometry() {
             Geometry::Fast(tree) => self.fast(shape, target, tree),
             Geometry::Compact(tree) => self.compact(shape, target, tree),
-            Geometry::Deformed | Geometry::Spheres => self.visit_moved(shape, target),
+            Geometry::Deformed | Geometry::Spheres | Geometry::Thin => {
+                self.visit_moved(shape, target);
+            }
         }
     }
 
@@ -181,6 +186,12 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             let has_triangles = match part.mesh().geometry() {
                 Geometry::Fast(_) | Geometry::Compact(_) | Geometry::Deformed => true,
                 Geometry::Spheres => false,
+                Geometry::Thin => {
+                    if let Some(surface) = part.surface() {
+                        it.thin(shape, target, &surface.transformed(transform.as_ref()));
+                    }
+                    return;
+                }
             };
             match part.surface().filter(|_| has_triangles && !it.stops_at_spheres()) {
                 Some(surface) if cfg!(feature = "deform") => {
@@ -284,4 +295,5 @@ pub(super) trait Descent<'w>: Visitor<'w> {
 }
 
 /// Without these features, nothing that would have to be moved to a shape is accepted.
-pub(super) const CAN_MOVE: bool = cfg!(any(feature = "deform", feature = "spheres"));
+pub(super) const CAN_MOVE: bool =
+    cfg!(any(feature = "deform", feature = "spheres", feature = "lines"));

@@ -66,7 +66,7 @@ impl<S: Storage> Edit<'_, S> {
     /// If the scene is full, or the transform is not finite and affine.
     pub fn insert(&mut self, model: Model<S::Bytes>, transform: impl Matrix) -> Result<InstanceId> {
         let transform = Transform::check(transform)?;
-        let Scene { storage, tree } = &mut *self.scene;
+        let Scene { storage, tree, thin } = &mut *self.scene;
         let (position, deep) = (tree.members, storage.deep_tree());
         let vacant = storage.contents().0.get(position as usize).map(|slot| slot.listed);
         ensure(vacant.is_some() || (position < MAX_MEMBERS && storage.grow()), Error::SceneFull)?;
@@ -82,6 +82,7 @@ impl<S: Storage> Edit<'_, S> {
             slot.listed = index;
         }
         let id = InstanceId { index, generation: slot.generation };
+        thin.add(model.file());
         let occupant = slot.occupant.insert(Occupant::new(model));
         occupant.location.member.bounds = occupant.place(&transform, &mut tree.overhang);
         tree.members += 1;
@@ -96,9 +97,10 @@ impl<S: Storage> Edit<'_, S> {
     /// # Errors
     /// If the id is stale.
     pub fn remove(&mut self, id: InstanceId) -> Result<Model<S::Bytes>> {
-        let Scene { storage, tree } = &mut *self.scene;
+        let Scene { storage, tree, thin } = &mut *self.scene;
         let (slots, nodes) = storage.contents_mut();
         let occupant = Slot::vacate(slots, id, tree.members).ok_or(Error::StaleId)?;
+        thin.remove(occupant.model.file());
         tree.members -= 1;
         if Self::DEEP {
             tree.release(nodes, &occupant.location.member);
@@ -115,7 +117,8 @@ impl<S: Storage> Edit<'_, S> {
         id: InstanceId,
         model: Model<S::Bytes>,
     ) -> Result<Model<S::Bytes>> {
-        let occupant = self.scene.occupant_mut(id)?;
+        let Scene { storage, thin, .. } = &mut *self.scene;
+        let occupant = Slot::occupant_mut(storage.contents_mut().0, id)?;
         if S::new_pose_buffer(0).is_some() {
             // An instance is quicker to pick without one, and another is made when it is needed.
             occupant.pose = None;
@@ -125,6 +128,8 @@ impl<S: Storage> Edit<'_, S> {
         }
         (occupant.layers_of_parts, occupant.own_copy) = (0, OwnCopy::NONE);
         let old = core::mem::replace(&mut occupant.model, model);
+        thin.remove(old.file());
+        thin.add(occupant.model.file());
         self.follow(id.index);
         Ok(old)
     }
@@ -164,7 +169,7 @@ impl<S: Storage> Edit<'_, S> {
         {
             self.follow(index);
         }
-        let Scene { storage, tree } = &mut *self.scene;
+        let Scene { storage, tree, .. } = &mut *self.scene;
         match storage.deep_tree() {
             Some(deep) if tree.members > ONE_NODE => (deep.update)(tree, storage),
             _ => {

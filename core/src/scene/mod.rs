@@ -11,6 +11,7 @@ mod moving;
 mod posing;
 mod slots;
 pub mod storage;
+mod thin;
 mod tree;
 mod vertices;
 mod visibility;
@@ -25,6 +26,7 @@ pub(crate) use world::{Instances, World};
 
 use self::instance::Occupant;
 use self::storage::{Slot, Storage};
+use self::thin::ThinCount;
 use self::tree::SceneTree;
 use crate::error::{Error, Result};
 use crate::geometry::Aabb;
@@ -38,6 +40,7 @@ use crate::geometry::Aabb;
 pub struct Scene<S> {
     storage: S,
     tree: SceneTree,
+    thin: ThinCount,
 }
 
 impl<S: Storage> Scene<S> {
@@ -49,7 +52,7 @@ impl<S: Storage> Scene<S> {
     /// An empty scene, in a storage that has no slots yet.
     #[doc(hidden)]
     pub const fn with_storage(storage: S) -> Self {
-        Self { storage, tree: SceneTree::EMPTY }
+        Self { storage, tree: SceneTree::EMPTY, thin: ThinCount::ZERO }
     }
 
     /// A look at an instance.

@@ -50,7 +50,7 @@ impl<S: Storage> Edit<'_, S> {
     /// Works out an instance's inverse and box afresh, and tells the tree. An instance that has
     /// been removed since it moved is passed over.
     pub(super) fn follow(&mut self, index: u32) {
-        let Scene { storage, tree } = &mut *self.scene;
+        let Scene { storage, tree, .. } = &mut *self.scene;
         let deep = storage.deep_tree();
         let (slots, nodes) = storage.contents_mut();
         let Some(occupant) = occupant_at(slots, index) else { return };
@@ -71,7 +71,7 @@ impl<S: Storage> Edit<'_, S> {
     #[inline(never)]
     fn follow_batch(&mut self) {
         let Some(moved) = self.moved.first_chunk::<LANES>() else { return };
-        let Scene { storage, tree } = &mut *self.scene;
+        let Scene { storage, tree, .. } = &mut *self.scene;
         let deep = storage.deep_tree();
         let (slots, nodes) = storage.contents_mut();
         let mut moves = [&Location::NEW; LANES];

@@ -37,6 +37,12 @@ impl<S: Storage> Scene<S> {
         self.storage.contents().0.len() == 1
     }
 
+    /// Whether any instance has lines or points.
+    #[inline(always)]
+    pub(crate) fn has_thin_parts(&self) -> bool {
+        !self.thin.is_zero()
+    }
+
     #[inline]
     pub(crate) fn world(&self) -> World<'_> {
         let (slots, nodes) = self.storage.contents();

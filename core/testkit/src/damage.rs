@@ -6,6 +6,7 @@ use raypick_core::glam::{Affine3, Vec3};
 use raypick_core::{
     Aabb, Baker, Camera, Error, Fingertip, FixedScene, Hit, IdPixel, Kernel, Layout,
 };
+use raypick_core::{Element, MeshData, Topology};
 use raypick_core::{Model, NodeData, NodeId, Query, Raster, Region, Snap, Viewport, look_at};
 
 use crate::{Limb, Mesh, Random, bake};
@@ -40,6 +41,17 @@ pub fn specimens() -> Vec<Vec<u8>> {
         models.chain([bake(Baker::new(&dynamic[2..])), bake(Baker::new(&dynamic).quick())]);
     let tangled = Limb::new(12, 9, 4).tangled(&mut Random(1));
     let models = models.chain([tangled.with_baker(|baker| bake(baker.layout(Layout::Compact)))]);
+    let (arc, uvs) = (Mesh::washer(9), [[0.5; 2]; 8]);
+    let detailed = [
+        arc.data().name("arc"),
+        cube.data().uvs(&uvs).topology(Topology::Lines),
+        MeshData::new(&cube.positions).topology(Topology::Points),
+    ];
+    let skinned = limb.data().morph_targets(&targets).normals(&bulge);
+    let models = models.chain([
+        bake(Baker::new(&detailed).details().layout(Layout::Compact)),
+        limb.with_baker_of(skinned, |baker| bake(baker.details())),
+    ]);
     models.map(|model| model.expect("the input is sound").as_bytes().to_vec()).collect()
 }
 
@@ -110,6 +122,9 @@ pub fn query_every_way(model: Model<&[u8]>) -> usize {
 fn query_scene(scene: &FixedScene<'_, 2>, random: &mut Random) -> usize {
     for part in scene.instances().flat_map(|instance| instance.parts()) {
         black_box((part.name(), part.bounds(), part.triangles().last(), part.spheres().last()));
+        black_box((part.mesh_name(), part.lines().last(), part.creases().map(Iterator::last)));
+        let faces = part.faces().into_iter().flatten().take(8);
+        black_box(faces.map(|face| (face.area(), face.outline().last())).collect::<Vec<_>>());
     }
     let (bounds, mut hits, mut found) = (Aabb::new([-1.0; 3], [1.0; 3]), [Hit::EMPTY; 3], 0);
     for kernel in Kernel::available() {
@@ -124,11 +139,25 @@ fn query_scene(scene: &FixedScene<'_, 2>, random: &mut Random) -> usize {
     let finger = Fingertip::new(&camera, [1.0, 2.0], 1.5).expect("finite");
     found += usize::from(scene.touch(finger.snap(Snap::VertexOrEdge)).is_some());
     found += scene.touch_all(finger, &mut hits).len();
+    for details in hits.iter().filter_map(|hit| scene.details(hit)) {
+        black_box((details.corners(), details.vertices(), details.polygon(), details.uv()));
+        black_box((details.smooth_normal(), details.joint(), details.face()));
+    }
+    for kind in [Snap::Crease, Snap::Corner, Snap::Midpoint, Snap::Center] {
+        found += usize::from(scene.snap(finger, &[kind]).is_some());
+    }
+    found += usize::from(scene.touch(finger.point_size(2.0).expect("finite").prefer(1)).is_some());
     let rectangle = Region::rectangle(&camera, [0.0; 2], [5.0; 2]).expect("finite");
     let lasso = Region::lasso(&camera, &[[0., 0.], [6., 1.], [3., 3.], [1., 6.]]).expect("finite");
     scene.select(rectangle, |_, _| found += 1);
     scene.select(lasso.crossing(), |_, _| found += 1);
     let mut pixels = [IdPixel::EMPTY; 36];
     let ids = scene.draw_ids(Raster::new(&camera), &mut pixels).expect("one for each pixel");
+    let brush =
+        Region::circle(&camera, [3.0; 2], 1.0).and_then(|it| it.visible(&ids)).expect("sound");
+    for element in [Element::Triangle, Element::Vertex, Element::Face] {
+        // Most models have no details.
+        let _ = scene.select_elements(brush, element, |_, _, _| found += 1);
+    }
     found + (0..6).filter_map(|along| ids.pick([along as f32; 2])).count()
 }

@@ -48,6 +48,27 @@ impl Mesh {
         Self { positions: (0..8).map(corner).collect(), indices }
     }
 
+    /// A closed ring around z, from radius 1 to 2 and from z = −1 to 0, or so many of its 48 segments
+    /// from x anticlockwise, with their ends closed.
+    pub fn washer(segments: u32) -> Self {
+        let section = |nth: u32| {
+            let (sin, cos) = libm::sincosf(TAU * nth as f32 / 48.0);
+            [(1.0, 0.0), (2.0, 0.0), (2.0, -1.0), (1.0, -1.0)]
+                .map(|(r, z)| Vec3::new(r * cos, r * sin, z))
+        };
+        let at = |nth: u32, corner: u32| nth % 48 * 4 + corner % 4;
+        let around = |nth| {
+            (0..4).map(move |c| [at(nth, c), at(nth, c + 1), at(nth + 1, c + 1), at(nth + 1, c)])
+        };
+        let ends = [[3, 2, 1, 0].map(|c| at(0, c)), [0, 1, 2, 3].map(|c| at(segments, c))];
+        let quads =
+            (0..segments).flat_map(around).chain(ends.into_iter().filter(|_| segments < 48));
+        Self {
+            positions: (0..=segments.min(47)).flat_map(section).collect(),
+            indices: quads.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+        }
+    }
+
     /// A unit sphere of `2 · rings · segments` triangles, with its poles on y.
     pub fn uv_sphere(rings: u32, segments: u32) -> Self {
         let mut positions = Vec::new();

@@ -116,6 +116,10 @@ impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
         self.kernel.intersect(surface, ray, OnPart { search: self, target, mirrored });
     }
 
+    /// They have no area for a ray to hit.
+    #[inline(always)]
+    fn thin(&mut self, _: &AlignedRay, _: Target<'_, 'w>, _: &Surface<'_>) {}
+
     #[inline(always)]
     fn fast(&mut self, ray: &AlignedRay, target: Target<'_, 'w>, tree: fast::Tree<'w>) {
         self.kernel.intersect(&tree, ray, OnPart { search: self, target, mirrored: || false });

@@ -2,18 +2,15 @@
 
 use core::ops::ControlFlow;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::nearest::{ByOffset, Features, Nearest, TryPolygon, nearest_on};
 use super::polygon::Polygon;
 use super::samples::Sampler;
-use super::sight::tolerance_at;
+use super::sight::{first_before, tolerance_at};
 use super::view::{ScreenTest, View};
 use super::visitor::ScreenQuery;
-use crate::geometry::float::ROUNDING;
 use crate::query::hit::Hit;
-use crate::query::ray;
-use crate::query::scope::Scope;
 use crate::scene::World;
 
 /// As pointers, so that only a program that has a filter links them.
@@ -29,22 +26,8 @@ fn try_polygon(search: &mut Nearest<'_>, polygon: &Polygon<'_, '_>) {
     if polygon.triangle.is_beyond(ByOffset::ALL.reach(search.limit())) {
         return;
     }
-    let viewport = polygon.part.view.camera.viewport();
-    let corner = viewport.origin() - search.disc.center;
-    let sampler =
-        Sampler::around_finger(search.disc.radius).within(corner, corner + viewport.size());
-    let try_sample = |search: &mut Nearest<'_>, weights, position| {
-        search.try_point(polygon, weights, position);
-        ControlFlow::Continue(())
-    };
-    if search.features == Features::Edges {
-        for side in (0..3).filter_map(|nth| polygon.side(nth)) {
-            let (weights, position) = nearest_on(polygon, side);
-            if search.try_point(polygon, weights, position) {
-                sampler.follow(polygon, side, &mut |at, seen| try_sample(search, at, seen));
-            }
-        }
-        return;
+    if search.features == Features::Edges || polygon.part.is_thin() {
+        return (0..3).for_each(|nth| try_side(search, polygon, nth));
     }
     let mut nearest = polygon.weights_at(Vec2::ZERO).map(|weights| (weights, Vec2::ZERO));
     for (weights, position) in polygon.edges().map(|edge| nearest_on(polygon, edge)) {
@@ -54,17 +37,41 @@ fn try_polygon(search: &mut Nearest<'_>, polygon: &Polygon<'_, '_>) {
         }
     }
     if nearest.is_some_and(|(weights, position)| search.try_point(polygon, weights, position)) {
-        let _ = sampler.cover(polygon, &mut |at, seen| try_sample(search, at, seen));
+        let _ = sampler(search, polygon)
+            .cover(polygon, &mut |at, seen| try_sample(search, polygon, at, seen));
     }
+}
+
+/// Tries the nearest point of a side, and if the filter refuses that, the rest of it.
+pub(super) fn try_side(search: &mut Nearest<'_>, polygon: &Polygon<'_, '_>, nth: usize) {
+    let Some(side) = polygon.side(nth) else { return };
+    let (weights, position) = nearest_on(polygon, side);
+    if search.try_point(polygon, weights, position) {
+        sampler(search, polygon)
+            .follow(polygon, side, &mut |at, seen| try_sample(search, polygon, at, seen));
+    }
+}
+
+fn sampler(search: &Nearest<'_>, polygon: &Polygon<'_, '_>) -> Sampler {
+    let viewport = polygon.part.view.camera.viewport();
+    let corner = viewport.origin() - search.disc.center;
+    Sampler::around_finger(search.disc.radius).within(corner, corner + viewport.size())
+}
+
+fn try_sample(
+    search: &mut Nearest<'_>,
+    polygon: &Polygon<'_, '_>,
+    weights: Vec3,
+    position: Vec2,
+) -> ControlFlow<()> {
+    search.try_point(polygon, weights, position);
+    ControlFlow::Continue(())
 }
 
 /// Replaces a touch with the first hit on the way to it, if that is clearly before it.
 fn bring_to_front(world: &World<'_>, view: &View<'_>, touch: &mut Hit) -> Option<()> {
-    let sight = &view.ray(view.camera.project(touch.point)?);
-    let first = ray::closest(&Scope::World(*world), sight)?;
-    let noise =
-        tolerance_at(world, touch)? + tolerance_at(world, &first)? + ROUNDING * touch.distance;
-    let is_apart = first.normal.dot(touch.point - first.point).abs() > noise;
-    (is_apart && first.distance < touch.distance)
-        .then(|| *touch = Hit { offset: touch.offset, ..first })
+    let target = (touch.point, view.camera.project(touch.point)?);
+    let tolerance = |first: &Hit| Some(tolerance_at(world, touch)? + tolerance_at(world, first)?);
+    *touch = Hit { offset: touch.offset, ..first_before(world, view, target, tolerance)? };
+    Some(())
 }

@@ -3,9 +3,11 @@
 use glam::{Vec2, Vec4};
 
 use super::filtering::{FILTERING, Filtering};
+use super::front_point;
 use super::nearest::{ByOffset, Disc, Features, Nearest, Order};
-use super::occluded_edges::OccludedEdges;
 use super::sight::Sight;
+use super::sighted::{Sighted, Wanted};
+use super::snap::{Find, Snap, Snapped};
 use super::triangles::PartView;
 use super::view::View;
 use super::visitor::ScreenQuery;
@@ -13,6 +15,7 @@ use crate::camera::{Camera, InputTransform};
 use crate::error::{Result, require};
 use crate::geometry::Ray;
 use crate::geometry::float::max;
+use crate::mesh::Topology;
 use crate::query::hit::Hit;
 use crate::query::hits::Hits;
 use crate::query::options::{Query, Rules};
@@ -31,22 +34,12 @@ pub struct Fingertip<'a> {
     /// In screen pixels.
     center: Vec2,
     radius: f32,
-    /// With the search as a pointer, so that only a program that snaps links it.
-    snap: Option<(Snap, Search)>,
-}
-
-type Search = fn(&Touch<'_>, Snap) -> Option<Hit>;
-
-/// What a touch snaps to. These are the mesh's own: the diagonal of a flat quad is an edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Snap {
-    /// The nearest visible vertex.
-    Vertex,
-    /// The nearest visible point of an edge.
-    Edge,
-    /// A vertex if one is within the radius, and otherwise an edge.
-    VertexOrEdge,
+    /// If it looks for something before a direct hit. As pointers, these searches are linked only
+    /// into a program that asks for them.
+    first: Option<fn(&Touch<'_>) -> Option<Hit>>,
+    snap: Option<Find>,
+    preferred_layers: u32,
+    point_radius: f32,
 }
 
 impl<'a> Fingertip<'a> {
@@ -56,14 +49,42 @@ impl<'a> Fingertip<'a> {
     /// If the cursor is not finite, or the radius is negative or not finite.
     pub fn new(camera: &'a Camera, cursor: impl Into<Vec2>, radius: f32) -> Result<Self> {
         require(radius >= 0.0 && radius.is_finite(), "the radius is negative or not finite")?;
-        Ok(Self { camera, center: camera.locate(cursor.into())?, radius, snap: None })
+        let center = camera.locate(cursor.into())?;
+        Ok(Self {
+            camera,
+            center,
+            radius,
+            first: None,
+            snap: None,
+            preferred_layers: 0,
+            point_radius: 0.0,
+        })
     }
 
-    /// Prefers a visible vertex or edge within the radius, even to a direct hit. If there is none,
-    /// the answer is as without snapping; [`Hit::barycentric`] tells which it is.
+    /// Prefers a visible vertex, edge or the like within the radius, even to a direct hit. If there is
+    /// none, the answer is as without snapping. [`Scene::snap`](crate::Scene::snap) tells them apart.
     #[must_use]
+    #[inline]
     pub fn snap(self, snap: Snap) -> Self {
-        Self { snap: Some((snap, snapped)), ..self }
+        Self { first: Some(with_preferences), snap: Some(snap.search()), ..self }
+    }
+
+    /// Prefers what is on one of these layers, and has a visible edge within the radius, to anything
+    /// else under the centre: a gizmo's handle or a wire, to the surface behind it.
+    #[must_use]
+    pub fn prefer(self, layers: u32) -> Self {
+        Self { first: Some(with_preferences), preferred_layers: layers, ..self }
+    }
+
+    /// Takes points for discs that are this many screen pixels across. Of those that cover the
+    /// centre, the one in front wins. [`Hit::offset`] is still measured to the point itself.
+    ///
+    /// # Errors
+    /// If the size is negative or not finite.
+    #[cfg(feature = "lines")]
+    pub fn point_size(self, size: f32) -> Result<Self> {
+        require(size >= 0.0 && size.is_finite(), "the point size is negative or not finite")?;
+        Ok(Self { point_radius: 0.5 * size, ..self })
     }
 
     /// A view whose origin is the finger's centre.
@@ -103,16 +124,36 @@ struct Touch<'a> {
     finger: &'a Fingertip<'a>,
     rules: &'a Rules<'a>,
     filtering: Option<&'static Filtering>,
+    has_thin_parts: bool,
+}
+
+fn with_preferences(touch: &Touch<'_>) -> Option<Hit> {
+    touch.with_preferences()
 }
 
 #[inline(always)]
-pub(in crate::query) fn touch(world: &World<'_>, query: &Query<'_, Fingertip<'_>>) -> Option<Hit> {
-    let touch = &Touch::new(world, query);
-    match touch.finger.snap {
-        Some((snap, search)) => search(touch, snap),
+pub(in crate::query) fn touch(
+    world: &World<'_>,
+    query: &Query<'_, Fingertip<'_>>,
+    has_thin_parts: bool,
+) -> Option<Hit> {
+    let touch = &Touch { has_thin_parts, ..Touch::new(world, query) };
+    match touch.finger.first {
+        Some(search) => search(touch),
+        None if has_thin_parts => touch.with_preferences(),
         None => touch.direct(),
     }
     .or_else(|| touch.nearby())
+}
+
+#[inline(always)]
+pub(in crate::query) fn snap(
+    world: &World<'_>,
+    query: &Query<'_, Fingertip<'_>>,
+    kinds: &[Snap],
+) -> Option<Snapped> {
+    Touch::new(world, query)
+        .with_sight(|finger| kinds.iter().find_map(|kind| kind.search()(finger)))
 }
 
 #[inline(always)]
@@ -128,7 +169,13 @@ impl<'a> Touch<'a> {
     /// Being inlined, this leaves a program that has no filter no code for one.
     #[inline(always)]
     fn new(world: &'a World<'a>, Query { shape, rules }: &'a Query<'a, Fingertip<'a>>) -> Self {
-        Self { world, finger: shape, rules, filtering: rules.filter.map(|_| &FILTERING) }
+        Self {
+            world,
+            finger: shape,
+            rules,
+            filtering: rules.filter.map(|_| &FILTERING),
+            has_thin_parts: false,
+        }
     }
 
     #[inline(never)]
@@ -153,7 +200,8 @@ impl<'a> Touch<'a> {
     #[inline(never)]
     fn each_part(&self, hits: &mut Hits<'_>) {
         let (direct, disc) = (self.finger.direct(self.rules), &self.disc());
-        let mut each = EachPart { direct, disc, rounding: 0.0, hits };
+        let for_points = &self.disc_of(self.finger.radius + self.finger.point_radius);
+        let mut each = EachPart { direct, disc, for_points, rounding: 0.0, hits };
         self.finger.view(self.rules).show(self.world, &mut each);
         each.hits.finish(|hit| Order::new(hit, each.rounding));
     }
@@ -161,47 +209,73 @@ impl<'a> Touch<'a> {
     #[cfg_attr(small_stack, inline(never))]
     fn disc(&self) -> Disc {
         let Fingertip { center, radius, .. } = *self.finger;
-        let try_filtered = self.filtering.map(|filtering| filtering.try_polygon);
-        Disc { center, radius, borders: self.finger.borders(), try_filtered }
+        let try_polygon = self.filtering.map(|filtering| filtering.try_polygon);
+        Disc { center, radius, borders: self.finger.borders(), try_polygon }
+    }
+
+    fn disc_of(&self, radius: f32) -> Disc {
+        Touch { finger: &Fingertip { radius, ..*self.finger }, ..*self }.disc()
     }
 }
 
-/// The nearest visible vertex or point of an edge, or else the direct hit.
-#[inline(never)]
-fn snapped(touch @ Touch { world, finger, rules, .. }: &Touch<'_>, snap: Snap) -> Option<Hit> {
-    let kinds: &[Features] = match snap {
-        Snap::Vertex => &[Features::Vertices],
-        Snap::Edge => &[Features::Edges],
-        Snap::VertexOrEdge => &[Features::Vertices, Features::Edges],
-    };
-    let (view, disc, direct) = (&finger.view(rules), &touch.disc(), touch.direct());
-    let sight = &Sight::new(world, view, finger.center, finger.radius);
-    let found = kinds.iter().find_map(|features| {
-        let mut nearest = Nearest::new(disc, *features);
-        nearest.sight = Some(sight);
-        // The triangle under the centre is either small, and has a near candidate, or hides much.
-        if let Some(hit) = &direct {
-            view.with_triangle(world, hit, Vec2::ZERO, &mut |part, triangle| {
-                if rules.filter.is_none() {
-                    sight.keep(part, triangle, hit, &finger.direct(rules).shape);
-                }
-                nearest.try_triangle(part, triangle);
-            });
+impl Touch<'_> {
+    #[inline(always)]
+    fn with_sight<T>(&self, search: impl FnOnce(&Sighted<'_>) -> T) -> T {
+        let Self { world, finger, rules, .. } = *self;
+        let (view, disc, direct) = (&finger.view(rules), &self.disc(), self.direct());
+        let sight = &Sight::new(world, view, finger.center, finger.radius + finger.point_radius);
+        search(&Sighted { world, view, disc, sight, direct: direct.as_ref() })
+    }
+
+    /// A snap, something on a preferred layer, a line or a point, or else the direct hit.
+    #[inline(never)]
+    fn with_preferences(&self) -> Option<Hit> {
+        self.with_sight(|finger| {
+            let snapped = self.finger.snap.and_then(|find| find(finger)).map(|snapped| snapped.hit);
+            snapped
+                .or_else(|| self.preferred(finger))
+                .or_else(|| self.line_or_point(finger))
+                .or(finger.direct.copied())
+        })
+    }
+
+    #[inline(never)]
+    fn preferred(&self, finger: &Sighted<'_>) -> Option<Hit> {
+        let layers =
+            Some(self.rules.layers & self.finger.preferred_layers).filter(|it| *it != 0)?;
+        let is_preferred = |hit: &&Hit| {
+            let model = self.world.instances.get(hit.instance.index, layers).map(|it| it.1);
+            model.and_then(|model| model.part(hit.part.0)).is_some_and(|it| it.is_found_on(layers))
+        };
+        let view = &View { rules: &Rules { layers, ..*self.rules }, ..*finger.view };
+        let finger = &Sighted { view, direct: finger.direct.filter(is_preferred), ..*finger };
+        self.line_or_point(finger)
+            .or(finger.direct.copied())
+            .or_else(|| finger.nearest(Wanted { features: Features::Outlines, ..Wanted::EDGES }))
+    }
+
+    fn line_or_point(&self, finger: &Sighted<'_>) -> Option<Hit> {
+        (cfg!(feature = "lines") && self.has_thin_parts).then_some(())?;
+        let thin = Wanted { parts: |part| part.topology().is_thin(), ..Wanted::EDGES };
+        let Fingertip { radius, point_radius, .. } = *self.finger;
+        if point_radius == 0.0 {
+            return finger.nearest(thin);
         }
-        view.show(world, &mut nearest);
-        if *features == Features::Edges
-            && let Some(occluded) = &mut OccludedEdges::new(&mut nearest, sight)
-        {
-            view.show(world, occluded);
-        }
-        nearest.best
-    });
-    found.or(direct)
+        let points =
+            Wanted { parts: |part| part.topology() == Topology::Points, ..Wanted::VERTICES };
+        front_point::find(&Sighted { disc: &self.disc_of(point_radius), ..*finger })
+            .or_else(|| finger.nearest(thin))
+            .or_else(|| {
+                Sighted { disc: &self.disc_of(radius + point_radius), ..*finger }.nearest(points)
+            })
+    }
 }
 
 struct EachPart<'a, 'b> {
     direct: Query<'a>,
     disc: &'a Disc,
+    /// Wider, if points have a size.
+    for_points: &'a Disc,
     /// The most of any triangle that has been touched.
     rounding: f32,
     hits: &'a mut Hits<'b>,
@@ -215,11 +289,17 @@ impl<'w> ScreenQuery<'w> for EachPart<'_, '_> {
     }
 
     fn limit(&self) -> f32 {
-        self.disc.radius * self.disc.radius
+        self.for_points.radius * self.for_points.radius
+    }
+
+    fn takes_thin(&self) -> bool {
+        true
     }
 
     fn visit(&mut self, part: &PartView<'_, 'w>) {
-        let mut nearest = Nearest::new(self.disc, Features::Outlines);
+        let disc =
+            if part.part.topology() == Topology::Points { self.for_points } else { self.disc };
+        let mut nearest = Nearest::new(disc, Features::Outlines);
         nearest.best = ray::closest(
             &Scope::Part(part.instance, part.part.model, part.part.id().0),
             &self.direct,

@@ -91,9 +91,43 @@ impl Default for IdPixel {
 /// stale.
 pub struct IdBuffer<'a> {
     world: World<'a>,
-    camera: &'a Camera,
-    window: Window,
+    pub(super) camera: &'a Camera,
+    pub(super) ids: IdWindow<'a>,
+}
+
+/// The pixels of an [`IdBuffer`], and where they are.
+#[derive(Clone, Copy)]
+pub(super) struct IdWindow<'a> {
+    pub(super) window: Window,
     pixels: &'a [IdPixel],
+}
+
+impl IdWindow<'_> {
+    fn get(&self, x: u32, y: u32) -> Option<&IdPixel> {
+        self.pixels.get(self.window.index(x, y)?)
+    }
+
+    /// Those of some columns of a row, in the window, that show a triangle.
+    #[inline]
+    pub(super) fn showing(
+        &self,
+        (part, triangle): (&PartView<'_, '_>, u32),
+        y: u32,
+        columns: Range<u32>,
+    ) -> impl Iterator<Item = u32> {
+        let pixels = self.pixels.get(self.window.indices(y, &columns)).unwrap_or_default();
+        let wanted = (triangle, part.part.id().0, part.instance.index);
+        columns
+            .zip(pixels)
+            .filter(move |(_, it)| (it.triangle, it.part, it.instance()) == wanted)
+            .map(|it| it.0)
+    }
+}
+
+impl fmt::Debug for IdWindow<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.window.fmt(f)
+    }
 }
 
 impl<'a> IdBuffer<'a> {
@@ -110,7 +144,7 @@ impl<'a> IdBuffer<'a> {
         let tolerance = DepthTolerance::new(view.projector.row(2));
         let test = DepthTest { world: &world, view, tolerance };
         view.draw(&world, window, &mut Ids { test, window, pixels });
-        Ok(Self { world, camera, window, pixels })
+        Ok(Self { world, camera, ids: IdWindow { window, pixels } })
     }
 
     /// The buffer that was drawn into `pixels` earlier, from the same scene and raster. C cannot
@@ -121,12 +155,16 @@ impl<'a> IdBuffer<'a> {
         raster: &Raster<'a>,
         pixels: &'a [IdPixel],
     ) -> Self {
-        Self { world: scene.world(), camera: raster.camera, window: raster.window, pixels }
+        Self {
+            world: scene.world(),
+            camera: raster.camera,
+            ids: IdWindow { window: raster.window, pixels },
+        }
     }
 
     /// The instance and the part that are seen in a column and row of the screen.
     pub fn ids(&self, x: u32, y: u32) -> Option<(InstanceId, PartId)> {
-        let pixel = self.pixels.get(self.window.index(x, y)?)?;
+        let pixel = self.ids.get(x, y)?;
         self.world.instances.get(pixel.instance(), u32::MAX).map(|(id, _)| (id, PartId(pixel.part)))
     }
 
@@ -138,7 +176,7 @@ impl<'a> IdBuffer<'a> {
     }
 
     fn hit(&self, x: u32, y: u32) -> Option<Hit> {
-        let pixel = self.pixels.get(self.window.index(x, y)?)?;
+        let pixel = self.ids.get(x, y)?;
         let (rules, screen) = (Query::new(()).rules, center(x, y));
         let view = View::new(self.camera, &rules, &InputTransform::IDENTITY);
         view.with_part(&self.world, (pixel.instance(), pixel.part), |part| {
@@ -155,7 +193,7 @@ impl<'a> IdBuffer<'a> {
 
 impl fmt::Debug for IdBuffer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("IdBuffer").field("window", &self.window).finish_non_exhaustive()
+        f.debug_struct("IdBuffer").field("window", &self.ids).finish_non_exhaustive()
     }
 }
 

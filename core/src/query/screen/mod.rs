@@ -1,12 +1,16 @@
 //! Queries that work on the picture, where a ray is not enough.
 
 mod bounds;
+mod brush;
+mod centers;
 mod coverage;
 #[cfg(feature = "embedded-graphics")]
 mod display;
 mod drawing;
+mod elements;
 mod filtering;
 mod fingertip;
+mod front_point;
 mod grid_view;
 mod id_buffer;
 pub mod id_color;
@@ -18,6 +22,7 @@ mod outline;
 mod picture;
 mod polygon;
 mod raster;
+mod region;
 mod samples;
 mod scan;
 mod section;
@@ -25,9 +30,13 @@ mod select;
 #[cfg(feature = "draw")]
 mod shading;
 mod sight;
+mod sighted;
+mod snap;
 mod spheres;
+mod trial;
 mod triangles;
 mod view;
+mod visible;
 mod visitor;
 mod window;
 
@@ -35,17 +44,20 @@ mod window;
 pub use display::DrawError;
 #[cfg(feature = "embedded-graphics")]
 pub(super) use display::draw_to;
-pub use fingertip::{Fingertip, Snap};
-pub(super) use fingertip::{touch, touch_all};
+pub use elements::Element;
+pub(super) use elements::select_elements;
+pub use fingertip::Fingertip;
+pub(super) use fingertip::{snap, touch, touch_all};
 pub use id_buffer::{IdBuffer, IdPixel};
 #[cfg(feature = "draw")]
 pub(super) use picture::draw;
 pub use raster::Raster;
+pub use region::Region;
 pub use scan::Fragment;
-pub use select::Region;
 pub(super) use select::select;
 #[cfg(feature = "draw")]
 pub use shading::{Pixel, Shading};
+pub use snap::{Snap, Snapped};
 
 use super::options::Query;
 

@@ -23,7 +23,7 @@ const STEP: f32 = 1.0 / 64.0;
 
 /// Without these, every part is searched on its grid.
 const CAN_LACK_GRID: bool =
-    cfg!(any(simd, feature = "fast", feature = "deform", feature = "spheres"));
+    cfg!(any(simd, feature = "fast", feature = "deform", feature = "spheres", feature = "lines"));
 
 pub(super) fn steps(offset: f32) -> u32 {
     (offset / STEP + 0.5) as u32
@@ -80,14 +80,15 @@ impl PartialEq for Order {
 impl Eq for Order {}
 
 /// Where to search, around the origin of the picture.
+#[derive(Clone)]
 pub(super) struct Disc {
     /// Where that is on the screen.
     pub(super) center: Vec2,
     pub(super) radius: f32,
     /// The edges of the viewport that cut it, as in [`ProjectedTriangle::heights`].
     pub(super) borders: heapless::Vec<Vec4, 4>,
-    /// If there is a filter.
-    pub(super) try_filtered: Option<TryPolygon>,
+    /// In place of trying the nearest point of each side: for a filter, or for only some points.
+    pub(super) try_polygon: Option<TryPolygon>,
 }
 
 pub(super) type TryPolygon = fn(&mut Nearest<'_>, &Polygon<'_, '_>);
@@ -219,9 +220,9 @@ impl<'a> Nearest<'a> {
         }
         let Some(polygon) = &Polygon::new(part, triangle, &self.disc.borders) else { return };
         if self.features == Features::Vertices {
-            self.try_corners(polygon);
-        } else if let Some(try_filtered) = self.disc.try_filtered {
-            try_filtered(self, polygon);
+            self.try_corners(polygon, 0..3);
+        } else if let Some(try_polygon) = self.disc.try_polygon {
+            try_polygon(self, polygon);
         } else {
             self.try_sides(polygon);
             if self.features == Features::Outlines && !polygon.is_whole() {
@@ -256,8 +257,12 @@ impl<'a> Nearest<'a> {
     }
 
     #[inline(never)]
-    fn try_corners(&mut self, polygon: &Polygon<'_, '_>) {
-        for (weights, position) in (0..3).filter_map(|nth| polygon.corner(nth)) {
+    pub(super) fn try_corners(
+        &mut self,
+        polygon: &Polygon<'_, '_>,
+        corners: impl Iterator<Item = usize>,
+    ) {
+        for (weights, position) in corners.filter_map(|nth| polygon.corner(nth)) {
             self.try_point(polygon, weights, position);
         }
     }

@@ -13,11 +13,15 @@ use crate::geometry::float::{clamp, max, sqrt};
 /// So many narrow a pixel down to a step of the offset.
 const BISECTIONS: u32 = 6;
 
+/// Whether a side of a triangle counts, by its number in a [`Polygon`].
+pub(super) type Sides = fn(&PartView<'_, '_>, &ProjectedTriangle, usize) -> bool;
+
 /// Goes on from a search for edges. It follows each edge that was nearer than the winner, a pixel
 /// at a time.
 pub(super) struct OccludedEdges<'a, 'b> {
     nearest: &'a mut Nearest<'b>,
     sight: &'b Sight<'b>,
+    sides: Sides,
     /// How far from the centre to follow them. It stays as the first search left it, so that the
     /// order of the edges cannot matter.
     reach: f32,
@@ -27,10 +31,14 @@ pub(super) struct OccludedEdges<'a, 'b> {
 
 impl<'a, 'b> OccludedEdges<'a, 'b> {
     /// `None` if no such edge was found occluded.
-    pub(super) fn new(nearest: &'a mut Nearest<'b>, sight: &'b Sight<'b>) -> Option<Self> {
+    pub(super) fn new(
+        nearest: &'a mut Nearest<'b>,
+        sight: &'b Sight<'b>,
+        sides: Sides,
+    ) -> Option<Self> {
         let to_beat = nearest.best.as_ref().map_or(u32::MAX, |best| steps(best.offset));
         let reach = nearest.best.as_ref().map_or(nearest.disc.radius, |best| best.offset);
-        (nearest.least_occluded < to_beat).then_some(Self { nearest, sight, reach, to_beat })
+        (nearest.least_occluded < to_beat).then_some(Self { nearest, sight, sides, reach, to_beat })
     }
 
     #[inline(never)]
@@ -38,10 +46,13 @@ impl<'a, 'b> OccludedEdges<'a, 'b> {
         let Some(polygon) = &Polygon::new(part, triangle, &self.nearest.disc.borders) else {
             return;
         };
-        polygon.for_each_side(|_, side| {
+        polygon.for_each_side(|nth, side| {
             let share = side.nearest();
             let squared = side.position(share).length_squared();
-            if squared <= self.nearest.limit() && steps(sqrt(squared)) < self.to_beat {
+            if squared <= self.nearest.limit()
+                && steps(sqrt(squared)) < self.to_beat
+                && (self.sides)(part, triangle, nth)
+            {
                 self.follow(polygon, side, share);
             }
         });

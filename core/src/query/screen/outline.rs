@@ -1,9 +1,10 @@
-//! A rectangle or a lasso, and how other shapes lie towards it.
+//! A rectangle, a lasso or a circle, and how other shapes lie towards it.
 
 use core::hint::select_unpredictable;
 
 use glam::Vec2;
 
+use super::brush::Brush;
 use crate::geometry::float::clamp;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,8 +18,14 @@ pub(super) enum Overlap {
 pub(super) struct Outline<'a> {
     pub(super) min: Vec2,
     pub(super) max: Vec2,
-    /// Empty for a rectangle.
-    pub(super) lasso: &'a [[f32; 2]],
+    pub(super) shape: Shape<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Shape<'a> {
+    Rectangle,
+    Lasso(&'a [[f32; 2]]),
+    Circle(Brush),
 }
 
 /// Each corner of a polygon, with the next.
@@ -42,29 +49,47 @@ impl Outline<'_> {
     /// May say `Partly` when in doubt.
     #[inline(always)]
     pub(super) fn overlap_rectangle(&self, min: Vec2, max: Vec2) -> Overlap {
-        match self.overlap_extent(min, max) {
-            overlap if self.lasso.is_empty() => overlap,
-            Overlap::Outside => Overlap::Outside,
+        match (self.shape, self.overlap_extent(min, max)) {
+            (Shape::Rectangle, overlap) | (_, overlap @ Overlap::Outside) => overlap,
             _ if !(min + max).is_finite() => Overlap::Partly,
-            _ => overlap(self.lasso, &corners(min, max)),
+            (Shape::Lasso(lasso), _) => overlap(lasso, &corners(min, max)),
+            (Shape::Circle(brush), _) => match brush.holds_of_rectangle(min, max) {
+                (_, true) => Overlap::Inside,
+                (true, _) => Overlap::Partly,
+                _ => Overlap::Outside,
+            },
         }
     }
 
-    /// One of its corners.
+    /// A point on it.
     pub(super) fn start(&self) -> Vec2 {
-        self.lasso.first().map_or(self.min, |point| Vec2::from(*point))
+        match self.shape {
+            Shape::Lasso([first, ..]) => Vec2::from(*first),
+            Shape::Circle(brush) => Vec2::new(self.min.x, brush.center.y),
+            _ => self.min,
+        }
     }
 
+    #[inline]
     pub(super) fn holds(&self, point: Vec2) -> bool {
-        let lasso = edges(self.lasso).map(|(from, to)| (from.into(), to.into()));
         self.overlap_extent(point, point) == Overlap::Inside
-            && (self.lasso.is_empty() || encloses(lasso, point))
+            && match self.shape {
+                Shape::Rectangle => true,
+                Shape::Lasso(lasso) => {
+                    encloses(edges(lasso).map(|(from, to)| (from.into(), to.into())), point)
+                }
+                Shape::Circle(brush) => brush.holds(point),
+            }
     }
 
     /// How far along a line segment the outline meets it, as a share, if it does.
     pub(super) fn crossing(&self, [p, q]: [Vec2; 2]) -> Option<f32> {
         let rectangle = corners(self.min, self.max).map(Vec2::into);
-        let points = if self.lasso.is_empty() { &rectangle } else { self.lasso };
+        let points = match self.shape {
+            Shape::Rectangle => &rectangle,
+            Shape::Lasso(lasso) => lasso,
+            Shape::Circle(brush) => return brush.crossing([p, q]),
+        };
         let mut sides = edges(points).map(|(from, to)| (Vec2::from(from), Vec2::from(to)));
         let (r, s) = sides.find(|side| meet(*side, (p, q)))?;
         let (across, step) = ((q - p).perp_dot(s - r), q - p);
@@ -77,11 +102,12 @@ impl Outline<'_> {
     #[inline]
     pub(super) fn overlap_polygon(&self, polygon: &[Vec2]) -> Overlap {
         let (min, max) = extent(polygon.iter().copied());
-        match (self.overlap_extent(min, max), self.lasso) {
+        match (self.overlap_extent(min, max), self.shape) {
             (Overlap::Outside, _) => Overlap::Outside,
-            (Overlap::Inside, []) => Overlap::Inside,
-            (_, []) => overlap(&corners(self.min, self.max).map(Vec2::into), polygon),
-            (_, lasso) => overlap(lasso, polygon),
+            (Overlap::Inside, Shape::Rectangle) => Overlap::Inside,
+            (_, Shape::Rectangle) => overlap(&corners(self.min, self.max).map(Vec2::into), polygon),
+            (_, Shape::Lasso(lasso)) => overlap(lasso, polygon),
+            (_, Shape::Circle(brush)) => overlap_circle(&brush, polygon),
         }
     }
 
@@ -95,6 +121,18 @@ impl Outline<'_> {
             Overlap::Outside,
             select_unpredictable(within, Overlap::Inside, Overlap::Partly),
         )
+    }
+}
+
+fn overlap_circle(brush: &Brush, polygon: &[Vec2]) -> Overlap {
+    if polygon.iter().all(|corner| brush.holds(*corner)) {
+        Overlap::Inside
+    } else if edges(polygon).any(|side| brush.touches(side))
+        || encloses(edges(polygon), brush.center)
+    {
+        Overlap::Partly
+    } else {
+        Overlap::Outside
     }
 }
 

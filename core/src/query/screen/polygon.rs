@@ -19,6 +19,12 @@ pub(super) struct Segment {
     pub(super) to: Vec3,
 }
 
+/// The number here of the side that runs from a corner to the next, and that starts at that corner.
+#[inline(always)]
+pub(super) fn side_from(corner: usize) -> usize {
+    (corner + 1) % 3
+}
+
 const SIDES: &[Segment; 3] = &[
     Segment { from: Vec3::Z, to: Vec3::X },
     Segment { from: Vec3::X, to: Vec3::Y },

@@ -76,6 +76,23 @@ pub(super) fn tolerance_at(world: &World<'_>, hit: &Hit) -> Option<f32> {
     Some(tolerance(part, rounding(part)))
 }
 
+/// The first hit on the way from the camera to a point, which is seen at a place on the screen, if
+/// the point is behind it by more than a tolerance.
+#[inline]
+pub(super) fn first_before(
+    world: &World<'_>,
+    view: &View<'_>,
+    (point, screen): (Vec3, Vec2),
+    tolerance: impl FnOnce(&Hit) -> Option<f32>,
+) -> Option<Hit> {
+    let mut query = view.ray(screen);
+    let distance = (point - query.shape.origin()).dot(query.shape.direction());
+    query.shape = query.shape.within(0.0, distance);
+    let first = ray::closest(&Scope::World(*world), &query)?;
+    let gap = first.normal.dot(point - first.point).abs();
+    (gap > tolerance(&first)? + ROUNDING * distance).then_some(first)
+}
+
 fn patience(view: &View<'_>) -> u32 {
     if view.rules.filter.is_some() { PATIENCE_WITH_FILTER } else { PATIENCE }
 }

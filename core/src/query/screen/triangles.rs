@@ -8,7 +8,7 @@ use super::bounds::{
 use super::section::Section;
 use super::spheres;
 use super::view::{Projected, ScreenTest, View};
-use crate::bvh::traverse;
+use crate::bvh::{ChildSlot, Tree, traverse};
 use crate::camera::{ClipPoint, Projector};
 use crate::geometry::float::{ROUNDING, is_moderate, max, normalize, sqrt};
 use crate::geometry::{Aabb, Triangle};
@@ -29,7 +29,8 @@ pub(super) struct PartView<'a, 'w> {
     pub(super) projector: &'a Projector,
     /// `None` if it has only spheres.
     surface: Option<&'a Surface<'a>>,
-    /// Whether nothing can have made its triangles degenerate since they were baked.
+    /// Whether nothing can have made its triangles degenerate since they were baked. Lines and
+    /// points have no area to lose.
     pub(super) is_solid: bool,
     pub(super) section: Section<'a>,
 }
@@ -92,9 +93,10 @@ impl<'a, 'w> PartView<'a, 'w> {
         (instance, part): (InstanceId, &'a Part<'w>),
         surface: &'a Surface<'a>,
     ) -> Self {
-        let is_solid = !(part.deforms()
-            || part.transform_in_model().is_singular()
-            || part.model.to_world.is_singular());
+        let is_solid = part.mesh().is_thin()
+            || !(part.deforms()
+                || part.transform_in_model().is_singular()
+                || part.model.to_world.is_singular());
         let section = Section::new(view.rules.planes);
         Self { view, instance, part, projector, surface: Some(surface), is_solid, section }
     }
@@ -112,6 +114,12 @@ impl<'a, 'w> PartView<'a, 'w> {
     #[inline(always)]
     pub(super) fn has_only_spheres(&self) -> bool {
         cfg!(feature = "spheres") && self.surface.is_none()
+    }
+
+    /// Whether it is of lines or points.
+    #[inline(always)]
+    pub(super) fn is_thin(&self) -> bool {
+        self.part.mesh().is_thin()
     }
 
     /// Forgets the planes that keep all of it. Returns false if one removes all of it.
@@ -200,10 +208,10 @@ impl<'a, 'w> PartView<'a, 'w> {
         }
     }
 
-    /// Its tree, if that is compact and rigid.
+    /// Its tree, if that is compact, rigid and of triangles.
     #[inline(always)]
     pub(super) fn grid(&self) -> Option<&'a compact::Tree<'a>> {
-        self.surface?.on_grid()
+        self.surface?.on_grid().filter(|_| !self.is_thin())
     }
 
     /// Whether no plane cuts it, if it is rigid.
@@ -243,9 +251,12 @@ impl<'a, 'w> PartView<'a, 'w> {
     /// The triangle of a leaf that has this index in the source.
     pub(super) fn find(&self, address: u32, id: u32) -> Option<ProjectedTriangle> {
         let cluster = &self.surface?.cluster(address);
-        let leaf = self.leaf(address, cluster);
-        let (lane, _) = leaf.cluster.lanes().find(|(lane, _)| leaf.cluster.id(*lane) == id)?;
-        Some(leaf.triangle(lane))
+        Some(self.leaf(address, cluster).triangle(cluster.lane_of(id)?))
+    }
+
+    /// The same, for the leaf in a slot of its tree.
+    pub(super) fn find_in(&self, at: ChildSlot, id: u32) -> Option<ProjectedTriangle> {
+        self.find(self.surface?.link(at).address(), id)
     }
 
     #[inline(always)]
@@ -300,14 +311,23 @@ impl<'a, 'w> PartView<'a, 'w> {
         }
         let (ray, in_world) = (self.view.camera.ray_on_screen(screen)?, self.in_world(triangle));
         let (Self { instance, part, .. }, normal) = (self, self.normal(triangle));
+        let weights = part.topology().fold_weights(weights);
         Some(Hit::on_triangle(*instance, part, &ray, (triangle.id, &in_world), weights, normal))
+    }
+
+    /// Whether culling and the filter leave a point of a triangle, which is seen at a cursor position.
+    #[inline]
+    pub(super) fn admits(&self, triangle: &ProjectedTriangle, weights: Vec3, cursor: Vec2) -> bool {
+        let (rules, screen) = (self.view.rules, self.view.camera.input().apply(cursor));
+        rules.admit_all()
+            || self.hit(triangle, weights, screen).is_some_and(|hit| rules.admit(&hit))
     }
 
     /// The unit normal of a triangle's front, in the world.
     #[cfg_attr(not(small_stack), inline)]
     #[cfg_attr(small_stack, inline(never))]
     pub(super) fn normal(&self, triangle: &ProjectedTriangle) -> Option<Vec3> {
-        let part = self.part;
+        let part = Some(self.part).filter(|_| !self.is_thin())?;
         normalize(if self.is_solid || !CAN_MOVE {
             Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {

@@ -7,12 +7,15 @@ use glam::Vec2;
 use super::bounds::{Clipping, Extent, ScreenBounds, rank_boxes};
 use crate::bvh::{BoxTest, Node, Ranks};
 use crate::camera::{Camera, InputTransform, Projector};
-use crate::geometry::Ray;
 use crate::geometry::float::length;
+use crate::geometry::{Aabb, Ray};
 use crate::query::options::{Query, Rules};
 
 /// How a query on the screen judges what it sees.
 pub(super) trait ScreenTest: Copy {
+    /// How far outside a box it may want something, in sizes of the box.
+    const OVERHANG: f32 = 0.0;
+
     /// How far from the origin of the picture it may want anything, along either axis.
     #[inline(always)]
     fn reach(&self, _limit: f32) -> f32 {
@@ -56,6 +59,15 @@ impl<T: ScreenTest> BoxTest for Projected<'_, T> {
         let Self { projector, clipping, test } = self;
         if test.is_settled() {
             return 0;
+        }
+        if T::OVERHANG > 0.0 {
+            return ranks.one_by_one(node, slots, |bounds| {
+                let grown = Aabb::around(bounds.center(), bounds.size() * (0.5 + T::OVERHANG));
+                test.rank(
+                    &ScreenBounds::new(projector, &grown).filter(|_| !bounds.is_empty())?,
+                    limit,
+                )
+            });
         }
         let extent = &test.extent(limit);
         let wanted = rank_boxes(projector, *clipping, extent, node, slots, ranks, |bounds| {

@@ -27,6 +27,12 @@ pub(super) trait ScreenQuery<'w> {
         f32::INFINITY
     }
 
+    /// Whether it is shown lines and points too.
+    #[inline(always)]
+    fn takes_thin(&self) -> bool {
+        false
+    }
+
     fn visit(&mut self, part: &PartView<'_, 'w>);
 }
 
@@ -152,6 +158,13 @@ impl<'a, 'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'a, Q> {
     fn triangles(&mut self, projector: &Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {
         if let Some(part) = &target.part() {
             self.show(&mut PartView::new(self.view, projector, (target.instance, part), surface));
+        }
+    }
+
+    #[inline(always)]
+    fn thin(&mut self, projector: &Projector, target: Target<'_, 'w>, surface: &Surface<'_>) {
+        if self.query.takes_thin() {
+            self.triangles(projector, target, surface);
         }
     }
 }

@@ -40,6 +40,14 @@ impl Window {
         (!columns.is_empty() && !rows.is_empty()).then_some([columns, rows])
     }
 
+    /// Whether it has every pixel of another.
+    pub(super) fn covers(&self, &Self { x, y, width, height }: &Self) -> bool {
+        let [columns, rows] = [x..x.saturating_add(width), y..y.saturating_add(height)];
+        columns.is_empty()
+            || rows.is_empty()
+            || self.clip(columns.clone(), rows.clone()) == Some([columns, rows])
+    }
+
     /// Where a row of the window starts in a buffer, less the window's first column.
     #[inline(always)]
     pub(super) fn row_offset(&self, y: u32) -> usize {
