@@ -121,10 +121,9 @@ impl<'a> Plan<'a> {
         });
         let clips = has_clips.then(|| cursor.take(baker.clips.len(), 4));
         let notes = (notes_len != 0).then(|| cursor.take(notes_len, 4));
-        let details = baker.details.map(|steps| {
-            let (start, _) = cursor.take(0, 4);
-            cursor.take((steps.write)(&baker, scratch.shared, &mut [], start), 4)
-        });
+        let details = baker
+            .details
+            .map(|steps| cursor.take((steps.write)(&baker, scratch.shared, &mut []), 4));
         let thin = has_thin.then(|| cursor.take(0, 4));
         let optional = OptionalSections { maps, clips, notes, details, thin };
         let pose = PoseLayout::new(counts);
@@ -186,8 +185,8 @@ impl<'a> Plan<'a> {
         let Self { baker, scratch, optional, .. } = self;
         let OptionalSections { maps, clips, details, .. } = *optional;
         let details = baker.details.zip(details);
-        if let Some((steps, (start, _))) = details {
-            (steps.write)(baker, scratch.shared, file, start);
+        if let Some((steps, (start, len))) = details {
+            (steps.write)(baker, scratch.shared, Span::from_bytes(start, len).of_mut(file));
         }
         let [nodes, parts, meshes, joints, names, ..] =
             Section::STANDARD.map(|section| File(file).span(section));

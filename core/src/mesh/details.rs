@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use glam::{Vec2, Vec3};
 
 use crate::bvh::ChildSlot;
-use crate::bytes::{Encoded, Writer, encode_struct};
+use crate::bytes::{Encoded, Writer, encode_struct, record};
 use crate::format::{self, File};
 use crate::geometry::{Aabb, Circle};
 
@@ -17,7 +17,7 @@ pub(crate) const TAG: u32 = u32::from_le_bytes(*b"DETL");
 /// No face, circle or slot.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// Where some values are: their start in words from that of the file, and their number.
+/// Where some values are: their start in words from that of the section, and their number.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<T> {
     start: u32,
@@ -52,16 +52,16 @@ impl<T: Encoded> Table<T> {
         Self { start, count, values: PhantomData }
     }
 
-    /// Where a value is in the file.
+    /// Where a value is in the section.
     pub(crate) fn offset(self, index: u32) -> usize {
         (self.start as usize).wrapping_mul(4).wrapping_add((index as usize).wrapping_mul(T::LEN))
     }
 
     /// Empty if it is out of range.
     #[inline]
-    pub(crate) fn of(self, file: File<'_>) -> Values<'_, T> {
+    pub(crate) fn of(self, section: &[u8]) -> Values<'_, T> {
         let len = (self.count as usize).saturating_mul(T::LEN);
-        let bytes = file.0.get((self.start as usize).saturating_mul(4)..);
+        let bytes = section.get((self.start as usize).saturating_mul(4)..);
         Values(bytes.and_then(|bytes| bytes.get(..len)).unwrap_or_default(), PhantomData)
     }
 }
@@ -139,16 +139,16 @@ encode_struct!(DetailRecord {
 });
 
 impl DetailRecord {
-    /// That of a mesh, if the file has the section.
+    /// The section, if the file has it, and the record of a mesh.
     #[inline]
-    pub(crate) fn get(file: File<'_>, mesh: u32) -> Option<Self> {
+    pub(crate) fn get(file: File<'_>, mesh: u32) -> Option<(&[u8], Self)> {
         let section = file.find(TAG)?.of(format::trim(file.0)?);
-        crate::bytes::record::<{ Self::LEN }>(section, mesh).map(|it| Self::read(it, 0))
+        record::<{ Self::LEN }>(section, mesh).map(|it| (section, Self::read(it, 0)))
     }
 
     /// The record of a side that is a crease.
-    pub(crate) fn crease(&self, file: File<'_>, side: Side) -> Option<CreaseRecord> {
-        let creases = self.creases.of(file);
+    pub(crate) fn crease(&self, section: &[u8], side: Side) -> Option<CreaseRecord> {
+        let creases = self.creases.of(section);
         let (mut low, mut high) = (0, creases.len());
         while low < high {
             let middle = low + (high - low) / 2;

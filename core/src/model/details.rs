@@ -7,13 +7,14 @@ use super::records::{JointRecord, NodeId};
 use crate::bytes::{Encoded, record};
 use crate::format::Section;
 use crate::geometry::{Circle, Triangle, transform_normal};
-use crate::mesh::details::{DetailRecord, Mark, Side, Table, TriangleRecord, Values};
+use crate::mesh::details::{CreaseRecord, DetailRecord, Mark, Side, Table, TriangleRecord, Values};
 use crate::mesh::{Leaf, MapRecord};
 
 #[derive(Clone, Copy)]
 pub(crate) struct PartDetails<'a> {
     pub(crate) part: Part<'a>,
     pub(crate) record: DetailRecord,
+    section: &'a [u8],
 }
 
 impl<'a> Part<'a> {
@@ -42,13 +43,16 @@ impl<'a> Part<'a> {
 impl<'a> PartDetails<'a> {
     #[inline]
     pub(crate) fn new(part: &Part<'a>) -> Option<Self> {
-        DetailRecord::get(part.model.file, part.record().mesh)
-            .map(|record| Self { part: *part, record })
+        DetailRecord::get(part.model.file, part.record().mesh).map(|(section, record)| Self {
+            part: *part,
+            record,
+            section,
+        })
     }
 
     #[inline]
     pub(crate) fn read<T: Encoded>(&self, table: Table<T>) -> Values<'a, T> {
-        table.of(self.part.model.file)
+        table.of(self.section)
     }
 
     #[inline]
@@ -60,6 +64,10 @@ impl<'a> PartDetails<'a> {
     #[inline]
     pub(crate) fn sides(&self, id: u32, mark: Mark) -> u32 {
         self.triangle(id).map_or(0, |triangle| triangle.marks.sides(mark))
+    }
+
+    pub(crate) fn crease(&self, side: Side) -> Option<CreaseRecord> {
+        self.record.crease(self.section, side)
     }
 
     /// The source's indices of a triangle's vertices.
@@ -91,7 +99,7 @@ impl<'a> PartDetails<'a> {
 
     /// In the world, that of the chain which a side is in.
     pub(crate) fn circle_at(&self, side: Side) -> Option<Circle> {
-        let crease = self.record.crease(self.part.model.file, side).filter(|_| self.is_rigid())?;
+        let crease = self.crease(side).filter(|_| self.is_rigid())?;
         self.read(self.record.circles)
             .get(crease.circle)?
             .circle

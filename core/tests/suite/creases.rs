@@ -131,7 +131,7 @@ fn a_box_snaps_to_its_own_edges_corners_and_midpoints() {
             assert_eq!(point(middle, Snap::Corner), None);
         }
         assert_eq!(point([-1.0, 1.0, -1.0], Snap::Corner), None, "it is occluded");
-        assert_eq!(point([-1.0, 0.0, -1.0], Snap::Crease), None, "it is occluded");
+        assert_eq!(point([-1.0, 1.0, -0.6], Snap::Crease), None, "it is occluded");
         assert_eq!(point([0.2, 0.2, 1.0], Snap::Crease), None);
         assert_near(point([0.2, 0.2, 1.0], Snap::Vertex).unwrap(), [0.2, 0.2, 1.0], 1e-4);
         assert_eq!(point([0.0, 0.0, 1.0], Snap::Center), None);

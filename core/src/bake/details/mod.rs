@@ -24,9 +24,10 @@ use crate::mesh::{Leaf, MapRecord, Mesh};
 /// As pointers, so that only a program that bakes details links them.
 pub(super) struct DetailSteps {
     pub(super) scratch_len: fn(&Baker<'_>) -> usize,
-    /// Writes the section at a place in a file, and returns its length. Given no file, it measures.
-    pub(super) write: fn(&Baker<'_>, &mut [u32], &mut [u8], usize) -> usize,
-    /// Notes in the section at that place where each triangle of a mesh is in its finished tree.
+    /// Writes the section, and returns its length. Given no bytes, it measures.
+    pub(super) write: fn(&Baker<'_>, &mut [u32], &mut [u8]) -> usize,
+    /// Notes where each triangle of a mesh is in its finished tree, given the file and the section's
+    /// start.
     pub(super) write_slots: fn(&mut [u8], usize, u32, &MapRecord) -> Option<()>,
 }
 
@@ -84,14 +85,14 @@ fn scratch_len(baker: &Baker<'_>) -> usize {
     baker.meshes.iter().map(|data| Size::of(baker, data).scratch_len()).max().unwrap_or(0)
 }
 
-fn write(baker: &Baker<'_>, scratch: &mut [u32], file: &mut [u8], start: usize) -> usize {
-    let out = &mut Writer::new(file);
-    out.skip(start.saturating_add(baker.meshes.len().saturating_mul(DetailRecord::LEN)));
+fn write(baker: &Baker<'_>, scratch: &mut [u32], section: &mut [u8]) -> usize {
+    let out = &mut Writer::new(section);
+    out.skip(baker.meshes.len().saturating_mul(DetailRecord::LEN));
     for (index, data) in baker.meshes.iter().enumerate() {
         let record = write_mesh(baker, data, scratch, out);
-        out.put_at(start + index * DetailRecord::LEN, record);
+        out.put_at(index * DetailRecord::LEN, record);
     }
-    out.position() - start
+    out.position()
 }
 
 fn write_mesh<'a>(
@@ -150,7 +151,7 @@ fn write_slots(file: &mut [u8], start: usize, index: u32, map: &MapRecord) -> Op
     let record = Mesh::new(File(file), index)?.record();
     for at in record.layout()?.slots(record.nodes) {
         let Some(leaf) = map.whole_leaf(Mesh::new(File(file), index)?, at) else { continue };
-        for place in leaf.lanes().map(|(lane, _)| triangles.offset(leaf.id(lane))) {
+        for place in leaf.lanes().map(|(lane, _)| start + triangles.offset(leaf.id(lane))) {
             TriangleRecord { slot: at.pack(), ..Encoded::read(file, place) }.write(file, place);
         }
     }

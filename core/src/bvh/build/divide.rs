@@ -25,6 +25,15 @@ pub(super) fn in_half(items: &mut [Item]) -> usize {
     half
 }
 
+/// The cut near the median that leaves whole leaves and nodes on one side, for over eight items of
+/// which any eight fit in a leaf.
+pub(super) fn in_eights(items: &mut [Item]) -> usize {
+    let unit = if items.len() > 64 { 64 } else { 8 };
+    let cut = items.len().div_ceil(unit) / 2 * unit;
+    divide_at(items, cut, |item| Bounds::of_item(item).middle());
+    cut
+}
+
 /// Moves the `count` items that are lowest along their longest axis to the front.
 pub(crate) fn divide_at<T: Copy>(items: &mut [T], count: usize, middle: impl Fn(&T) -> Vec3A) {
     let (mut undecided, mut wanted) = (items, count);

@@ -34,7 +34,7 @@ pub(crate) const TASK_SIZE: usize = 4096;
 pub(crate) struct Builder<'a> {
     /// Whether two to eight items may share a leaf.
     pub(crate) fit_in_leaf: &'a (dyn Fn(&[Item]) -> bool + Sync),
-    /// How many items a leaf is expected to hold.
+    /// How many items a leaf is expected to hold. If that is all eight, the leaves are filled.
     pub(crate) items_per_leaf: u32,
     pub(crate) join: Join,
     /// Is told each number of items that have found their leaves.
@@ -80,10 +80,12 @@ impl Builder<'_> {
             return Subtree { bounds: Bounds::of(items), ..Subtree::default() };
         }
         let height_if_balanced = usize::BITS - (count - 1).leading_zeros();
-        let cut = if height_if_balanced < room {
-            divide::by_area(items, self.items_per_leaf, scale)
-        } else {
+        let cut = if height_if_balanced >= room {
             divide::in_half(items)
+        } else if self.items_per_leaf == 8 && (9..=512).contains(&count) {
+            divide::in_eights(items)
+        } else {
+            divide::by_area(items, self.items_per_leaf, scale)
         };
 
         let [left, right] = self.both_sides(items, forks, cut, room - 1, scale).unwrap_or_default();

@@ -166,8 +166,7 @@ fn midpoint(finger: &Sighted<'_>) -> Option<Snapped> {
 }
 
 fn try_midpoint(search: &mut Nearest<'_>, polygon: &Polygon<'_, '_>, side: Side) -> Option<bool> {
-    let part = polygon.part.part;
-    let share = PartDetails::new(part)?.record.crease(part.model.file, side)?.midpoint;
+    let share = PartDetails::new(polygon.part.part)?.crease(side)?.midpoint;
     let [from, to] = side.ends(Vec3::AXES);
     let weights = from * (1.0 - share) + to * share;
     polygon.clip(Segment { from: weights, to: weights })?;
