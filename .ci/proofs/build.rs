@@ -4,7 +4,7 @@
 use std::{env, error::Error, fs};
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Baker, Layout, NodeData, NodeId};
+use raypick_core::{Baker, Layout, MeshData, NodeData, NodeId, Topology};
 use raypick_testkit::{Limb, Mesh, bake};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -22,6 +22,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     let bulge: Vec<_> = limb.mesh.positions.iter().map(|p| p.with_y(0.0)).map(Vec3::into).collect();
     let targets = [&bulge[..]];
+    let (arc, dots) = (Mesh::washer(9), Mesh::icosphere(1));
+    let normals: Vec<_> = arc.positions.iter().map(Vec3::to_array).collect();
+    let uvs: Vec<_> = arc.positions.iter().map(|p| [p.x, p.y]).collect();
+    let detailed = [
+        arc.data().normals(&normals).uvs(&uvs),
+        MeshData::new(&cube.positions).topology(Topology::Lines),
+        MeshData::new(&dots.positions).topology(Topology::Points),
+    ];
 
     for (name, layout) in [("fast", Layout::Fast), ("compact", Layout::Compact)] {
         let rigid = bake(Baker::new(&meshes).nodes(&nodes).layout(layout).spheres(4))?;
@@ -29,6 +37,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let morphing = limb.data().morph_targets(&targets);
         let limb = limb.with_baker_of(morphing, |baker| bake(baker.layout(layout).spheres(4)))?;
         fs::write(format!("{out}/limb-{name}.rpk"), limb.as_bytes())?;
+        let detailed = bake(Baker::new(&detailed).layout(layout).details())?;
+        fs::write(format!("{out}/detailed-{name}.rpk"), detailed.as_bytes())?;
     }
     match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "none" => println!("cargo::rustc-link-arg-bin=same-bits=-Tboard.x"),

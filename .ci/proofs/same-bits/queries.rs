@@ -11,7 +11,7 @@ use crate::random::Random;
 /// More than one node holds, so that the scene's tree has two levels.
 pub type Scene<'a> = FixedScene<'a, 10>;
 
-type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
+pub type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 
 /// A name, a number of rounds, and the query.
 pub const ALL: [(&str, u32, Ask); 15] = [
@@ -33,10 +33,10 @@ pub const ALL: [(&str, u32, Ask); 15] = [
 ];
 
 pub struct Round<'a> {
-    scene: &'a Scene<'a>,
+    pub scene: &'a Scene<'a>,
     kernel: Kernel,
-    camera: Camera,
-    cursor: Vec2,
+    pub camera: Camera,
+    pub cursor: Vec2,
     /// A direction, for the queries that need one more.
     way: Vec3,
 }
@@ -65,11 +65,11 @@ impl<'a> Round<'a> {
         Ok(Self { scene, kernel, camera, cursor, way: random.direction() })
     }
 
-    fn ray(&self) -> Query<'static> {
+    pub fn ray(&self) -> Query<'static> {
         Query::new(self.camera.ray(self.cursor)).kernel(self.kernel)
     }
 
-    fn finger(&self) -> Result<Fingertip<'_>> {
+    pub fn finger(&self) -> Result<Fingertip<'_>> {
         Fingertip::new(&self.camera, self.cursor, 12.0)
     }
 }

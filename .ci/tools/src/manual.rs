@@ -9,6 +9,10 @@ mod readme {}
 mod methods {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/details.md")]
+mod details {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/scenes.md")]
 mod scenes {}
 

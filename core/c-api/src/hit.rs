@@ -24,7 +24,8 @@ pub struct RaypickHit {
     pub node: u32,
     /// Which of the node's meshes it is.
     pub primitive: u32,
-    /// The index of the triangle in its source mesh, or `RAYPICK_NONE` if a sphere was hit.
+    /// The index of the triangle in its source mesh, or that of the line or the point.
+    /// `RAYPICK_NONE` if a sphere was hit.
     pub triangle: u32,
     /// From the ray's origin. A camera's rays start on its near plane.
     pub distance: f32,

@@ -60,7 +60,7 @@ impl RaypickIdBuffer {
 
     /// # Safety
     /// The memory of the buffer and of its scene is still there, and does not change meanwhile.
-    unsafe fn get(&self) -> Result<IdBuffer<'_>> {
+    pub(crate) unsafe fn get(&self) -> Result<IdBuffer<'_>> {
         ensure(self.tag == Self::TAG, RAYPICK_ERROR_UNINITIALIZED)?;
         let raster = self.window.raster(&self.camera);
         // SAFETY: the caller's promise.

@@ -49,9 +49,13 @@ mod options;
 
 mod pick;
 
-mod select;
+mod details;
+
+mod finger;
 
 mod id_buffer;
+
+mod select;
 
 mod id_color;
 

@@ -62,7 +62,13 @@ pub struct RaypickPartInfo {
     pub primitive: u32,
     /// The number of triangles in its source.
     pub triangle_count: u32,
-    reserved: [u32; 13],
+    /// The number of its lines.
+    pub line_count: u32,
+    /// The number of its points.
+    pub point_count: u32,
+    /// The number of its faces, or `RAYPICK_NONE` unless it was baked with its details.
+    pub face_count: u32,
+    reserved: [u32; 10],
 }
 
 /// C keeps the bytes for as long as it uses the model, which is all that `'static` means here.
@@ -195,6 +201,9 @@ pub extern "C" fn raypick_model_part(
             node: part.node().0,
             primitive: part.primitive(),
             triangle_count: part.triangle_count(),
+            line_count: part.line_count(),
+            point_count: part.point_count(),
+            face_count: part.faces().map_or(RAYPICK_NONE, |faces| faces.len() as u32),
             reserved: [0; _],
         })
     })

@@ -1,9 +1,10 @@
-//! Triangles and colours, for the caller's own renderer.
+//! Triangles, lines and colours, for the caller's own renderer.
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use raypick_core::{InstanceId, PartId};
+use raypick_core::glam::Vec3;
+use raypick_core::{InstanceId, Part, PartId, Triangle};
 
 use crate::model::RaypickModel;
 use crate::scene::{RaypickInstance, RaypickScene};
@@ -44,21 +45,99 @@ pub unsafe extern "C" fn raypick_scene_triangles(
     context: *mut c_void,
 ) -> RaypickStatus {
     run(|| {
-        let visit = given(visit)?;
-        let instance = given(scene)?.get()?.instance(InstanceId::from_bits(instance))?;
-        let part = instance.part(PartId(part)).ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))?;
-        let flags = if part.is_mirrored() { RAYPICK_TRIANGLE_MIRRORED } else { 0 };
-        let (mut count, mut wants_more) = (0, true);
-        for (index, triangle) in part.triangles() {
-            ensure(wants_more, RAYPICK_MORE)?;
-            let corners = triangle.corners.map(Into::into);
-            let triangle = RaypickTriangle { corners, index, flags, reserved: [0; _] };
-            // SAFETY: C vouches for its function and the context.
-            wants_more = unsafe { visit(&triangle, context) };
-            count += 1;
-        }
-        listed(count, false)
+        let part = &part_of(scene, instance, part)?;
+        // SAFETY: C vouches for its function and the context.
+        unsafe { visit_triangles(part, part.triangles(), visit, context) }
     })
+}
+
+/// A line, a point or an edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct RaypickLine {
+    /// In the world. A point has itself at both.
+    pub ends: [[f32; 3]; 2],
+    /// Its index in the source mesh, as in a hit, or `RAYPICK_NONE` for an edge.
+    pub index: u32,
+    reserved: [u32; 5],
+}
+
+/// As `RaypickTriangleVisitor`.
+pub type RaypickLineVisitor =
+    Option<unsafe extern "C" fn(line: *const RaypickLine, context: *mut c_void) -> bool>;
+
+/// As `raypick_scene_triangles`, for a part that is made of lines or points.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_scene_lines(
+    scene: Option<&RaypickScene>,
+    instance: RaypickInstance,
+    part: u32,
+    visit: RaypickLineVisitor,
+    context: *mut c_void,
+) -> RaypickStatus {
+    run(|| {
+        let part = part_of(scene, instance, part)?;
+        let points = part.points().map(|(index, point)| (index, [point; 2]));
+        // SAFETY: C vouches for its function and the context.
+        unsafe { visit_lines(part.lines().chain(points), visit, context) }
+    })
+}
+
+pub(crate) fn part_of(
+    scene: Option<&RaypickScene>,
+    instance: RaypickInstance,
+    part: u32,
+) -> Result<Part<'_>> {
+    let instance = given(scene)?.get()?.instance(InstanceId::from_bits(instance))?;
+    instance.part(PartId(part)).ok_or(Stop(RAYPICK_ERROR_NOT_FOUND))
+}
+
+/// # Safety
+/// `visit` can be called with `context`, here and in the next two.
+pub(crate) unsafe fn visit_triangles(
+    part: &Part<'_>,
+    triangles: impl Iterator<Item = (u32, Triangle)>,
+    visit: RaypickTriangleVisitor,
+    context: *mut c_void,
+) -> Result {
+    let flags = if part.is_mirrored() { RAYPICK_TRIANGLE_MIRRORED } else { 0 };
+    let triangles = triangles.map(|(index, triangle)| RaypickTriangle {
+        corners: triangle.corners.map(Into::into),
+        index,
+        flags,
+        reserved: [0; _],
+    });
+    // SAFETY: the caller's promise.
+    unsafe { visit_each(triangles, given(visit)?, context) }
+}
+
+pub(crate) unsafe fn visit_lines(
+    lines: impl Iterator<Item = (u32, [Vec3; 2])>,
+    visit: RaypickLineVisitor,
+    context: *mut c_void,
+) -> Result {
+    let lines = lines.map(|(index, ends)| RaypickLine {
+        ends: ends.map(Into::into),
+        index,
+        reserved: [0; _],
+    });
+    // SAFETY: the caller's promise.
+    unsafe { visit_each(lines, given(visit)?, context) }
+}
+
+unsafe fn visit_each<T>(
+    items: impl Iterator<Item = T>,
+    visit: unsafe extern "C" fn(*const T, *mut c_void) -> bool,
+    context: *mut c_void,
+) -> Result {
+    let (mut count, mut wants_more) = (0, true);
+    for item in items {
+        ensure(wants_more, RAYPICK_MORE)?;
+        // SAFETY: the caller's promise.
+        wants_more = unsafe { visit(&item, context) };
+        count += 1;
+    }
+    listed(count, false)
 }
 
 /// The base colour that a part was baked with, as sRGB and alpha, or `RAYPICK_NOTHING`.

@@ -365,7 +365,7 @@ static void dynamic_meshes(void) {
     const uint32_t last = 3, beyond = 4;
     for (uint32_t quick = 0; quick <= RAYPICK_BAKE_QUICK; quick += RAYPICK_BAKE_QUICK) {
         size_t scratch_size, capacity, size;
-        mesh.flags = 4;
+        mesh.flags = 1u << 30;
         CHECK(raypick_bake_scratch_bytes(&mesh, &scratch_size) == RAYPICK_ERROR_ARGUMENT);
         mesh.flags = RAYPICK_BAKE_DYNAMIC | quick;
         OK(raypick_bake_scratch_bytes(&mesh, &scratch_size));
@@ -400,11 +400,108 @@ static void dynamic_meshes(void) {
 #endif
 }
 
+static bool count_triangle(const RaypickTriangle *triangle, void *total) {
+    (void)triangle;
+    return ++*(size_t *)total > 0;
+}
+
+static bool count_line(const RaypickLine *line, void *total) {
+    (void)line;
+    return ++*(size_t *)total > 0;
+}
+
+// The arm was baked without details.
+static void missing_details(void) {
+    RaypickDetails details;
+    RaypickSnapped snapped;
+    RaypickSelected selected[40];
+    const uint32_t kinds[2] = {RAYPICK_TO_CORNER, RAYPICK_TO_VERTEX};
+    const RaypickFinger finger = {.center = {160, 120}, .radius = 400};
+    RaypickRegion region = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_FACES};
+    float area;
+    OK(raypick_pick(scene, &at_forearm, NULL, &hit));
+    CHECK(raypick_scene_details(scene, &hit, &details) == RAYPICK_NOTHING);
+    CHECK(raypick_scene_face_area(scene, arm, 0, 0, &area) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_face_triangles(scene, arm, 0, 0, count_triangle, &count) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_face_outline(scene, arm, 0, 0, count_line, &count) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_creases(scene, arm, 0, count_line, &count) == RAYPICK_NOTHING);
+    CHECK(raypick_scene_lines(scene, arm, 0, count_line, &count) == RAYPICK_NOTHING);
+    OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
+    OK(raypick_snap(scene, &camera, &finger, kinds, 2, NULL, &snapped));
+    CHECK(snapped.kind == RAYPICK_TO_VERTEX && snapped.radius == 0);
+    CHECK(raypick_select(scene, &camera, &region, NULL, selected, 40, &count) == RAYPICK_ERROR_UNSUPPORTED);
+}
+
+#if __STDC_HOSTED__
+// Gives the arm's instance a model of one mesh.
+static void show(const RaypickMesh *mesh, const RaypickAttributes *attributes) {
+    size_t scratch_size, size;
+    OK(raypick_bake_scratch_bytes(mesh, &scratch_size));
+    MEMORY(scratch, scratch_size);
+    MEMORY(bytes, 4096);
+    OK(raypick_bake_with(mesh, attributes, scratch, scratch_size, bytes, 4096, &size));
+    OK(raypick_model_open(bytes, size, &model));
+    OK(raypick_scene_replace_model(scene, arm, &model));
+}
+#endif
+
+static void details_and_lines(void) {
+#if __STDC_HOSTED__
+    const float corners[12] = {-1, 2, 1, 1, 2, 1, 1, 3, 1, -1, 3, 1}, uvs[8] = {0, 0, 1, 0, 1, 1, 0, 1};
+    const uint32_t indices[6] = {0, 1, 2, 0, 2, 3}, kinds[2] = {RAYPICK_TO_CENTER, RAYPICK_TO_MIDPOINT};
+    RaypickMesh mesh = {corners, 4, indices, 2, RAYPICK_BAKE_DETAILS, {0}};
+    const RaypickAttributes attributes = {.name = "sign", .uvs = uvs};
+    RaypickDetails details;
+    RaypickPartInfo part;
+    float area;
+    show(&mesh, &attributes);
+    OK(raypick_pick(scene, &at_forearm, NULL, &hit));
+    OK(raypick_scene_details(scene, &hit, &details));
+    CHECK(details.mesh_name_length == 4 && details.mesh_name[0] == 's' && details.material_length == 0);
+    CHECK(details.flags == RAYPICK_HAS_UV && is_near(details.uv[0], 0.525f) && is_near(details.uv[1], 0.5f));
+    CHECK(details.vertices[2] == 2 && details.corners[2][1] == 3 && details.joint == RAYPICK_NONE);
+    OK(raypick_scene_face_area(scene, arm, 0, details.face, &area));
+    count = 0;
+    OK(raypick_scene_face_triangles(scene, arm, 0, details.face, count_triangle, &count));
+    OK(raypick_scene_face_outline(scene, arm, 0, details.face, count_line, &count));
+    OK(raypick_scene_creases(scene, arm, 0, count_line, &count));
+    CHECK(is_near(area, 2) && count == 2 + 4 + 4);
+
+    RaypickFinger finger = {.radius = 6};
+    RaypickSnapped snapped;
+    RaypickSelected selected[4];
+    OK(raypick_camera_cursor_at(&camera, (const float[]){0.02f, 2.02f, 1}, finger.center));
+    OK(raypick_snap(scene, &camera, &finger, kinds, 2, NULL, &snapped));
+    CHECK(snapped.kind == RAYPICK_TO_MIDPOINT && is_near(snapped.hit.point[0], 0) && snapped.corners[1] == 1);
+    CHECK(raypick_snap(scene, &camera, &finger, &(uint32_t){6}, 1, NULL, &snapped) == RAYPICK_ERROR_ARGUMENT);
+
+    RaypickRegion brush = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_VERTICES};
+    MEMORY(pixels, RAYPICK_ID_BUFFER_BYTES(320, 240));
+    OK(raypick_draw_ids(scene, &camera, &(RaypickWindow){0, 0, 320, 240}, NULL, pixels, RAYPICK_ID_BUFFER_BYTES(320, 240), &brush.visible));
+    OK(raypick_select(scene, &camera, &brush, NULL, selected, 4, &count));
+    CHECK(count == 4 && selected[0].element + selected[1].element + selected[2].element + selected[3].element == 6);
+
+    mesh = (RaypickMesh){corners, 4, indices, 1, RAYPICK_BAKE_LINES, {0}};
+    show(&mesh, NULL);
+    OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
+    CHECK(is_near(hit.point[1], 2) && hit.offset > 0);
+    mesh = (RaypickMesh){corners, 4, NULL, 0, RAYPICK_BAKE_POINTS, {0}};
+    show(&mesh, NULL);
+    OK(raypick_model_part(&model, 0, &part));
+    count = 0;
+    OK(raypick_scene_lines(scene, arm, 0, count_line, &count));
+    CHECK(count == 4 && part.point_count == 4 && part.triangle_count == 0 && part.face_count == RAYPICK_NONE);
+    CHECK(raypick_touch_with(scene, &camera, &finger, NULL, &hit) == RAYPICK_NOTHING);
+    finger.point_size = 400;
+    OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
+#endif
+}
+
 int main(void) {
     // Each leaves things for those after it.
     void (*const steps[])(void) = {
-        models, cameras, scenes, poses, rays, triangles, fingers, regions, foreign_ids, ids,
-        pictures, clips, fixed_meshes, dynamic_meshes,
+        models, cameras, scenes, poses, rays, triangles, fingers, regions, missing_details, foreign_ids, ids,
+        pictures, clips, fixed_meshes, dynamic_meshes, details_and_lines,
     };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");
