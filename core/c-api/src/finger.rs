@@ -118,7 +118,8 @@ pub unsafe extern "C" fn raypick_snap(
         let (numbers, rules) = unsafe { (array(kinds, kind_count)?, Rules::new(options)?) };
         let mut kinds = heapless::Vec::<Snap, { KINDS.len() }>::new();
         for number in numbers {
-            let (_, kind) = KINDS.iter().find(|it| it.0 == *number).ok_or(Stop(RAYPICK_ERROR_ARGUMENT))?;
+            let (_, kind) =
+                KINDS.iter().find(|it| it.0 == *number).ok_or(Stop(RAYPICK_ERROR_ARGUMENT))?;
             if !kinds.contains(kind) {
                 let _ = kinds.push(*kind);
             }

@@ -476,8 +476,8 @@ static void details_and_lines(void) {
     CHECK(raypick_snap(scene, &camera, &finger, &(uint32_t){6}, 1, NULL, &snapped) == RAYPICK_ERROR_ARGUMENT);
 
     RaypickRegion brush = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_VERTICES};
-    MEMORY(pixels, RAYPICK_ID_BUFFER_BYTES(320, 240));
-    OK(raypick_draw_ids(scene, &camera, &(RaypickWindow){0, 0, 320, 240}, NULL, pixels, RAYPICK_ID_BUFFER_BYTES(320, 240), &brush.visible));
+    MEMORY(pixels, RAYPICK_ID_BUFFER_BYTES(400, 400));
+    OK(raypick_draw_ids(scene, &camera, &(RaypickWindow){0, 0, 400, 400}, NULL, pixels, RAYPICK_ID_BUFFER_BYTES(400, 400), &brush.visible));
     OK(raypick_select(scene, &camera, &brush, NULL, selected, 4, &count));
     CHECK(count == 4 && selected[0].element + selected[1].element + selected[2].element + selected[3].element == 6);
 
