@@ -41,6 +41,15 @@
 // little longer.
 #define RAYPICK_BAKE_QUICK 2
 
+// Keeps what `raypick_scene_details` gives, and finds the faces and the creases.
+#define RAYPICK_BAKE_DETAILS 4
+
+// The mesh is of lines: `triangle_count` counts those, and each has two indices.
+#define RAYPICK_BAKE_LINES 8
+
+// The same for points, with one index each. If `indices` is null, every vertex is one.
+#define RAYPICK_BAKE_POINTS 16
+
 // For `RAYPICK_SCENE_BYTES`.
 #define RAYPICK_SCENE_BASE_BYTES 512
 
@@ -85,11 +94,47 @@
 // For rectangles and lassos: also selects the parts that are only partly inside.
 #define RAYPICK_CROSSING 16
 
+// In the `flags` of details: `uv` has a meaning.
+#define RAYPICK_HAS_UV 1
+
+// The same for `smooth_normal`.
+#define RAYPICK_HAS_SMOOTH_NORMAL 2
+
+// A kind for `raypick_snap`: a vertex of the mesh.
+#define RAYPICK_TO_VERTEX 0
+
+// A point of any edge of the mesh.
+#define RAYPICK_TO_EDGE 1
+
+// A point of a sharp edge. This and the next three need a model that was baked with its details.
+#define RAYPICK_TO_CREASE 2
+
+// Where creases meet, end or turn sharply.
+#define RAYPICK_TO_CORNER 3
+
+// The middle of a chain of creases between corners.
+#define RAYPICK_TO_MIDPOINT 4
+
+// The centre of a chain that is a circle or an arc.
+#define RAYPICK_TO_CENTER 5
+
 // For `RAYPICK_ID_BUFFER_BYTES`.
 #define RAYPICK_ID_BUFFER_BASE_BYTES 512
 
 // For `RAYPICK_ID_BUFFER_BYTES`.
 #define RAYPICK_ID_PIXEL_BYTES 20
+
+// What a region selects: whole parts.
+#define RAYPICK_PARTS 0
+
+// Triangles, lines and points.
+#define RAYPICK_TRIANGLES 1
+
+// Vertices. A part that was baked without its details gives `RAYPICK_ERROR_UNSUPPORTED`.
+#define RAYPICK_VERTICES 2
+
+// Faces, likewise.
+#define RAYPICK_FACES 3
 
 // In a shading's `flags`: leaves the light out, so that all of a part has just its colour.
 #define RAYPICK_FLAT 1
@@ -147,7 +192,13 @@ typedef struct RaypickPartInfo {
   uint32_t primitive;
   // The number of triangles in its source.
   uint32_t triangle_count;
-  uint32_t reserved[13];
+  // The number of its lines.
+  uint32_t line_count;
+  // The number of its points.
+  uint32_t point_count;
+  // The number of its faces, or `RAYPICK_NONE` unless it was baked with its details.
+  uint32_t face_count;
+  uint32_t reserved[10];
 } RaypickPartInfo;
 
 // Where a model's origin is in its source's coordinates.
@@ -171,6 +222,26 @@ typedef struct RaypickMesh {
   // Must be zero.
   uint32_t reserved[15];
 } RaypickMesh;
+
+// What `RAYPICK_BAKE_DETAILS` keeps of a mesh besides. Start from `{0}`: any pointer may be null.
+typedef struct RaypickAttributes {
+  // Its name, in UTF-8.
+  const char *name;
+  // That of its material.
+  const char *material;
+  // Two floats for each vertex.
+  const float *uvs;
+  // Three floats for each vertex.
+  const float *normals;
+  // For each triangle, the index of the polygon that it was cut from.
+  const uint32_t *polygons;
+  // For each vertex, its index in the source.
+  const uint32_t *source_vertices;
+  // An edge is a crease if its triangles meet at more than this. Zero stands for 30 degrees.
+  float crease_angle;
+  // Must be zero.
+  uint32_t reserved[15];
+} RaypickAttributes;
 
 // The rectangle of the screen that a camera draws, in pixels.
 typedef struct RaypickViewport {
@@ -264,6 +335,18 @@ typedef struct RaypickTriangle {
 // must not change the scene.
 typedef bool (*RaypickTriangleVisitor)(const struct RaypickTriangle *triangle, void *context);
 
+// A line, a point or an edge.
+typedef struct RaypickLine {
+  // In the world. A point has itself at both.
+  float ends[2][3];
+  // Its index in the source mesh, as in a hit, or `RAYPICK_NONE` for an edge.
+  uint32_t index;
+  uint32_t reserved[5];
+} RaypickLine;
+
+// As `RaypickTriangleVisitor`.
+typedef bool (*RaypickLineVisitor)(const struct RaypickLine *line, void *context);
+
 // A point that was picked.
 typedef struct RaypickHit {
   // Zero for a model that is picked without a scene.
@@ -274,7 +357,8 @@ typedef struct RaypickHit {
   uint32_t node;
   // Which of the node's meshes it is.
   uint32_t primitive;
-  // The index of the triangle in its source mesh, or `RAYPICK_NONE` if a sphere was hit.
+  // The index of the triangle in its source mesh, or that of the line or the point.
+  // `RAYPICK_NONE` if a sphere was hit.
   uint32_t triangle;
   // From the ray's origin. A camera's rays start on its near plane.
   float distance;
@@ -313,18 +397,67 @@ typedef struct RaypickOptions {
   size_t reserved[6];
 } RaypickOptions;
 
-// A part that was selected.
-typedef struct RaypickSelected {
-  // The instance.
-  RaypickInstance instance;
-  // The part of its model.
-  uint32_t part;
-  // The node that places that part.
-  uint32_t node;
-  // Which of the node's meshes it is.
-  uint32_t primitive;
-  uint32_t reserved[3];
-} RaypickSelected;
+// More about a hit.
+typedef struct RaypickDetails {
+  // UTF-8 in the model's bytes, with no zero at its end: print it with `%.*s`.
+  const char *mesh_name;
+  // In bytes. Zero if the mesh has no name.
+  size_t mesh_name_length;
+  // The name of its material, likewise.
+  const char *material;
+  // In bytes.
+  size_t material_length;
+  // In the world, and in the source's order.
+  float corners[3][3];
+  // The source's indices of the vertices at those corners.
+  uint32_t vertices[3];
+  // The index of the polygon that the triangle was cut from.
+  uint32_t polygon;
+  // The face that it is in, or `RAYPICK_NONE` for a line or a point.
+  uint32_t face;
+  // The node of the joint that has most weight at the point, or `RAYPICK_NONE`.
+  uint32_t joint;
+  // The texture coordinates at the point.
+  float uv[2];
+  // The vertices' normals interpolated at the point: of unit length, in the world, and posed.
+  float smooth_normal[3];
+  // `RAYPICK_HAS_` bits. Later releases may set others.
+  uint32_t flags;
+  uint32_t reserved[11];
+} RaypickDetails;
+
+// A disc on the screen. Start from `{0}`.
+typedef struct RaypickFinger {
+  // The cursor.
+  float center[2];
+  // In screen pixels.
+  float radius;
+  // Points are discs of so many pixels across. Of those that cover the centre, the front one wins.
+  float point_size;
+  // What is on one of these, and has a visible edge within the radius, wins over anything else.
+  uint32_t preferred_layers;
+  // Must be zero.
+  uint32_t reserved[7];
+} RaypickFinger;
+
+// What a finger has snapped to.
+typedef struct RaypickSnapped {
+  // The point. For a centre, the triangle is one at its circle.
+  struct RaypickHit hit;
+  // A `RAYPICK_TO_` constant.
+  uint32_t kind;
+  // The corners of the triangle, from 0 to 2, between which the edge runs. A vertex has the same
+  // one twice.
+  uint32_t corners[2];
+  // That of the circle of a centre, or of the circle that a crease or a midpoint is on. Zero if
+  // there is none.
+  float radius;
+  // The circle's centre, in the world.
+  float center[3];
+  // The unit normal of its plane.
+  float axis[3];
+  uint32_t reserved[6];
+} RaypickSnapped;
 
 // A rectangle of whole pixels of the screen.
 typedef struct RaypickWindow {
@@ -337,6 +470,38 @@ typedef struct RaypickWindow {
   // The number of rows.
   uint32_t height;
 } RaypickWindow;
+
+// A part that was selected, or an element of one.
+typedef struct RaypickSelected {
+  // The instance.
+  RaypickInstance instance;
+  // The part of its model.
+  uint32_t part;
+  // The node that places that part.
+  uint32_t node;
+  // Which of the node's meshes it is.
+  uint32_t primitive;
+  // The index of the triangle, the vertex or the face. Zero for a whole part.
+  uint32_t element;
+  uint32_t reserved[2];
+} RaypickSelected;
+
+// A shape on the screen, and what it selects. Start from `{0}`.
+typedef struct RaypickRegion {
+  // An x and a y for each cursor position.
+  const float *points;
+  // One for the centre of a circle, two for opposite corners of a rectangle, or more for a lasso.
+  size_t point_count;
+  // Unless it is null, only what can be seen counts, even triangles that are smaller than a pixel.
+  // It must cover the region, and have been drawn from the same scene, camera and options.
+  const struct RaypickIdBuffer *visible;
+  // That of a circle.
+  float radius;
+  // `RAYPICK_PARTS` or one of the three after it.
+  uint32_t elements;
+  // Must be zero.
+  uint32_t reserved[8];
+} RaypickRegion;
 
 // Gives the colour of a part, or `RAYPICK_NONE` to leave it its own. It must return, and must not
 // change the scene or touch the drawing's other arguments.
@@ -470,6 +635,15 @@ RaypickStatus raypick_bake(const struct RaypickMesh *mesh,
                            void *bytes,
                            size_t capacity,
                            size_t *size);
+
+// The same, with attributes for a mesh that has `RAYPICK_BAKE_DETAILS`. They may be null.
+RaypickStatus raypick_bake_with(const struct RaypickMesh *mesh,
+                                const struct RaypickAttributes *attributes,
+                                void *scratch,
+                                size_t scratch_size,
+                                void *bytes,
+                                size_t capacity,
+                                size_t *size);
 
 // The right-handed view matrix of a camera at `eye`. Looking along `up` works.
 RaypickStatus raypick_look_at(const float eye[3],
@@ -742,6 +916,13 @@ RaypickStatus raypick_scene_triangles(const struct RaypickScene *scene,
                                       RaypickTriangleVisitor visit,
                                       void *context);
 
+// As `raypick_scene_triangles`, for a part that is made of lines or points.
+RaypickStatus raypick_scene_lines(const struct RaypickScene *scene,
+                                  RaypickInstance instance,
+                                  uint32_t part,
+                                  RaypickLineVisitor visit,
+                                  void *context);
+
 // The base colour that a part was baked with, as sRGB and alpha, or `RAYPICK_NOTHING`.
 RaypickStatus raypick_model_part_color(const struct RaypickModel *model,
                                        uint32_t part,
@@ -796,28 +977,58 @@ RaypickStatus raypick_touch_all(const struct RaypickScene *scene,
                                 size_t capacity,
                                 size_t *count);
 
-// The parts that are wholly inside the rectangle between two cursor positions, hidden parts too,
-// in no particular order. `RAYPICK_NOTHING` if there are none, and `RAYPICK_MORE` if only
-// `capacity` of them fit. Unless there is an error, `count` is the number written.
-RaypickStatus raypick_select_rectangle(const struct RaypickScene *scene,
-                                       const struct RaypickCamera *camera,
-                                       const float from[2],
-                                       const float to[2],
-                                       const struct RaypickOptions *options,
-                                       struct RaypickSelected *parts,
-                                       size_t capacity,
-                                       size_t *count);
+// More about a hit, in its instance's present pose and place. A filter may call it.
+// `RAYPICK_NOTHING` unless the model was baked with its details, and for a sphere.
+RaypickStatus raypick_scene_details(const struct RaypickScene *scene,
+                                    const struct RaypickHit *hit,
+                                    struct RaypickDetails *details);
 
-// The same for the polygon through three or more cursor positions, which may be concave. `points`
-// has an x and a y for each.
-RaypickStatus raypick_select_lasso(const struct RaypickScene *scene,
-                                   const struct RaypickCamera *camera,
-                                   const float *points,
-                                   size_t point_count,
-                                   const struct RaypickOptions *options,
-                                   struct RaypickSelected *parts,
-                                   size_t capacity,
-                                   size_t *count);
+// The area in the world of a face of a part, or `RAYPICK_ERROR_NOT_FOUND`.
+RaypickStatus raypick_scene_face_area(const struct RaypickScene *scene,
+                                      RaypickInstance instance,
+                                      uint32_t part,
+                                      uint32_t face,
+                                      float *area);
+
+// As `raypick_scene_triangles`, for those of a face.
+RaypickStatus raypick_scene_face_triangles(const struct RaypickScene *scene,
+                                           RaypickInstance instance,
+                                           uint32_t part,
+                                           uint32_t face,
+                                           RaypickTriangleVisitor visit,
+                                           void *context);
+
+// The same for the edges around a face and its holes.
+RaypickStatus raypick_scene_face_outline(const struct RaypickScene *scene,
+                                         RaypickInstance instance,
+                                         uint32_t part,
+                                         uint32_t face,
+                                         RaypickLineVisitor visit,
+                                         void *context);
+
+// The same for the creases of a part. It has none unless it was baked with its details.
+RaypickStatus raypick_scene_creases(const struct RaypickScene *scene,
+                                    RaypickInstance instance,
+                                    uint32_t part,
+                                    RaypickLineVisitor visit,
+                                    void *context);
+
+// As `raypick_touch`, for a finger that has a size for points, or layers that it prefers.
+RaypickStatus raypick_touch_with(const struct RaypickScene *scene,
+                                 const struct RaypickCamera *camera,
+                                 const struct RaypickFinger *finger,
+                                 const struct RaypickOptions *options,
+                                 struct RaypickHit *hit);
+
+// Snaps a finger to the first of some `RAYPICK_TO_` kinds that it has a visible one of within its
+// radius, or gives `RAYPICK_NOTHING`.
+RaypickStatus raypick_snap(const struct RaypickScene *scene,
+                           const struct RaypickCamera *camera,
+                           const struct RaypickFinger *finger,
+                           const uint32_t *kinds,
+                           size_t kind_count,
+                           const struct RaypickOptions *options,
+                           struct RaypickSnapped *snapped);
 
 // Draws a window into at least `RAYPICK_ID_BUFFER_BYTES(width, height)` bytes, of any alignment.
 // They must not be moved or touched while the buffer is in use, and the scene's memory must outlive
@@ -844,6 +1055,38 @@ RaypickStatus raypick_id_buffer_ids(const struct RaypickIdBuffer *buffer,
                                     uint32_t row,
                                     RaypickInstance *instance,
                                     uint32_t *part);
+
+// The parts that are wholly inside the rectangle between two cursor positions, occluded parts too,
+// in no particular order. `RAYPICK_NOTHING` if there are none, and `RAYPICK_MORE` if only
+// `capacity` of them fit. Unless there is an error, `count` is the number written.
+RaypickStatus raypick_select_rectangle(const struct RaypickScene *scene,
+                                       const struct RaypickCamera *camera,
+                                       const float from[2],
+                                       const float to[2],
+                                       const struct RaypickOptions *options,
+                                       struct RaypickSelected *parts,
+                                       size_t capacity,
+                                       size_t *count);
+
+// The same for the polygon through three or more cursor positions, which may be concave. `points`
+// has an x and a y for each.
+RaypickStatus raypick_select_lasso(const struct RaypickScene *scene,
+                                   const struct RaypickCamera *camera,
+                                   const float *points,
+                                   size_t point_count,
+                                   const struct RaypickOptions *options,
+                                   struct RaypickSelected *parts,
+                                   size_t capacity,
+                                   size_t *count);
+
+// The same for any region, which may be a circle, and may select elements or only what is visible.
+RaypickStatus raypick_select(const struct RaypickScene *scene,
+                             const struct RaypickCamera *camera,
+                             const struct RaypickRegion *region,
+                             const struct RaypickOptions *options,
+                             struct RaypickSelected *selected,
+                             size_t capacity,
+                             size_t *count);
 
 // The red, green and blue to draw an id with on a GPU, for ids up to 16,777,214. Clear to black,
 // and turn off blending, dithering, multisampling and sRGB conversion.
