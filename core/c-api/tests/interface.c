@@ -400,12 +400,12 @@ static void dynamic_meshes(void) {
 #endif
 }
 
-static bool count_triangle(const RaypickTriangle *triangle, void *total) {
+static bool tally_triangle(const RaypickTriangle *triangle, void *total) {
     (void)triangle;
     return ++*(size_t *)total > 0;
 }
 
-static bool count_line(const RaypickLine *line, void *total) {
+static bool tally_line(const RaypickLine *line, void *total) {
     (void)line;
     return ++*(size_t *)total > 0;
 }
@@ -422,10 +422,10 @@ static void missing_details(void) {
     OK(raypick_pick(scene, &at_forearm, NULL, &hit));
     CHECK(raypick_scene_details(scene, &hit, &details) == RAYPICK_NOTHING);
     CHECK(raypick_scene_face_area(scene, arm, 0, 0, &area) == RAYPICK_ERROR_NOT_FOUND);
-    CHECK(raypick_scene_face_triangles(scene, arm, 0, 0, count_triangle, &count) == RAYPICK_ERROR_NOT_FOUND);
-    CHECK(raypick_scene_face_outline(scene, arm, 0, 0, count_line, &count) == RAYPICK_ERROR_NOT_FOUND);
-    CHECK(raypick_scene_creases(scene, arm, 0, count_line, &count) == RAYPICK_NOTHING);
-    CHECK(raypick_scene_lines(scene, arm, 0, count_line, &count) == RAYPICK_NOTHING);
+    CHECK(raypick_scene_face_triangles(scene, arm, 0, 0, tally_triangle, &count) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_face_outline(scene, arm, 0, 0, tally_line, &count) == RAYPICK_ERROR_NOT_FOUND);
+    CHECK(raypick_scene_creases(scene, arm, 0, tally_line, &count) == RAYPICK_NOTHING);
+    CHECK(raypick_scene_lines(scene, arm, 0, tally_line, &count) == RAYPICK_NOTHING);
     OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
     OK(raypick_snap(scene, &camera, &finger, kinds, 2, NULL, &snapped));
     CHECK(snapped.kind == RAYPICK_TO_VERTEX && snapped.radius == 0);
@@ -462,9 +462,9 @@ static void details_and_lines(void) {
     CHECK(details.vertices[2] == 2 && details.corners[2][1] == 3 && details.joint == RAYPICK_NONE);
     OK(raypick_scene_face_area(scene, arm, 0, details.face, &area));
     count = 0;
-    OK(raypick_scene_face_triangles(scene, arm, 0, details.face, count_triangle, &count));
-    OK(raypick_scene_face_outline(scene, arm, 0, details.face, count_line, &count));
-    OK(raypick_scene_creases(scene, arm, 0, count_line, &count));
+    OK(raypick_scene_face_triangles(scene, arm, 0, details.face, tally_triangle, &count));
+    OK(raypick_scene_face_outline(scene, arm, 0, details.face, tally_line, &count));
+    OK(raypick_scene_creases(scene, arm, 0, tally_line, &count));
     CHECK(is_near(area, 2) && count == 2 + 4 + 4);
 
     RaypickFinger finger = {.radius = 6};
@@ -489,7 +489,7 @@ static void details_and_lines(void) {
     show(&mesh, NULL);
     OK(raypick_model_part(&model, 0, &part));
     count = 0;
-    OK(raypick_scene_lines(scene, arm, 0, count_line, &count));
+    OK(raypick_scene_lines(scene, arm, 0, tally_line, &count));
     CHECK(count == 4 && part.point_count == 4 && part.triangle_count == 0 && part.face_count == RAYPICK_NONE);
     CHECK(raypick_touch_with(scene, &camera, &finger, NULL, &hit) == RAYPICK_NOTHING);
     finger.point_size = 400;
