@@ -17,6 +17,10 @@ pub(crate) fn run() {
         row(&format!("Binary PLY, {triangles} triangles"), &file);
     }
     row("OBJ, 900000 triangles", files::obj(&[("blob", &Mesh::blob(900_000))]).as_bytes());
+    for triangles in [100_000, 1_000_000] {
+        let file = files::three_mf(&[files::three_mf_model(&Mesh::blob(triangles))]);
+        row(&format!("3MF, {triangles} triangles"), &file);
+    }
     for count in [10_000, 100_000] {
         row(&format!("OBJ, one concave face of {count} corners"), flower(count).as_bytes());
         row(&format!("glTF, a chain of {count} nodes"), chain(count).as_bytes());

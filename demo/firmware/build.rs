@@ -1,4 +1,4 @@
-//! Bakes the model for flash. Any glTF, OBJ, STL or PLY file will do.
+//! Bakes the model for flash. Any glTF, OBJ, STL, PLY or 3MF file will do.
 
 use raypick::{Layout, Loader};
 

@@ -14,7 +14,7 @@ const LONGEST_SIDE: usize = 8192;
 #[derive(Parser)]
 #[command(name = "raypick-demo", version)]
 pub(crate) struct Args {
-    /// glTF, GLB, OBJ, STL, PLY or .rpk files, in place of the built-in scene
+    /// glTF, GLB, OBJ, STL, PLY, 3MF or .rpk files, in place of the built-in scene
     #[arg(value_name = "MODEL")]
     pub(crate) models: Vec<PathBuf>,
     /// Write a picture, and open no window

@@ -23,7 +23,7 @@ use crate::bytes::{Aligned, Model};
 /// # Errors
 /// If the input is bad, or the model is past a limit: the error says where and how.
 pub fn bake(baker: Baker<'_>) -> Result<Model> {
-    bake_and_inspect(baker, |_| ())
+    bake_and_inspect(baker, |_| Ok(()))
 }
 
 /// A model, and what baking it cost.
@@ -39,19 +39,19 @@ impl Baked {
     }
 }
 
-/// As [`bake`], with a look at the plan before it is written.
-pub(crate) fn bake_and_inspect(
+/// As [`bake`], with a look at the plan before it is written, which may refuse it.
+pub(crate) fn bake_and_inspect<E: From<raypick_core::Error>>(
     baker: Baker<'_>,
-    inspect: impl FnOnce(&mut Plan<'_>),
-) -> Result<Model> {
+    inspect: impl FnOnce(&mut Plan<'_>) -> Result<(), E>,
+) -> Result<Model, E> {
     let baker = baker.threads(|first, second| _ = rayon::join(first, second));
     let mut scratch = Aligned::try_zeroed(baker.scratch_len()?.saturating_mul(size_of::<u32>()))?;
     let mut plan = baker.plan(bytemuck::cast_slice_mut(&mut scratch))?;
-    inspect(&mut plan);
+    inspect(&mut plan)?;
     let mut bytes = Aligned::try_zeroed(plan.max_len())?;
     let len = plan.write(&mut bytes)?;
     bytes.truncate(len);
-    Model::from_bytes(bytes.share())
+    Ok(Model::from_bytes(bytes.share())?)
 }
 
 /// Bakes a model of one mesh, from positions and three indices for each triangle.

@@ -39,6 +39,11 @@ impl FileError {
         Self { kind, message: message.to_string().into() }
     }
 
+    /// Such an error is never forgiven, since reading on would only take more.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.kind == FileErrorKind::TooLarge
+    }
+
     pub(crate) fn io(error: io::Error) -> Self {
         Self::new(FileErrorKind::Io, error)
     }

@@ -8,6 +8,9 @@ use raypick_core::Aabb;
 
 use crate::import::document::Mesh;
 
+/// The most that [`bounds`] takes, with room for its list to grow.
+pub(crate) const BYTES_PER_VERTEX: usize = 2 * size_of::<([u32; 3], u32)>();
+
 /// For each mesh, a box around it and all that are joined to it by shared vertices.
 pub(crate) fn bounds(meshes: &[Mesh]) -> Vec<Aabb> {
     meshes.chunk_by(|a, b| a.space == b.space).flat_map(bounds_in_one_space).collect()

@@ -1,4 +1,4 @@
-//! What is under this cursor or finger? 3D picking for glTF, OBJ, STL and PLY models, and for your
+//! What is under this cursor or finger? 3D picking for glTF, OBJ, STL, PLY and 3MF models, and for your
 //! own vertex buffers.
 //!
 //! ```no_run

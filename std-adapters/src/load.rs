@@ -9,10 +9,10 @@ use raypick_core::{Baker, Joint, Layout, MeshData, NodeData, NodeId};
 use crate::bake::{Baked, bake_and_inspect};
 use crate::error::{Result, refuse};
 use crate::import::document::{Document, Mesh, Node};
-use crate::import::{Imported, Keyframes};
+use crate::import::{Budget, Imported, Keyframes, Options};
 use crate::{Bytes, Clip, Model, budget, grids, import, joints};
 
-/// Loads a glTF, GLB, OBJ, STL, PLY or `.rpk` file. For animation clips, warnings and options, use
+/// Loads a glTF, GLB, OBJ, STL, PLY, 3MF or `.rpk` file. For animation clips, warnings and options, use
 /// a [`Loader`].
 ///
 /// # Errors
@@ -29,7 +29,10 @@ pub struct Asset {
     pub model: Model,
     /// Its animations. An `.rpk` file has them only if it was [baked with them](Loader::clips).
     pub clips: Vec<Clip>,
-    /// What was left out, in words for the user.
+    /// The unit of its coordinates, in 3MF's words: `micron`, `millimeter`, `centimeter`, `inch`,
+    /// `foot` or `meter`. Only glTF and 3MF files state one.
+    pub unit: Option<&'static str>,
+    /// What was left out or mended, in words for the user.
     pub warnings: Vec<String>,
     /// If it was simplified to [fit](Loader::max_bytes), about how far that moved its surface, in
     /// the model's units. This is the simplifier's estimate and no bound: a sharp tip or a thin
@@ -57,6 +60,10 @@ pub struct Loader<'a> {
     spheres: usize,
     spheres_only: bool,
     clips: bool,
+    lines: bool,
+    details: bool,
+    recenter: bool,
+    strict: bool,
     max_bytes: usize,
     progress: &'a (dyn Fn(Stage, f32) + Sync),
 }
@@ -69,6 +76,10 @@ impl<'a> Loader<'a> {
             spheres: 1,
             spheres_only: false,
             clips: false,
+            lines: false,
+            details: false,
+            recenter: false,
+            strict: false,
             max_bytes: usize::MAX,
             progress: &|_, _| (),
         }
@@ -95,6 +106,21 @@ impl<'a> Loader<'a> {
     /// In the compact layout, a track whose keys differ by under 10⁻⁵ of their size keeps only one.
     pub fn clips(self) -> Self {
         Self { clips: true, ..self }
+    }
+
+    /// Moves a model in map coordinates near the origin before they are rounded to `f32`. Without
+    /// this, such a model loses detail and gets a warning. Any other model stays where it is.
+    ///
+    /// [`Model::point_to_source`] and [`Model::point_from_source`] go between the model's coordinates
+    /// and the file's. The origins of its nodes may move too, so set a node's transform relative to
+    /// the one that it has at rest.
+    pub fn recenter(self) -> Self {
+        Self { recenter: true, ..self }
+    }
+
+    /// Refuses a file that would load with any [warning](Asset::warnings).
+    pub fn strict(self) -> Self {
+        Self { strict: true, ..self }
     }
 
     /// Simplifies the meshes, if need be, until the baked model takes at most this many bytes.
@@ -140,7 +166,9 @@ impl<'a> Loader<'a> {
         }
         let is_for_flash = self.clips && self.layout == Layout::Compact;
         let keyframes = if is_for_flash { Keyframes::Moving } else { Keyframes::All };
-        let imported = import::read_bytes(bytes, origin, keyframes, &|done| {
+        let Self { lines, details, recenter, .. } = *self;
+        let options = Options { keyframes, lines, details, recenter };
+        let imported = import::read_bytes(bytes, origin, options, &|done| {
             (self.progress)(Stage::Reading, done);
         });
         let imported = imported.map_err(|error| {
@@ -148,15 +176,16 @@ impl<'a> Loader<'a> {
         })?;
         drop(file);
         (self.progress)(Stage::Baking, 0.0);
-        let Imported { mut document, clips, mut warnings } = imported;
+        let Imported { mut document, clips, mut warnings, budget } = imported;
+        self.check_warnings(&warnings)?;
         joints::drop_unused(&mut document);
         let kept = clips.iter().filter(|_| self.clips).map(Clip::as_bytes);
         let kept = Vec::from_iter(kept).concat();
-        let mut baked = self.bake(&document, &document.meshes, &kept)?;
+        let mut baked = self.bake(&document, &document.meshes, &kept, &budget)?;
         let mut simplification_error = None;
         if baked.len() > self.max_bytes {
             let quiet = Loader { progress: &|_, _| (), ..*self };
-            let bake = |meshes: &[Mesh]| quiet.bake(&document, meshes, &kept);
+            let bake = |meshes: &[Mesh]| quiet.bake(&document, meshes, &kept, &budget);
             let progress = |done| (self.progress)(Stage::Simplifying, done);
             let fit = budget::fit(&document, &baked, self.max_bytes, &bake, &progress)?;
             (baked, simplification_error) = (fit.baked, Some(fit.error));
@@ -166,7 +195,15 @@ impl<'a> Loader<'a> {
                 "triangles too small or thin for the compact layout, which the fast one keeps: {lost}"
             ));
         }
-        Ok(Asset { model: baked.model, clips, warnings, simplification_error })
+        self.check_warnings(&warnings)?;
+        Ok(Asset { model: baked.model, clips, unit: document.unit, warnings, simplification_error })
+    }
+
+    fn check_warnings(&self, warnings: &[String]) -> Result<()> {
+        if self.strict && !warnings.is_empty() {
+            refuse!(Malformed, "strict mode allows no warning: {}", warnings.join("; "));
+        }
+        Ok(())
     }
 
     fn open_baked(&self, bytes: &[u8]) -> Result<Asset> {
@@ -179,11 +216,19 @@ impl<'a> Loader<'a> {
             );
         }
         let clips = model.clips().map(Clip::copy_of).collect();
-        Ok(Asset { model, clips, warnings: vec![], simplification_error: None })
+        Ok(Asset { model, clips, unit: None, warnings: vec![], simplification_error: None })
     }
 
     /// `sources` are the document's meshes, or simpler ones in their place.
-    fn bake(&self, document: &Document, sources: &[Mesh], clips: &[u8]) -> Result<Baked> {
+    fn bake(
+        &self,
+        document: &Document,
+        sources: &[Mesh],
+        clips: &[u8],
+        budget: &Budget,
+    ) -> Result<Baked> {
+        let arrays = self.bytes_to_describe(document, sources, clips);
+        budget.allow(arrays)?;
         let targets: Vec<Vec<_>> = sources
             .iter()
             .map(|mesh| mesh.morph_targets.iter().map(Vec::as_slice).collect())
@@ -210,11 +255,29 @@ impl<'a> Loader<'a> {
             (self.progress)(Stage::Baking, done as f32 / total as f32);
         };
         let baker = Baker::new(&meshes).nodes(&nodes).skins(&skins).progress(&progress);
-        let baker = baker.clips(clips).layout(self.layout).spheres(self.spheres);
+        let baker =
+            baker.clips(clips).layout(self.layout).spheres(self.spheres).origin(document.origin);
         let baker = if self.spheres_only { baker.spheres_only() } else { baker };
         let mut lost_triangles = 0;
-        let model = bake_and_inspect(baker, |plan| lost_triangles = plan.lost_triangles())?;
+        let scratch = baker.scratch_len()?.saturating_mul(size_of::<u32>()).saturating_add(arrays);
+        budget.allow(scratch)?;
+        let model = bake_and_inspect(baker, |plan| {
+            lost_triangles = plan.lost_triangles();
+            budget.allow(scratch.saturating_add(plan.max_len()))
+        })?;
         Ok(Baked { model, lost_triangles })
+    }
+
+    /// The memory that it takes to tell the baker of a document.
+    fn bytes_to_describe(&self, document: &Document, meshes: &[Mesh], clips: &[u8]) -> usize {
+        let per_vertex = if self.layout == Layout::Compact { grids::BYTES_PER_VERTEX } else { 0 };
+        let of_mesh = |mesh: &Mesh| {
+            let targets = size_of::<Vec<u8>>() * (1 + mesh.morph_targets.len());
+            size_of::<MeshData<'_>>() + targets + per_vertex * mesh.positions.len()
+        };
+        let joints = document.skins.iter().map(Vec::len).sum::<usize>() * size_of::<Joint>();
+        let nodes = document.nodes.len() * size_of::<NodeData<'_>>();
+        meshes.iter().map(of_mesh).sum::<usize>() + joints + nodes + clips.len()
     }
 }
 
@@ -222,6 +285,7 @@ fn mesh_data<'a>(mesh: &'a Mesh, targets: &'a [&'a [[f32; 3]]]) -> MeshData<'a> 
     let data =
         MeshData::new(&mesh.positions).skin(&mesh.joints, &mesh.weights).morph_targets(targets);
     let data = data.color(mesh.color.unwrap_or_default());
+    let data = if mesh.is_double_sided { data.double_sided() } else { data };
     mesh.indices.as_ref().map_or(data, |indices| data.indices(indices))
 }
 
@@ -232,6 +296,9 @@ fn node_data(node: &Node) -> NodeData<'_> {
     }
     if let Some(skin) = node.skin {
         data = data.skin(skin);
+    }
+    if node.is_invisible {
+        data = data.invisible_in_source();
     }
     data.morph_weights(&node.morph_weights)
 }

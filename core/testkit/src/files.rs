@@ -63,6 +63,41 @@ fn ply_header(mesh: &Mesh, format: &str) -> String {
     )
 }
 
+/// The XML of a 3MF model part that builds one mesh.
+pub fn three_mf_model(mesh: &Mesh) -> String {
+    let vertex =
+        |p: &raypick_core::glam::Vec3| format!("<vertex x='{}' y='{}' z='{}'/>\n", p.x, p.y, p.z);
+    let triangle = |[a, b, c]: &[u32; 3]| format!("<triangle v1='{a}' v2='{b}' v3='{c}'/>\n");
+    format!(
+        "<model xmlns='http://schemas.microsoft.com/3dmanufacturing/core/2015/02'><resources>\
+         <object id='1'><mesh><vertices>{}</vertices><triangles>{}</triangles></mesh></object>\
+         </resources><build><item objectid='1'/></build></model>",
+        mesh.positions.iter().map(vertex).collect::<String>(),
+        mesh.indices.iter().map(triangle).collect::<String>()
+    )
+}
+
+/// A 3MF file of these model parts. They are called `/3D/0.model` and so on, and the first is the root.
+#[cfg(feature = "zip")]
+pub fn three_mf<T: AsRef<[u8]>>(models: &[T]) -> Vec<u8> {
+    let root = "<Relationships><Relationship Target='/3D/0.model' \
+        Type='http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>";
+    let names = Vec::from_iter((0..models.len()).map(|nth| format!("3D/{nth}.model")));
+    let models = names.iter().map(String::as_str).zip(models.iter().map(T::as_ref));
+    zip(&Vec::from_iter([("_rels/.rels", root.as_bytes())].into_iter().chain(models)))
+}
+
+/// A zip archive of these names and contents, deflated.
+#[cfg(feature = "zip")]
+pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = ::zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, content.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 /// A GLB file of this JSON and this buffer.
 pub fn glb(json: &[u8], buffer: &[u8]) -> Vec<u8> {
     let chunk = |kind: &[u8], data: &[u8], padding: u8| {

@@ -8,7 +8,7 @@ use raypick::Plane;
 
 use crate::text::{exact_coordinates, exactly, number, numbers};
 
-/// What is under this cursor? Picks in glTF, GLB, OBJ, STL, PLY and baked .rpk models.
+/// What is under this cursor? Picks in glTF, GLB, OBJ, STL, PLY, 3MF and baked .rpk models.
 #[derive(Parser)]
 #[command(name = "raypick", version)]
 pub(crate) enum Command {
@@ -132,6 +132,19 @@ pub(crate) struct Bake {
     /// Also write constants for the nodes, parts, clips and buffer sizes, in Rust or C
     #[arg(long, value_name = "FILE.rs|FILE.h", value_parser = PathBufValueParser::new().try_map(source_file))]
     pub(crate) names: Option<PathBuf>,
+    /// Move a model in map coordinates near the origin, and keep the offset in the file
+    #[arg(long)]
+    pub(crate) recenter: bool,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+/// How the model file is read.
+#[derive(Args)]
+pub(crate) struct Reading {
+    /// Refuse a file that would load with a warning
+    #[arg(long)]
+    pub(crate) strict: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -150,6 +163,8 @@ pub(crate) struct Subject {
     /// Write one JSON object a line
     #[arg(long)]
     pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
     /// Pose the model by this animation [default: the first, if --time is given]
     #[arg(long, value_name = "NAME|INDEX", help_heading = "Pose")]
     pub(crate) animation: Option<String>,

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use raypick::{Asset, Layout, Loader};
+use raypick::{Asset, Layout};
 
 use crate::args::{self, Bake};
 use crate::failure::{Failure, Result};
 use crate::info::layout_name;
 use crate::stage::load;
-use crate::text::{count, printable, short};
+use crate::text::{count, printable, short, triple};
 
 pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
     let (input, output) = (args.model.display(), args.output.display());
@@ -25,8 +25,11 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
             "{output}: it is there and is no .rpk file, so bake will not overwrite it"
         )));
     }
-    let changes_how =
-        args.layout.is_some() || args.spheres.is_some() || args.spheres_only || args.clips;
+    let changes_how = args.layout.is_some()
+        || args.spheres.is_some()
+        || args.spheres_only
+        || args.clips
+        || args.recenter;
     if changes_how && is_baked(&args.model) == Some(true) {
         return Err(Failure::Input(format!(
             "{input}: it is baked already; to change how, bake its source"
@@ -38,8 +41,9 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
     } else {
         Layout::Fast
     };
-    let loader = Loader::new().layout(layout).spheres(args.spheres.unwrap_or(1).into());
+    let loader = args.reading.loader().layout(layout).spheres(args.spheres.unwrap_or(1).into());
     let loader = if args.clips { loader.clips() } else { loader };
+    let loader = if args.recenter { loader.recenter() } else { loader };
     let loader = args.max_bytes.map_or(loader, |most| loader.max_bytes(most));
     let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
     raypick::save(&asset.model, &args.output)?;
@@ -68,6 +72,9 @@ fn report(asset: &Asset, out: &mut impl Write) -> Result {
         (count(model.parts().count(), "part"), count(model.sphere_count(), "sphere"));
     writeln!(out, "  {} in {parts}, {spheres}", count(triangles, "triangle"))?;
     writeln!(out, "  {bytes} bytes, {layout}: {:.1} a triangle", bytes as f64 / triangles as f64)?;
+    if model.origin() != [0.0; 3] {
+        writeln!(out, "  origin: {} in the source's coordinates", triple(model.origin()))?;
+    }
     let length = |error: f32| {
         let share = 100.0 * error / model.bounds().size().length().max(f32::MIN_POSITIVE);
         format!("{} units, {share:.4}% of the model's size", short(error))

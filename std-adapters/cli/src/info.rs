@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use raypick::{Aabb, Layout, Part};
+use raypick::{Aabb, Layout};
 use serde::Serialize;
 
 use crate::args::Info;
 use crate::failure::Result;
+use crate::measure::{Measures, measure};
 use crate::stage::Stage;
 use crate::text::{json_line, printable, short, triple};
 use crate::tree::{self, NodeRecord};
@@ -17,6 +18,9 @@ struct Summary<'a> {
     area: f64,
     min: [f64; 3],
     max: [f64; 3],
+    /// Whether the area and the bounds are estimates.
+    estimated: bool,
+    unit: Option<&'static str>,
     spheres: usize,
     nodes: usize,
     parts: usize,
@@ -42,27 +46,18 @@ pub(crate) fn layout_name(model: &raypick::Model) -> &'static str {
     }
 }
 
-/// The area and the bounds of a part. Without triangles there is only its box.
-fn measure(part: &Part<'_>) -> (f64, Aabb) {
-    let start = (0.0, if part.layout().is_some() { Aabb::EMPTY } else { part.bounds() });
-    part.triangles().fold(start, |(area, bounds), (_, triangle)| {
-        (area + f64::from(triangle.area()), bounds.merge(&Aabb::from_points(triangle.corners)))
-    })
-}
-
 pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result {
     let stage = Stage::new(subject)?;
     let model = &stage.asset.model;
-    let (area, bounds) = stage
-        .parts()
-        .map(|part| measure(&part))
-        .fold((0.0, Aabb::EMPTY), |all, part| (all.0 + part.0, all.1.merge(&part.1)));
+    let Measures { area, bounds, is_estimate } = measure(&stage.instance()?);
     let bounds = if bounds.is_empty() { Aabb::new([0.0; 3], [0.0; 3]) } else { bounds };
     let summary = Summary {
         triangles: stage.parts().map(|part| u64::from(part.triangle_count())).sum(),
         area,
         min: stage.to_file(bounds.min),
         max: stage.to_file(bounds.max),
+        estimated: is_estimate,
+        unit: stage.asset.unit,
         spheres: model.sphere_count(),
         nodes: model.nodes().len(),
         parts: stage.parts().count(),
@@ -84,8 +79,12 @@ pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result
     writeln!(out, "parts      {}", summary.parts)?;
     writeln!(out, "nodes      {}", summary.nodes)?;
     writeln!(out, "spheres    {}", summary.spheres)?;
-    writeln!(out, "area       {}", short(area as f32))?;
-    writeln!(out, "bounds     {} to {}", triple(summary.min), triple(summary.max))?;
+    let about = if is_estimate { "about " } else { "" };
+    writeln!(out, "area       {about}{}", short(area as f32))?;
+    writeln!(out, "bounds     {about}{} to {}", triple(summary.min), triple(summary.max))?;
+    if let Some(unit) = summary.unit {
+        writeln!(out, "unit       {unit}")?;
+    }
     writeln!(
         out,
         "baked      {} bytes, {}; {} bytes a pose",

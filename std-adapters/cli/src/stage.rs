@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use raypick::glam::{Affine3, Vec3};
-use raypick::{Asset, Clip, InstanceId, Loader, Node, NodeId, Part, Plane, Scene};
+use raypick::{Asset, Bytes, Clip, Instance, InstanceId, Loader, Node, NodeId, Part, Plane, Scene};
 
-use crate::args::{ClipPlane, Subject};
+use crate::args::{ClipPlane, Reading, Subject};
 use crate::failure::{Failure, Result, tell};
 use crate::text::decimal;
 
@@ -20,7 +20,7 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(subject: &Subject) -> Result<Self> {
-        let asset = load(Loader::new(), &subject.model)?;
+        let asset = load(subject.reading.loader().recenter(), &subject.model)?;
         let in_model = |cause| subject.failure(cause);
         let mut scene = Scene::new();
         let id = scene
@@ -71,6 +71,10 @@ impl Stage {
         planes.iter().map(|it| plane(it).map_err(Failure::usage)).collect()
     }
 
+    pub(crate) fn instance(&self) -> Result<Instance<'_, Bytes>> {
+        self.scene.instance(self.instance).map_err(|error| Failure::Input(error.to_string()))
+    }
+
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
         self.scene.instances().flat_map(|instance| instance.parts())
     }
@@ -81,6 +85,12 @@ impl Stage {
             return Err(subject.failure("it holds only spheres, and this needs triangles".into()));
         }
         Ok(())
+    }
+}
+
+impl Reading {
+    pub(crate) fn loader(&self) -> Loader<'static> {
+        if self.strict { Loader::new().strict() } else { Loader::new() }
     }
 }
 

@@ -18,7 +18,9 @@ pub fn load(file: &[u8]) {
     });
 
     let layout = if file.len().is_multiple_of(3) { Layout::Compact } else { Layout::Fast };
-    let asset = match Loader::new().layout(layout).load_bytes(file) {
+    let loader = Loader::new().layout(layout);
+    let loader = if file.len().is_multiple_of(2) { loader.recenter() } else { loader };
+    let asset = match loader.load_bytes(file) {
         Ok(asset) => asset,
         Err(error) => {
             let invalid = error.to_string().starts_with("the baked model is damaged");

@@ -7,8 +7,8 @@ use optimesh::simplifier::{
 };
 
 use super::weld::weld;
-use crate::import::Renumbering;
-use crate::import::document::Mesh;
+use crate::import::document::{Mesh, Topology};
+use crate::import::{self, Renumbering};
 
 /// A mesh is not taken below about as many triangles as a box has, so its part can still be hit.
 const FEWEST_TRIANGLES: usize = 12;
@@ -40,6 +40,13 @@ pub(super) struct Simplifier {
 
 impl Simplifier {
     pub(super) fn new(source: &Mesh, is_locked: impl Fn([f32; 3]) -> bool) -> Self {
+        if source.topology != Topology::Triangles {
+            // Lines and points stay as they are.
+            let mesh = with_indices(source, source.indices.clone().unwrap_or_default());
+            let fans = mesh.indices.clone().unwrap_or_default();
+            let (free, locks, attributes, channels) = Default::default();
+            return Self { mesh, free, fans, locks, attributes, channels };
+        }
         let mut indices = weld(source);
         if indices.is_empty() && source.triangle_count() > 0 {
             // One triangle with no area keeps the part, and the ids of those after it.
@@ -144,7 +151,14 @@ fn with_indices(mesh: &Mesh, mut indices: Vec<u32>) -> Mesh {
         joints: rows(&mesh.joints, mesh.joints_per_vertex(), &kept),
         weights: rows(&mesh.weights, mesh.joints_per_vertex(), &kept),
         morph_targets: mesh.morph_targets.iter().map(|target| rows(target, 1, &kept)).collect(),
+        // Welding has crossed the seams of normals and textures, and polygons are gone.
+        source_vertices: import::rows(&mesh.source_vertices, &kept),
+        name: mesh.name.clone(),
+        material: mesh.material.clone(),
+        topology: mesh.topology,
         space: mesh.space,
         color: mesh.color,
+        is_double_sided: mesh.is_double_sided,
+        ..Mesh::default()
     }
 }

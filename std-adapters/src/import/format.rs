@@ -14,6 +14,7 @@ pub(super) enum Format {
     Ply,
     BinaryStl,
     TextStl,
+    ThreeMf,
 }
 
 /// A format that people will try, and that has a name worth telling them.
@@ -29,7 +30,6 @@ const FOREIGN: &[Foreign] = &[
     Foreign { name: "FBX", extensions: &["fbx"], magic: &[b"Kaydara FBX", b"; FBX"] },
     Foreign { name: "STEP", extensions: &["step", "stp"], magic: &[b"ISO-10303-21"] },
     Foreign { name: "IGES", extensions: &["iges", "igs"], magic: &[] },
-    Foreign { name: "3MF", extensions: &["3mf"], magic: &[] },
     Foreign { name: "COLLADA", extensions: &["dae"], magic: &[] },
     Foreign { name: "Blender (.blend)", extensions: &["blend"], magic: &[b"BLENDER"] },
     Foreign { name: "USD", extensions: &["usd", "usdc", "usdz"], magic: &[b"PXR-USDC", b"#usda"] },
@@ -50,9 +50,15 @@ pub(super) fn detect<'a>(bytes: &'a [u8], path: Option<&Path>) -> Result<(Format
         return Ok((Format::BinaryStl, bytes.into()));
     }
 
+    let extension = path.and_then(Path::extension).unwrap_or_default().as_encoded_bytes();
+    // A zip archive has its files' names in plain text.
+    let has_model_part = || memchr::memmem::find(bytes, b".model").is_some();
+    if bytes.starts_with(b"PK\x03\x04") && (is_any(extension, &["3mf"]) || has_model_part()) {
+        return Ok((Format::ThreeMf, bytes.into()));
+    }
+
     let content = text::decode(bytes);
     let start = content.trim_ascii_start();
-    let extension = path.and_then(Path::extension).unwrap_or_default().as_encoded_bytes();
     check_signature(start, extension)?;
 
     // A binary STL has zeros in its count and first triangle. One stray zero is forgiven in text,
@@ -89,7 +95,6 @@ fn check_signature(start: &[u8], extension: &[u8]) -> Result<()> {
         [b'<', ..] if mentions(b"<html") || mentions(b"<HTML") => {
             refuse!(Malformed, "this is a web page (HTML), not a model; download the raw file")
         }
-        _ if is_archive && mentions(b"3dmodel") => Err(foreign("3MF")),
         _ if is_archive => Err(foreign_by_extension(extension).unwrap_or_else(|| {
             error!(Unsupported, "this is a zip or gzip archive; unpack it first")
         })),
@@ -119,9 +124,10 @@ fn by_extension(extension: &[u8]) -> Result<Format> {
         b"obj" => Ok(Format::Obj),
         b"ply" => Ok(Format::Ply),
         b"stl" => Ok(Format::TextStl),
+        b"3mf" => refuse!(Malformed, "byte 0: a 3MF file is a zip archive, but this is not"),
         b"glb" => refuse!(Malformed, "byte 0: a GLB file starts with \"glTF\", but this does not"),
         _ => Err(foreign_by_extension(extension).unwrap_or_else(|| {
-            error!(Unsupported, "the format is not recognised; use glTF, GLB, OBJ, STL or PLY")
+            error!(Unsupported, "the format is not recognised; use glTF, GLB, OBJ, STL, PLY or 3MF")
         })),
     }
 }
@@ -131,7 +137,10 @@ fn foreign_by_extension(extension: &[u8]) -> Option<FileError> {
 }
 
 fn foreign(name: &str) -> FileError {
-    error!(Unsupported, "{name} files are not supported; export as glTF (.glb), OBJ, STL or PLY")
+    error!(
+        Unsupported,
+        "{name} files are not supported; export as glTF (.glb), OBJ, STL, PLY or 3MF"
+    )
 }
 
 #[cfg(test)]
@@ -157,7 +166,7 @@ mod tests {
             (&b"Kaydara FBX Binary  \0"[..], "a.obj", "FBX files are not supported; export"),
             (b"ISO-10303-21;", "a", "STEP"),
             (b"<?xml version=\"1.0\"?><COLLADA>", "a", "COLLADA"),
-            (b"PK\x03\x04", "a.3mf", "3MF"),
+            (b"<model>", "a.3mf", "zip archive"),
             (b"PK\x03\x04", "a.stl", "archive"),
             (b"\x28\xb5\x2f\xfd", "a.blend", "Blender"),
             (b"<!DOCTYPE html><html>", "a.glb", "web page"),

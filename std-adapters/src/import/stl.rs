@@ -4,9 +4,10 @@ use std::mem;
 
 use super::document::{Document, Mesh};
 use super::limits::{self, check_position};
-use super::polygon::Polygons;
-use super::report::Report;
+use super::report::{NOT_A_NUMBER, Report};
+use super::shared::{Part, Vertices};
 use super::text::{Decimals, Lines, Words, is_any, quote};
+use super::{Options, unsound};
 use crate::error::{Result, at, refuse};
 
 /// Eighty bytes of anything, then the number of triangles.
@@ -50,42 +51,51 @@ pub(super) fn read_binary(bytes: &[u8], report: &mut Report<'_>) -> Result<Docum
     for (index, record) in records[..count].iter().enumerate() {
         let offset = HEADER_SIZE + index * RECORD_SIZE;
         for corner in &record.as_chunks::<4>().0.as_chunks::<3>().0[1..] {
-            let position = check_position(corner.map(f32::from_le_bytes));
-            positions.push(at!(position, "byte {offset}, triangle {index}")?);
+            let position = corner.map(f32::from_le_bytes);
+            if !at!(check_position(position.map(f64::from)), "byte {offset}, triangle {index}")? {
+                report.flaw(NOT_A_NUMBER, format_args!("byte {offset}, triangle {index}"));
+            }
+            positions.push(position);
         }
         report.advance(index, count);
     }
-    let mut document = Document::default();
-    document.push_part(String::new(), Mesh { positions, ..Mesh::default() });
+    let (mut document, mut mesh) = (Document::default(), Mesh { positions, ..Mesh::default() });
+    unsound::remove(&mut mesh);
+    document.push_part(String::new(), vec![mesh]);
     Ok(document)
 }
 
-pub(super) fn read_text(text: &[u8], report: &mut Report<'_>) -> Result<Document> {
+pub(super) fn read_text(
+    text: &[u8],
+    options: Options,
+    report: &mut Report<'_>,
+) -> Result<Document> {
     let mut reader = TextReader::default();
     let mut lines = Lines::new(text);
     while let Some(line) = lines.next() {
+        reader.line = lines.number();
         at!(reader.line(Words::new(line), report), "line {}", lines.number())?;
         report.advance(text.len() - lines.rest().len(), text.len());
     }
     if reader.in_facet && reader.facet.len() < 3 {
         refuse!(Malformed, "line {}: the file is truncated within a facet", lines.number());
     }
-    if !reader.positions.is_empty() {
+    if reader.in_facet || !reader.solid.faces.corners().is_empty() {
         report.warn("the file ends without \"endsolid\", so it may be truncated");
     }
     at!(reader.end_solid(report), "line {}", lines.number())?;
-    Ok(reader.document)
+    reader.vertices.into_document(reader.solids, options)
 }
 
 #[derive(Default)]
 struct TextReader {
-    document: Document,
+    line: usize,
+    vertices: Vertices,
+    solids: Vec<Part>,
     decimals: Decimals,
     triangle_count: usize,
-    // The solid being read.
-    name: String,
-    positions: Vec<[f32; 3]>,
-    faces: Polygons,
+    /// The one being read.
+    solid: Part,
     // The facet being read.
     in_facet: bool,
     facet: Vec<u32>,
@@ -97,8 +107,9 @@ impl TextReader {
         while let Some(word) = words.next() {
             if is_any(word, &["vertex"]) {
                 self.in_facet = true;
-                self.facet.push(self.positions.len() as u32);
-                self.positions.push(self.decimals.position(&mut words)?);
+                self.facet.push(self.vertices.len() as u32);
+                let position = self.decimals.position(&mut words)?;
+                self.vertices.push(position, report, format_args!("line {}", self.line))?;
             } else if is_any(word, &["facet"]) {
                 self.end_facet(report)?;
                 self.in_facet = true;
@@ -110,7 +121,7 @@ impl TextReader {
                 self.end_solid(report)?;
                 let name = take_free_text(&mut words);
                 if is_any(word, &["solid"]) {
-                    self.name = name.name();
+                    self.solid.name = name.name();
                 }
             } else if is_any(word, &["end"]) {
                 // As in "end facet" or "end solid": the second word opens nothing.
@@ -137,7 +148,7 @@ impl TextReader {
             }
             self.triangle_count += self.facet.len() - 2;
             limits::TRIANGLES.check(self.triangle_count)?;
-            self.faces.push(&self.facet, report);
+            self.solid.faces.push(&self.facet, report);
             self.facet.clear();
         }
         Ok(())
@@ -145,11 +156,10 @@ impl TextReader {
 
     fn end_solid(&mut self, report: &mut Report<'_>) -> Result<()> {
         self.end_facet(report)?;
-        let (name, positions) = (mem::take(&mut self.name), mem::take(&mut self.positions));
-        if !positions.is_empty() {
-            limits::NODES.check(self.document.nodes.len() + 1)?;
-            let indices = Some(mem::take(&mut self.faces).triangulate(&positions)?);
-            self.document.push_part(name, Mesh { positions, indices, ..Mesh::default() });
+        let solid = mem::take(&mut self.solid);
+        if !solid.faces.corners().is_empty() {
+            limits::NODES.check(self.solids.len() + 1)?;
+            self.solids.push(solid);
         }
         Ok(())
     }

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::{Imported, read_bytes};
+use tempfile::TempDir;
+
+use super::{Imported, Options, read_bytes};
 
 pub(super) type Triangle = [[f32; 3]; 3];
 
@@ -11,14 +13,12 @@ pub(super) const TRIANGLE: Triangle = [[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, 1
 
 #[track_caller]
 pub(super) fn read(bytes: impl AsRef<[u8]>) -> Imported {
-    read_bytes(bytes.as_ref(), None, crate::import::Keyframes::All, &|_| {}).unwrap()
+    read_bytes(bytes.as_ref(), None, Options::default(), &|_| {}).unwrap()
 }
 
 #[track_caller]
 pub(super) fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read_bytes(bytes.as_ref(), None, crate::import::Keyframes::All, &|_| {})
-        .unwrap_err()
-        .to_string()
+    read_bytes(bytes.as_ref(), None, Options::default(), &|_| {}).unwrap_err().to_string()
 }
 
 /// The triangles of all meshes, each in its own space.
@@ -39,34 +39,28 @@ pub(super) fn names(imported: &Imported) -> Vec<&str> {
 }
 
 /// A folder that is removed when the test ends.
-pub(super) struct Scratch(PathBuf);
+pub(super) struct Scratch(TempDir);
 
 impl Scratch {
-    pub(super) fn new(test: &str) -> Self {
-        let path = std::env::temp_dir().join(format!("raypick-{test}-{}", std::process::id()));
-        fs::create_dir_all(&path).unwrap();
-        Self(path)
+    pub(super) fn new() -> Self {
+        Self(TempDir::new().unwrap())
     }
 
     pub(super) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.0.join(name);
+        let path = self.0.path().join(name);
         fs::write(&path, bytes).unwrap();
         path
     }
 }
 
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
+/// With lines, points and details.
+#[track_caller]
+pub(super) fn read_all(bytes: impl AsRef<[u8]>) -> Imported {
+    let options = Options { lines: true, details: true, ..Options::default() };
+    read_bytes(bytes.as_ref(), None, options, &|_| {}).unwrap()
 }
 
 /// Reads the model at `path`.
 pub(super) fn read_file(path: &std::path::Path) -> crate::error::Result<super::Imported> {
-    super::read_bytes(
-        &super::read_regular_file(path)?,
-        Some(path),
-        crate::import::Keyframes::All,
-        &|_| {},
-    )
+    super::read_bytes(&super::read_regular_file(path)?, Some(path), Options::default(), &|_| {})
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::limits::check_position;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::error::{Result, refuse};
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. All other bytes pass unchanged.
@@ -12,25 +13,21 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
         let units = bytes.as_chunks().0;
         units.len() >= 8 && units.iter().take(48).all(|&pair| (1..0x100).contains(&unit(pair)))
     };
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => Cow::Borrowed(rest),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ if is_ascii_as(u16::from_le_bytes) => from_utf16(bytes, u16::from_le_bytes),
-        _ if is_ascii_as(u16::from_be_bytes) => from_utf16(bytes, u16::from_be_bytes),
-        _ => Cow::Borrowed(bytes),
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match () {
+        () if is_ascii_as(u16::from_le_bytes) => (UTF_16LE, 0),
+        () if is_ascii_as(u16::from_be_bytes) => (UTF_16BE, 0),
+        () => (UTF_8, 0),
+    });
+    if encoding == UTF_8 {
+        return bytes[mark..].into();
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, [u8]> {
-    let characters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
-    let text: String = characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-    Cow::Owned(text.into_bytes())
+    let whole_units = &bytes[mark..bytes.len() & !1];
+    encoding.decode_without_bom_handling(whole_units).0.into_owned().into_bytes().into()
 }
 
 /// Reads bytes as UTF-8 or, failing that, as Latin-1.
 pub(super) fn string(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect(), Cow::from)
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::from)
 }
 
 /// Text from a file, made safe for a message: quoted, escaped and short.
@@ -40,6 +37,11 @@ pub(super) fn quote(text: impl AsRef<[u8]>) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+/// A name that is copied for many parts, cut so that a huge one cannot fill the memory.
+pub(super) fn label(name: &str) -> String {
+    name.chars().take(255).collect()
 }
 
 /// The lines of a text, ended by LF, CR or both.
@@ -153,6 +155,18 @@ pub(super) fn integer(word: &[u8]) -> Option<i64> {
     Some(sign * digits.iter().try_fold(0, append)?)
 }
 
+/// A number with a decimal point. What C libraries print for one that is not finite, such as
+/// `1.#QNAN`, `-1.#IND00` or `-nan(ind)`, gives NaN.
+#[inline]
+pub(super) fn number(word: &[u8]) -> Option<f64> {
+    fast_float2::parse(word).ok().or_else(|| {
+        let word = word.strip_prefix(b"-").or(word.strip_prefix(b"+")).unwrap_or(word);
+        let starts = ["1.#", "1,#", "nan("];
+        let matches = |start: &&str| word.get(..start.len()).is_some_and(|it| is_any(it, &[start]));
+        starts.iter().any(matches).then_some(f64::NAN)
+    })
+}
+
 /// Reads one file's numbers, with a decimal point or a decimal comma.
 ///
 /// A file may not mix the two: beside "1.5", the number "1,234" could be a thousand or one.
@@ -164,10 +178,10 @@ pub(super) struct Decimals {
 
 impl Decimals {
     #[inline]
-    pub(super) fn parse(&mut self, word: &[u8]) -> Result<f32> {
-        let value = match fast_float2::parse(word) {
-            Ok(value) => value,
-            Err(_) => self.parse_with_comma(word)?,
+    pub(super) fn parse(&mut self, word: &[u8]) -> Result<f64> {
+        let value = match number(word) {
+            Some(value) => value,
+            None => self.parse_with_comma(word)?,
         };
         self.seen_point = self.seen_point || word.contains(&b'.');
         if self.seen_point && self.seen_comma {
@@ -176,7 +190,7 @@ impl Decimals {
         Ok(value)
     }
 
-    fn parse_with_comma(&mut self, word: &[u8]) -> Result<f32> {
+    fn parse_with_comma(&mut self, word: &[u8]) -> Result<f64> {
         let with_point: Vec<u8> = word.iter().map(|&b| if b == b',' { b'.' } else { b }).collect();
         let Ok(value) = fast_float2::parse(with_point) else {
             refuse!(Malformed, "{} is not a number", quote(word));
@@ -185,8 +199,8 @@ impl Decimals {
         Ok(value)
     }
 
-    /// Takes the next three words as a position within the limits.
-    pub(super) fn position(&mut self, words: &mut Words<'_>) -> Result<[f32; 3]> {
+    /// Takes the next three words as a position.
+    pub(super) fn position(&mut self, words: &mut Words<'_>) -> Result<[f64; 3]> {
         let mut position = [0.0; 3];
         for (found, coordinate) in position.iter_mut().enumerate() {
             let Some(word) = words.next() else {
@@ -194,6 +208,6 @@ impl Decimals {
             };
             *coordinate = self.parse(word)?;
         }
-        check_position(position)
+        Ok(position)
     }
 }

@@ -6,6 +6,7 @@ mod crowd;
 mod grids;
 mod load;
 mod names;
+mod rough;
 mod save;
 mod scene;
 mod threads;

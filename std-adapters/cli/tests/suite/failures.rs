@@ -5,9 +5,9 @@ use crate::desk::Desk;
 #[test]
 fn a_bad_file_exits_with_1_and_is_named() {
     let desk = Desk::new();
-    desk.write("nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n");
+    desk.write("nan.obj", "v 0 0 0\nv one 0 0\nv 0 1 0\nf 1 2 3\n");
     desk.assert_fails("info missing.obj", 1, &["missing.obj"]);
-    desk.assert_fails("pick nan.obj --at 1,1", 1, &["nan.obj", "line 2", "NaN"]);
+    desk.assert_fails("pick nan.obj --at 1,1", 1, &["nan.obj", "line 2", "one"]);
     desk.assert_fails("bake cubes.obj -o nowhere/out.rpk", 1, &["nowhere/out.rpk"]);
 }
 

@@ -6,5 +6,6 @@ mod exclusions;
 mod failures;
 mod info;
 mod pick;
+mod reading;
 mod select;
 mod streams;

@@ -118,15 +118,21 @@ impl<'a, const N: usize> Accessor<'a, N> {
         &self.bytes[index * self.stride..][..self.layout.element_size()]
     }
 
-    /// An element as finite numbers, normalised if the accessor says so.
+    /// An element as numbers, normalised if the accessor says so.
     #[inline]
-    pub(super) fn floats(&self, index: usize) -> Result<[f32; N]> {
-        let values = match self.layout.component.unit() {
+    pub(super) fn numbers(&self, index: usize) -> [f64; N] {
+        match self.layout.component.unit() {
             Some(unit) if self.layout.normalized => {
                 self.stored(index).map(|v| (v / unit).max(-1.0))
             }
             _ => self.stored(index),
-        };
+        }
+    }
+
+    /// The same, if they are finite.
+    #[inline]
+    pub(super) fn floats(&self, index: usize) -> Result<[f32; N]> {
+        let values = self.numbers(index);
         if let Some(value) = values.iter().find(|value| !value.is_finite()) {
             refuse!(Malformed, "element {index} holds {value}, which is not a finite number");
         }

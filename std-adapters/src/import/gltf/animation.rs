@@ -1,9 +1,13 @@
 //! From a glTF animation to a clip.
 
 use std::collections::{BTreeMap, HashMap};
+use std::convert::identity;
 use std::ops::Range;
 
-use raypick_core::keyframes::{ClipData, Interpolation, MorphRecord, MotionRecord, TrackRecord};
+use glam::{DVec3, Vec3};
+use raypick_core::keyframes::{
+    ClipData, Interpolation, MorphRecord, MotionRecord, TrackRecord, Trs,
+};
 
 use super::data::Data;
 use super::nodes;
@@ -15,18 +19,57 @@ use crate::import::report::Report;
 use crate::import::text::quote;
 use crate::import::{Keyframes, limits};
 
-/// `holders` gives, for each node of the file, the `nodes` that hold its mesh.
-pub(super) fn read(
+/// What a clip needs to know of the nodes.
+#[derive(Clone, Copy)]
+pub(super) struct Targets<'a> {
+    pub(super) nodes: &'a [Node],
+    /// For each node of the file, the `nodes` that hold its mesh.
+    pub(super) holders: &'a [Range<u32>],
+    /// What to subtract from each node's translations.
+    pub(super) shifts: &'a [DVec3],
+}
+
+/// Whether any clip moves each node.
+pub(super) fn moved_nodes(root: &schema::Root) -> Vec<bool> {
+    let mut is_moved = vec![false; root.nodes.len()];
+    let channels = root.animations.iter().flat_map(|animation| &animation.channels);
+    for node in channels.filter(|it| it.target.path != "weights").filter_map(|it| it.target.node) {
+        is_moved.get_mut(node).into_iter().for_each(|is_moved| *is_moved = true);
+    }
+    is_moved
+}
+
+/// A broken clip is left out with a warning.
+pub(super) fn read_all(
+    data: &Data<'_>,
+    targets: Targets<'_>,
+    keyframes: Keyframes,
+    report: &mut Report<'_>,
+) -> Result<Vec<Clip>> {
+    let (root, mut clips) = (data.root, Vec::new());
+    for index in 0..root.animations.len() {
+        let clip = root.item(&root.animations, "animations", index).and_then(|animation| {
+            at!(read(data, animation, targets, keyframes, report), "animations[{index}]")
+        });
+        match clip {
+            Ok(clip) => clips.push(clip),
+            Err(error) if error.is_too_large() => return Err(error),
+            Err(error) => report.flaw("skipped broken animations", error),
+        }
+    }
+    Ok(clips)
+}
+
+fn read(
     data: &Data<'_>,
     animation: &schema::Animation,
-    nodes: &[Node],
-    holders: &[Range<u32>],
+    Targets { nodes, holders, shifts }: Targets<'_>,
     keyframes: Keyframes,
     report: &mut Report<'_>,
 ) -> Result<Clip> {
     let (motions, morphs, pool) = Default::default();
     let mut reader =
-        Reader { data, nodes, holders, keyframes, duration: 0.0, motions, morphs, pool };
+        Reader { data, nodes, holders, shifts, keyframes, duration: 0.0, motions, morphs, pool };
     for (index, channel) in animation.channels.iter().enumerate() {
         let sampler = lookup(&animation.samplers, "samplers", channel.sampler);
         let result = sampler.and_then(|sampler| reader.channel(&channel.target, sampler, report));
@@ -46,6 +89,7 @@ struct Reader<'a> {
     data: &'a Data<'a>,
     nodes: &'a [Node],
     holders: &'a [Range<u32>],
+    shifts: &'a [DVec3],
     keyframes: Keyframes,
     duration: f32,
     /// Both by their first node.
@@ -70,19 +114,22 @@ impl Reader<'_> {
 
         match (target.node, target.path.as_str()) {
             (Some(node), "translation") => {
-                self.motion(node)?.tracks[0] = self.track::<3>(sampler, &times, 3)?;
+                let shift = *lookup(&self.shifts[..self.holders.len()], "nodes", node)?;
+                let shifted = |key| (Vec3::from(key).as_dvec3() - shift).as_vec3().into();
+                self.motion(node)?.tracks[0] = self.track::<3>(sampler, &times, 3, shifted)?;
             }
             (Some(node), "rotation") => {
-                self.motion(node)?.tracks[1] = self.track::<4>(sampler, &times, 4)?;
+                self.motion(node)?.tracks[1] = self.track::<4>(sampler, &times, 4, identity)?;
             }
             (Some(node), "scale") => {
-                self.motion(node)?.tracks[2] = self.track::<3>(sampler, &times, 3)?;
+                self.motion(node)?.tracks[2] = self.track::<3>(sampler, &times, 3, identity)?;
             }
             (Some(node), "weights") => {
                 let Range { start, end } = *lookup(self.holders, "nodes", node)?;
                 let first = (start..end).next().map(|first| &self.nodes[first as usize]);
                 if let Some(width @ 1..) = first.map(|node| node.morph_weights.len()) {
-                    let (track, weights) = (self.track::<1>(sampler, &times, width)?, width as u32);
+                    let (track, weights) =
+                        (self.track::<1>(sampler, &times, width, identity)?, width as u32);
                     self.morphs.insert(start, MorphRecord { start, end, weights, track });
                 }
             }
@@ -94,7 +141,10 @@ impl Reader<'_> {
     /// A property keeps its value at rest until it is given a track.
     fn motion(&mut self, node: usize) -> Result<&mut MotionRecord> {
         let rest = nodes::rest_parts(lookup(&self.data.root.nodes, "nodes", node)?);
-        let (rest, node) = (at!(rest, "nodes[{node}]")?, node as u32);
+        let translation = || self.nodes[node].transform.translation;
+        let rest =
+            at!(rest, "nodes[{node}]").map(|rest| Trs { translation: translation(), ..rest })?;
+        let node = node as u32;
         let parts: [&[f32]; 3] =
             [&rest.translation.to_array(), &rest.rotation.to_array(), &rest.scale.to_array()];
         let fixed = |value| TrackRecord {
@@ -106,12 +156,14 @@ impl Reader<'_> {
         Ok(self.motions.entry(node).or_insert(MotionRecord { node, tracks: parts.map(fixed) }))
     }
 
-    /// A track of `width` numbers for each key, from an output of `N` for each element.
+    /// A track of `width` numbers for each key, from an output of `N` for each element. `adjust` is
+    /// applied to the values, but not to a spline's tangents.
     fn track<const N: usize>(
         &mut self,
         sampler: &schema::Sampler,
         times: &[f32],
         width: usize,
+        adjust: impl Fn([f32; N]) -> [f32; N],
     ) -> Result<TrackRecord> {
         let interpolation = match sampler.interpolation.as_deref() {
             None | Some("LINEAR") => Interpolation::Linear,
@@ -119,11 +171,16 @@ impl Reader<'_> {
             Some("CUBICSPLINE") => Interpolation::CubicSpline,
             Some(other) => refuse!(Unsupported, "the interpolation {} is unknown", quote(other)),
         };
-        let values = self.data.floats::<N>(sampler.output)?;
+        let mut values = self.data.floats::<N>(sampler.output)?;
         let (keys, outputs) = (times.len(), values.len());
         if interpolation.value_count(keys, width) != Some(N * outputs) {
             refuse!(Malformed, "{outputs} output values do not fit {keys} keyframes");
         }
+        let (first, step) =
+            if interpolation == Interpolation::CubicSpline { (1, 3) } else { (0, 1) };
+        values.iter_mut().skip(first).step_by(step).for_each(|value| *value = adjust(*value));
+        // The pool has them as a key and in a list that may double, and then the clip has them.
+        self.data.budget.charge(keys + N * outputs, 3 * size_of::<f32>())?;
         let (mut times, mut values) = (times, values.as_flattened());
         if self.keyframes == Keyframes::Moving
             && interpolation != Interpolation::CubicSpline

@@ -2,13 +2,27 @@
 
 use serde_json::Value;
 
+use super::lenient;
 use super::schema::Root;
 use crate::error::{Result, error, refuse};
+use crate::import::limits::Budget;
+use crate::import::report::Report;
 use crate::import::text;
 
-pub(super) fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+/// The most that parsed JSON takes for an object, which may be a node of a map, and for any other
+/// value, which may be in a list that has just doubled.
+const BYTES_PER_OBJECT: usize = 704;
+const BYTES_PER_VALUE: usize = 64;
+
+pub(super) fn open<'a>(
+    bytes: &'a [u8],
+    budget: &Budget,
+    report: &mut Report<'_>,
+) -> Result<(Root, Option<&'a [u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-    Ok((parse(json)?, binary))
+    budget.charge(memchr::memchr_iter(b'{', json).count(), BYTES_PER_OBJECT)?;
+    budget.charge(memchr::memchr2_iter(b',', b'[', json).count(), BYTES_PER_VALUE)?;
+    Ok((parse(json, report)?, binary))
 }
 
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -43,22 +57,17 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((json.ok_or_else(|| error!(Malformed, "the GLB file has no JSON chunk"))?, binary))
 }
 
-fn parse(json: &[u8]) -> Result<Root> {
+fn parse(json: &[u8], report: &mut Report<'_>) -> Result<Root> {
     let json = text::string(json);
     let json = json.trim_start_matches('\u{feff}').trim_end_matches(|c| c <= ' ');
     if let Ok(root) = serde_json::from_str::<Root>(json) {
         return check_version(&root.asset.version).map(|()| root);
     }
 
-    // The slow way forgives harmless habits of exporters, and finds the path of a real fault.
-    let mut value: Value = serde_json::from_str(json)
+    let value: Value = serde_json::from_str(json)
         .map_err(|fault| error!(Malformed, "the JSON is not valid: {fault}"))?;
     check_version(&value["asset"]["version"])?;
-    tidy(&mut value);
-    serde_path_to_error::deserialize(value).map_err(|fault| {
-        let path = fault.path().to_string();
-        error!(Malformed, "{}: {:.200}", path.escape_debug(), fault.inner().to_string())
-    })
+    lenient::read(value, report)
 }
 
 fn check_version(version: &Value) -> Result<()> {
@@ -74,22 +83,4 @@ fn check_version(version: &Value) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Drops null members, and makes integers of numbers such as `3.0`. The JSON parser's own limit on
-/// nesting bounds the recursion.
-fn tidy(value: &mut Value) {
-    match value {
-        Value::Object(members) => {
-            members.retain(|_, member| !member.is_null());
-            members.values_mut().for_each(tidy);
-        }
-        Value::Array(items) => items.iter_mut().for_each(tidy),
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|&real| real == f64::from(real as u32)) {
-                *number = (whole as u32).into();
-            }
-        }
-        _ => {}
-    }
 }

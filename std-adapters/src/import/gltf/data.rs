@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::accessor::{Accessor, Component, Layout};
-use super::schema::{self, Root, lookup};
+use super::schema::{self, Root};
 use super::{meshopt, uri};
+use crate::FileErrorKind;
 use crate::error::{Result, at, error, refuse};
 use crate::import::file::{Folder, read_start};
 use crate::import::limits::Budget;
@@ -14,7 +15,7 @@ use crate::import::text::quote;
 
 pub(super) struct Data<'a> {
     pub(super) root: &'a Root,
-    pub(super) budget: Budget,
+    pub(super) budget: &'a Budget,
     binary_chunk: Option<&'a [u8]>,
     folder: Folder<'a>,
     files_read: RefCell<HashSet<PathBuf>>,
@@ -28,7 +29,7 @@ impl<'a> Data<'a> {
         root: &'a Root,
         binary_chunk: Option<&'a [u8]>,
         folder: Folder<'a>,
-        budget: Budget,
+        budget: &'a Budget,
     ) -> Self {
         Self {
             root,
@@ -44,7 +45,7 @@ impl<'a> Data<'a> {
 
     /// The accessor `index`, whose elements must have `N` components.
     pub(super) fn accessor<const N: usize>(&self, index: usize) -> Result<Accessor<'_, N>> {
-        let accessor = lookup(&self.root.accessors, "accessors", index)?;
+        let accessor = self.root.item(&self.root.accessors, "accessors", index)?;
         let open = || {
             let layout = layout_of(accessor)?;
             if let (Some(view), None) = (accessor.buffer_view, &accessor.sparse) {
@@ -60,18 +61,30 @@ impl<'a> Data<'a> {
     pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
         let accessor = self.accessor::<N>(index)?;
         self.budget.charge(accessor.count(), size_of::<[f32; N]>())?;
-        let elements = (0..accessor.count()).map(|element| accessor.floats(element));
-        at!(elements.collect::<Result<_>>(), "accessors[{index}]")
+        let mut elements = Vec::with_capacity(accessor.count());
+        for element in 0..accessor.count() {
+            elements.push(at!(accessor.floats(element), "accessors[{index}]")?);
+        }
+        Ok(elements)
     }
 
     pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
-        let view = lookup(&self.root.buffer_views, "bufferViews", index)?;
+        let view = self.root.item(&self.root.buffer_views, "bufferViews", index)?;
+        let plain = || self.range(view.buffer, view.byte_offset, view.byte_length);
         let bytes = match &view.extensions.meshopt {
-            None => self.range(view.buffer, view.byte_offset, view.byte_length),
-            Some(packed) => self.decompressed_views.get(index, || {
-                let stream = self.range(packed.buffer, packed.byte_offset, packed.byte_length)?;
-                meshopt::decode(stream, packed, &self.budget)
-            }),
+            None => plain(),
+            Some(packed) => {
+                let decoded = self.decompressed_views.get(index, || {
+                    let stream =
+                        self.range(packed.buffer, packed.byte_offset, packed.byte_length)?;
+                    meshopt::decode(stream, packed, self.budget)
+                });
+                // A fallback buffer, which need not exist, is for readers that lack the codec.
+                decoded.or_else(|error| match error.kind() {
+                    FileErrorKind::Unsupported => plain().map_err(|_| error),
+                    _ => Err(error),
+                })
+            }
         };
         at!(bytes, "bufferViews[{index}]")
     }
@@ -96,10 +109,11 @@ impl<'a> Data<'a> {
             accessor.buffer_view.map(|view| self.elements(view, accessor.byte_offset, layout));
         let (base, size) = (base.transpose()?, layout.element_size());
         self.budget.charge(layout.count, size)?;
-        let mut bytes = match base {
-            Some(base) => (0..layout.count).flat_map(|index| base.bytes(index)).copied().collect(),
-            None => vec![0; layout.count * size],
-        };
+        let mut bytes = vec![0; layout.count * size];
+        if let Some(base) = base {
+            let elements = bytes.chunks_exact_mut(size).enumerate();
+            elements.for_each(|(index, element)| element.copy_from_slice(base.bytes(index)));
+        }
 
         let Some(schema::Sparse { count, ref indices, ref values }) = accessor.sparse else {
             return Ok(bytes);
@@ -134,7 +148,8 @@ impl<'a> Data<'a> {
 
     /// A buffer, up to its stated length.
     fn buffer(&self, index: usize) -> Result<&[u8]> {
-        let schema::Buffer { uri, byte_length } = lookup(&self.root.buffers, "buffers", index)?;
+        let schema::Buffer { uri, byte_length } =
+            self.root.item(&self.root.buffers, "buffers", index)?;
         let bytes = match (uri, self.binary_chunk) {
             (Some(uri), _) => self.buffers.get(index, || match uri.strip_prefix("data:") {
                 Some(data) => uri::embedded_bytes(data),
@@ -168,6 +183,7 @@ impl<'a> Data<'a> {
 fn layout_of<const N: usize>(accessor: &schema::Accessor) -> Result<Layout<N>> {
     let expected = match N {
         1 => "SCALAR",
+        2 => "VEC2",
         3 => "VEC3",
         4 => "VEC4",
         _ => "MAT4",

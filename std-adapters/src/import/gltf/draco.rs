@@ -13,8 +13,8 @@ use super::schema;
 use crate::error::{Result, error, refuse};
 use crate::import::limits::Budget;
 
-/// Roughly what the decoder's connectivity tables take for one triangle.
-const BYTES_PER_FACE: usize = 64;
+/// Roughly what the decoder's connectivity tables take for one triangle, with our copy of its indices.
+const BYTES_PER_FACE: usize = 96;
 
 #[derive(Default)]
 pub(super) struct Decoded {
@@ -31,8 +31,8 @@ struct Attribute {
     count: usize,
 }
 
-pub(super) fn decode(data: &Data<'_>, extension: &schema::Draco) -> Result<Decoded> {
-    let (stream, budget) = (data.view(extension.buffer_view)?, &data.budget);
+pub(super) fn decode(data: &Data<'_>, extension: &schema::Draco, details: bool) -> Result<Decoded> {
+    let (stream, budget) = (data.view(extension.buffer_view)?, data.budget);
     let limits = DecodeLimits::default()
         .with_max_faces((budget.remaining() / BYTES_PER_FACE) as u64)
         .with_max_points((budget.remaining() / size_of::<[f32; 3]>()) as u64)
@@ -57,7 +57,14 @@ pub(super) fn decode(data: &Data<'_>, extension: &schema::Draco) -> Result<Decod
             };
             attributes.insert(name.clone(), unpack(attribute, mesh.num_points(), budget)?);
         }
-        let indices = mesh.faces().iter().flatten().map(|point| point.0).collect();
+        for name in ["NORMAL", "TEXCOORD_0"].into_iter().filter(|_| details) {
+            let id = extension.attributes.get(name);
+            if let Some(attribute) = id.and_then(|&id| mesh.attribute_by_unique_id(id)) {
+                attributes.insert(name.into(), unpack(attribute, mesh.num_points(), budget)?);
+            }
+        }
+        let faces = mesh.faces().iter().map(|face| face.map(|point| point.0));
+        let indices = Vec::from_iter(faces).into_flattened();
         Ok(Decoded { indices, attributes })
     })
 }

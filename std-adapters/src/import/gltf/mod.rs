@@ -6,8 +6,11 @@ mod container;
 mod data;
 mod decoder;
 mod draco;
+mod extensions;
+mod lenient;
 mod mesh;
 mod meshopt;
+mod mode;
 mod nodes;
 mod placement;
 mod schema;
@@ -16,64 +19,67 @@ mod skin;
 mod tests;
 mod uri;
 
-use super::Keyframes;
+use glam::DVec3;
+
+use super::Options;
 use super::document::Document;
 use super::file::Folder;
-use super::limits::Budget;
-use super::report::Report;
-use super::text::quote;
+use super::limits::{self, Budget};
+use super::origin::{self, Placement};
+use super::report::{NEVER_READ, Report};
 use crate::animation::Clip;
-use crate::error::{Result, at, refuse};
+use crate::error::{Result, at};
+use animation::Targets;
 use data::Data;
-
-const SUPPORTED_EXTENSIONS: &[&str] = &[
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "KHR_draco_mesh_compression",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-];
-
-/// An extension with one of these in its name changes how a model looks or sounds, not its shape.
-const COSMETIC_TOPICS: &[&str] =
-    &["_material", "_texture", "_lights", "_techniques", "_blend", "_image", "_audio", "_xmp"];
 
 pub(super) fn read(
     bytes: &[u8],
     folder: Folder<'_>,
-    keyframes: Keyframes,
+    budget: &Budget,
+    options: Options,
     report: &mut Report<'_>,
 ) -> Result<(Document, Vec<Clip>)> {
-    let (root, binary_chunk) = container::open(bytes)?;
-    check_extensions(&root.extensions_required)?;
-    let data = Data::new(&root, binary_chunk, folder, Budget::for_input(bytes.len()));
+    let (root, binary_chunk) = container::open(bytes, budget, report)?;
+    extensions::check(&root.extensions_required, report)?;
+    let data = Data::new(&root, binary_chunk, folder, budget);
 
-    let mut document = Document { nodes: nodes::read(&root)?, ..Document::default() };
-    for (index, skin) in root.skins.iter().enumerate() {
-        document.skins.push(at!(skin::read_joints(&data, skin), "skins[{index}]")?);
-    }
-    let visible = nodes::in_scene(&root, report)?;
-    let holders = placement::place_meshes(&data, &visible, &mut document, report)?;
+    budget.charge(root.nodes.len(), limits::BYTES_PER_NODE)?;
+    let mut document =
+        Document { nodes: nodes::read(&root)?, unit: Some("meter"), ..Document::default() };
+    let pickable = nodes::pickable(&root, report)?;
+    let holders = placement::place_meshes(&data, &pickable, options, &mut document, report)?;
+    read_skins(&data, &mut document, report)?;
 
-    let mut clips = Vec::new();
-    for (index, animation) in root.animations.iter().enumerate() {
-        let clip = animation::read(&data, animation, &document.nodes, &holders, keyframes, report);
-        clips.push(at!(clip, "animations[{index}]")?);
-    }
+    let base = root.extensions.relative_to.as_ref().map_or(DVec3::ZERO, |it| it.center.into());
+    at!(limits::check_position(base.into()), "CESIUM_RTC")?;
+    let exact = Vec::from_iter(root.nodes.iter().map(nodes::exact_transform));
+    let placement = Placement { base, exact: &exact, is_animated: &animation::moved_nodes(&root) };
+    let shifts = origin::settle(&mut document, &placement, options.recenter, report);
+
+    let targets = Targets { nodes: &document.nodes, holders: &holders, shifts: &shifts };
+    let clips = animation::read_all(&data, targets, options.keyframes, report)?;
+    // Animations and skins have had their own warnings.
+    let unread =
+        root.faults.iter().filter(|((array, _), _)| !["animations", "skins"].contains(array));
+    unread.for_each(|(_, fault)| report.flaw(NEVER_READ, fault));
     Ok((document, clips))
 }
 
-fn check_extensions(required: &[String]) -> Result<()> {
-    for name in required {
-        let is_cosmetic = COSMETIC_TOPICS.iter().any(|topic| name.contains(topic));
-        if !is_cosmetic && !SUPPORTED_EXTENSIONS.contains(&name.as_str()) {
-            refuse!(
-                Unsupported,
-                "extensionsRequired: {} is not supported and may affect geometry; \
-                 export without it",
-                quote(name)
-            );
-        }
+/// A broken skin is left empty, unless a node needs it.
+fn read_skins(data: &Data<'_>, document: &mut Document, report: &mut Report<'_>) -> Result<()> {
+    let root = data.root;
+    let mut is_used = vec![false; root.skins.len()];
+    document.nodes.iter().filter_map(|node| node.skin).for_each(|it| is_used[it as usize] = true);
+    for (index, is_used) in is_used.into_iter().enumerate() {
+        let skin = root.item(&root.skins, "skins", index);
+        let joints = skin.and_then(|skin| at!(skin::read_joints(data, skin), "skins[{index}]"));
+        document.skins.push(match joints {
+            Err(error) if !is_used && !error.is_too_large() => {
+                report.flaw(NEVER_READ, error);
+                Vec::new()
+            }
+            joints => joints?,
+        });
     }
     Ok(())
 }

@@ -2,10 +2,11 @@
 
 use std::mem;
 
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 use raypick_core::glam::{Affine3, Mat3, Vec3};
 use raypick_core::keyframes::{Trs, unit_rotation};
 
-use super::schema::{self, Root, lookup};
+use super::schema::{self, NodeExtensions, Root, Switch, lookup};
 use crate::error::{Result, at, refuse};
 use crate::import::document::Node;
 use crate::import::limits;
@@ -39,17 +40,41 @@ pub(super) fn read(root: &Root) -> Result<Vec<Node>> {
         let in_cycle = (0..nodes.len()).fold(stray, parent);
         refuse!(Malformed, "nodes[{in_cycle}] is its own ancestor: the nodes form a cycle");
     }
+    let invisible = switched_off(root, |extensions| &extensions.visibility);
+    nodes.iter_mut().zip(invisible).for_each(|(node, is_off)| node.is_invisible = is_off);
     Ok(nodes)
 }
 
+/// Whether each node's mesh is to be picked: it is in the scene, and no ancestor is unselectable.
+pub(super) fn pickable(root: &Root, report: &mut Report<'_>) -> Result<Vec<bool>> {
+    let mut pickable = in_scene(root, report)?;
+    let unselectable = switched_off(root, |extensions| &extensions.selectability);
+    for (index, _) in unselectable.into_iter().enumerate().filter(|&(_, is_off)| is_off) {
+        if mem::take(&mut pickable[index]) && root.nodes[index].mesh.is_some() {
+            report.skip("nodes that the file marks as unselectable", 1);
+        }
+    }
+    Ok(pickable)
+}
+
+/// Whether each node, or one above it, has a switch that is off.
+fn switched_off(root: &Root, switch: fn(&NodeExtensions) -> &Option<Switch>) -> Vec<bool> {
+    let is_off = |&index: &usize| {
+        switch(&root.nodes[index].extensions).as_ref().is_some_and(|it| it.is_on == Some(false))
+    };
+    descendants(root, (0..root.nodes.len()).filter(is_off).collect())
+}
+
 /// Whether each node is in the default scene, or else the first. With no scenes, all are.
-pub(super) fn in_scene(root: &Root, report: &mut Report<'_>) -> Result<Vec<bool>> {
+fn in_scene(root: &Root, report: &mut Report<'_>) -> Result<Vec<bool>> {
     if root.scenes.is_empty() {
         return Ok(vec![true; root.nodes.len()]);
     }
-    let has_nodes = |scene: &schema::Scene| !scene.nodes.is_empty();
-    let index = root.scene.or_else(|| root.scenes.iter().position(has_nodes)).unwrap_or(0);
-    let scene = at!(lookup(&root.scenes, "scenes", index), "scene")?;
+    let has_nodes = |&index: &usize| {
+        root.item(&root.scenes, "scenes", index).map_or(true, |it| !it.nodes.is_empty())
+    };
+    let index = root.scene.or_else(|| (0..root.scenes.len()).find(has_nodes)).unwrap_or(0);
+    let scene = at!(root.item(&root.scenes, "scenes", index), "scene")?;
     for &node in &scene.nodes {
         at!(lookup(&root.nodes, "nodes", node), "scenes[{index}]")?;
     }
@@ -72,20 +97,39 @@ fn descendants(root: &Root, mut pending: Vec<usize>) -> Vec<bool> {
 
 /// The node's matrix, unless it is the identity that some exporters write beside the three parts.
 fn matrix(node: &schema::Node) -> Result<Option<Affine3>> {
-    Ok(node.matrix.map(affine).transpose()?.filter(|&matrix| matrix != Affine3::IDENTITY))
+    let matrix = node.matrix.as_ref().map(|matrix| affine(narrow(**matrix)));
+    Ok(matrix.transpose()?.filter(|&matrix| matrix != Affine3::IDENTITY))
 }
 
 fn transform(node: &schema::Node) -> Result<Affine3> {
-    finite(
-        matrix(node)?
-            .unwrap_or_else(|| trs(node.translation, node.rotation, node.scale).to_affine()),
-    )
+    finite(matrix(node)?.unwrap_or_else(|| own_parts(node).to_affine()))
+}
+
+fn own_parts(node: &schema::Node) -> Trs {
+    trs(node.translation.map(narrow), node.rotation.map(narrow), node.scale.map(narrow))
+}
+
+fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
+    values.map(|value| value as f32)
+}
+
+/// A node's transform with all the digits that the file gives it.
+pub(super) fn exact_transform(node: &schema::Node) -> DAffine3 {
+    let matrix = node.matrix.as_ref().map(|it| DAffine3::from_mat4(DMat4::from_cols_array(it)));
+    matrix.filter(|&matrix| matrix != DAffine3::IDENTITY).unwrap_or_else(|| {
+        let rotation = node.rotation.and_then(|it| DVec4::from(it).try_normalize());
+        DAffine3::from_scale_rotation_translation(
+            node.scale.map_or(DVec3::ONE, DVec3::from),
+            rotation.map_or(DQuat::IDENTITY, DQuat::from_vec4),
+            node.translation.map_or(DVec3::ZERO, DVec3::from),
+        )
+    })
 }
 
 /// The node's transform in parts, for an animation to replace some of them.
 pub(super) fn rest_parts(node: &schema::Node) -> Result<Trs> {
     let Some(matrix) = matrix(node)? else {
-        return Ok(trs(node.translation, node.rotation, node.scale));
+        return Ok(own_parts(node));
     };
     if !matrix.matrix3.determinant().is_normal() {
         refuse!(Malformed, "an animated node has a matrix that cannot be taken apart");

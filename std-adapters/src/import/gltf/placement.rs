@@ -7,13 +7,13 @@ use std::ops::Range;
 use super::data::Data;
 use super::mesh::{MeshReader, target_count};
 use super::nodes;
-use super::schema::{self, lookup};
+use super::schema;
 use crate::error::{Result, at, refuse};
 use crate::import::document::{Document, Node};
-use crate::import::limits;
 use crate::import::report::Report;
+use crate::import::{Options, limits};
 
-/// Roughly what a baked model spends on each placement of a mesh.
+/// The least that a baked model spends on each placement of a mesh, so that too many are refused early.
 const BYTES_PER_PART: usize = 64;
 
 /// A glTF mesh, once its primitives are in the document.
@@ -23,25 +23,26 @@ struct Decoded {
     highest_joint: Option<u16>,
 }
 
-/// Decodes the meshes of the `visible` nodes. Returns, for each node of the file, the nodes that
+/// Decodes the meshes of the `pickable` nodes. Returns, for each node of the file, the nodes that
 /// hold its mesh: none, itself, or its instances.
 pub(super) fn place_meshes(
     data: &Data<'_>,
-    visible: &[bool],
+    pickable: &[bool],
+    options: Options,
     document: &mut Document,
     report: &mut Report<'_>,
 ) -> Result<Vec<Range<u32>>> {
     let root = data.root;
     let mut users = BTreeMap::<usize, Vec<usize>>::new();
     for (index, node) in root.nodes.iter().enumerate() {
-        if let (true, Some(mesh)) = (visible[index], node.mesh) {
-            at!(lookup(&root.meshes, "meshes", mesh), "nodes[{index}]")?;
+        if let (true, Some(mesh)) = (pickable[index], node.mesh) {
+            at!(root.item(&root.meshes, "meshes", mesh), "nodes[{index}]")?;
             users.entry(mesh).or_default().push(index);
         }
     }
-    report.skip("meshes that are not in the scene", root.meshes.len() - users.len());
+    report.skip("meshes that no pickable node of the scene has", root.meshes.len() - users.len());
 
-    let mut reader = MeshReader::new(data);
+    let mut reader = MeshReader::new(data, options);
     let mut holders = vec![0..0; root.nodes.len()];
     for (done, (&mesh, nodes)) in users.iter().enumerate() {
         report.advance(done, users.len());
@@ -83,6 +84,10 @@ fn attach(
     placed: &mut Node,
 ) -> Result<()> {
     placed.meshes = decoded.meshes.clone();
+    if placed.name.is_empty() {
+        data.budget.charge(mesh.name.len(), 1)?;
+        placed.name.clone_from(&mesh.name);
+    }
 
     data.budget.charge(decoded.target_count, size_of::<f32>())?;
     let weights = if node.weights.is_empty() { &mesh.weights } else { &node.weights };
@@ -94,7 +99,7 @@ fn attach(
 
     // Viewers show a mesh without joints as rigid, even where its node names a skin.
     if let (Some(skin), Some(highest)) = (node.skin, decoded.highest_joint) {
-        let count = lookup(&data.root.skins, "skins", skin)?.joints.len();
+        let count = data.root.item(&data.root.skins, "skins", skin)?.joints.len();
         if usize::from(highest) >= count {
             refuse!(
                 Malformed,
@@ -113,9 +118,11 @@ fn instantiate(
     parent: usize,
     nodes: &mut Vec<Node>,
 ) -> Result<Range<u32>> {
-    let mut count = None;
-    for &index in instancing.attributes.values() {
-        let own = lookup(&data.root.accessors, "accessors", index)?.count;
+    // An application's own attributes count only where there are no others.
+    let is_ours = |name: &String| !name.starts_with('_');
+    let (has_ours, mut count) = (instancing.attributes.keys().any(is_ours), None);
+    for (_, &index) in instancing.attributes.iter().filter(|(name, _)| is_ours(name) == has_ours) {
+        let own = data.root.item(&data.root.accessors, "accessors", index)?.count;
         if *count.get_or_insert(own) != own {
             refuse!(Malformed, "the attributes differ in their number of instances");
         }
@@ -124,9 +131,9 @@ fn instantiate(
     limits::NODES.check(start.saturating_add(count))?;
 
     let source = &mut nodes[parent];
-    let (name, skin) = (source.name.clone(), source.skin.take());
+    let (name, skin, is_invisible) = (source.name.clone(), source.skin.take(), source.is_invisible);
     let (meshes, weights) = (mem::take(&mut source.meshes), mem::take(&mut source.morph_weights));
-    data.budget.charge(count, size_of::<Node>() + name.len() + size_of_val(&weights[..]))?;
+    data.budget.charge(count, limits::BYTES_PER_NODE + name.len() + size_of_val(&weights[..]))?;
 
     let attribute = |name| instancing.attributes.get(name).copied();
     let translations = attribute("TRANSLATION").map_or(Ok(vec![]), |index| data.floats(index))?;
@@ -145,6 +152,7 @@ fn instantiate(
             meshes: meshes.clone(),
             skin,
             morph_weights: weights.clone(),
+            is_invisible,
         });
     }
     Ok(start as u32..nodes.len() as u32)

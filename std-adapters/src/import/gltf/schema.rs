@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::error::{Result, error};
+use crate::error::{FileError, Result, error};
 
 /// Accessors by the name of the attribute that they hold.
 pub(super) type Attributes = BTreeMap<String, usize>;
+
+/// Why items do not fit the schema, by their array's name and their index.
+pub(super) type Faults = BTreeMap<(&'static str, usize), FileError>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,6 +29,33 @@ pub(super) struct Root {
     pub(super) buffers: Vec<Buffer>,
     /// Untyped, so that no fault in a material can block a load.
     pub(super) materials: Value,
+    pub(super) extensions: RootExtensions,
+    /// Such an item is empty, and is an error only if it is needed.
+    #[serde(skip)]
+    pub(super) faults: Faults,
+}
+
+impl Root {
+    /// As [`lookup`], in an array that may have faults.
+    pub(super) fn item<'a, T>(
+        &self,
+        items: &'a [T],
+        name: &'static str,
+        index: usize,
+    ) -> Result<&'a T> {
+        self.faults.get(&(name, index)).cloned().map_or_else(|| lookup(items, name, index), Err)
+    }
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct RootExtensions {
+    #[serde(rename = "CESIUM_RTC")]
+    pub(super) relative_to: Option<Center>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Center {
+    pub(super) center: [f64; 3],
 }
 
 #[derive(Default, Deserialize)]
@@ -45,10 +75,10 @@ pub(super) struct Scene {
 pub(super) struct Node {
     pub(super) name: String,
     pub(super) children: Vec<usize>,
-    pub(super) matrix: Option<[f32; 16]>,
-    pub(super) translation: Option<[f32; 3]>,
-    pub(super) rotation: Option<[f32; 4]>,
-    pub(super) scale: Option<[f32; 3]>,
+    pub(super) matrix: Option<Box<[f64; 16]>>,
+    pub(super) translation: Option<[f64; 3]>,
+    pub(super) rotation: Option<[f64; 4]>,
+    pub(super) scale: Option<[f64; 3]>,
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
     pub(super) weights: Vec<f32>,
@@ -59,6 +89,16 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_selectability")]
+    pub(super) selectability: Option<Switch>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub(super) visibility: Option<Switch>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Switch {
+    #[serde(rename = "selectable", alias = "visible")]
+    pub(super) is_on: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -69,6 +109,7 @@ pub(super) struct Instancing {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Mesh {
+    pub(super) name: String,
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f32>,
 }
@@ -98,7 +139,7 @@ pub(super) struct Draco {
     pub(super) attributes: BTreeMap<String, u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
     pub(super) joints: Vec<usize>,
@@ -132,7 +173,7 @@ pub(super) struct Sampler {
     pub(super) interpolation: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
     pub(super) buffer_view: Option<usize>,
@@ -165,7 +206,7 @@ pub(super) struct SparseArray {
     pub(super) component_type: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
     pub(super) buffer: usize,
@@ -198,7 +239,7 @@ pub(super) struct Meshopt {
     pub(super) filter: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,

@@ -1,5 +1,7 @@
 //! The joints of a skin, and their influence on each vertex.
 
+use std::fmt::Display;
+
 use raypick_core::glam::Affine3;
 
 use super::accessor::Accessor;
@@ -12,6 +14,8 @@ use crate::import::limits::Budget;
 use crate::import::report::Report;
 
 const MAX_INFLUENCES: usize = 8;
+/// Negative weights up to this share of the positive ones are taken for rounding errors.
+const MAX_NEGATIVE: f32 = 0.05;
 
 pub(super) fn read_joints(data: &Data<'_>, skin: &schema::Skin) -> Result<Vec<Joint>> {
     let matrices =
@@ -25,6 +29,7 @@ pub(super) fn read_joints(data: &Data<'_>, skin: &schema::Skin) -> Result<Vec<Jo
             skin.joints.len()
         );
     }
+    data.budget.charge(skin.joints.len(), 2 * size_of::<Joint>())?;
     let joint = |index: usize, node: usize| {
         lookup(&data.root.nodes, "nodes", node)?;
         let inverse_bind = match matrices {
@@ -50,11 +55,13 @@ pub(super) fn read_influences(
     sets: &[InfluenceSet<'_>],
     used: &[u32],
     budget: &Budget,
+    place: impl Display,
     report: &mut Report<'_>,
 ) -> Result<(Vec<u16>, Vec<f32>)> {
     budget.charge(used.len(), sets.len() * size_of::<([u16; 4], [f32; 4])>())?;
     let width = MAX_INFLUENCES.min(4 * sets.len());
-    let (mut joints, mut weights) = (Vec::new(), Vec::new());
+    let (mut joints, mut weights) =
+        (Vec::with_capacity(width * used.len()), Vec::with_capacity(width * used.len()));
     let mut influences = Vec::new();
     for &vertex in used {
         influences.clear();
@@ -62,6 +69,20 @@ pub(super) fn read_influences(
             let joints = at!(set.joints.integers(vertex as usize), "JOINTS_{n}")?;
             let weights = at!(set.weights.floats(vertex as usize), "WEIGHTS_{n}")?;
             influences.extend(joints.into_iter().zip(weights).filter(|&(_, weight)| weight != 0.0));
+        }
+        let sum = |sign: f32| influences.iter().map(|(_, it)| (sign * it).max(0.0)).sum::<f32>();
+        let (positive, negative) = (sum(1.0), sum(-1.0));
+        if negative > MAX_NEGATIVE * positive + f32::EPSILON {
+            refuse!(Malformed, "vertex {vertex} has negative weights, which add up to -{negative}");
+        } else if negative > 0.0 {
+            let place = format_args!("{place}, vertex {vertex}");
+            report.flaw("ignored slightly negative skin weights of vertices", place);
+            influences.retain(|&(_, weight)| weight > 0.0);
+        }
+        if let Some(first) = sets.first().filter(|_| positive < f32::MIN_POSITIVE) {
+            let place = format_args!("{place}, vertex {vertex}");
+            report.flaw("tied vertices with no skin weight to their first joint", place);
+            influences = vec![(first.joints.integers(vertex as usize)?[0], 1.0)];
         }
         if influences.len() > width {
             report

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use percent_encoding::percent_decode_str;
 
 use crate::error::{FileError, Result, error, refuse};
 use crate::import::file::Folder;
@@ -33,21 +34,6 @@ pub(super) fn file_path(uri: &str, folder: Folder<'_>) -> Result<PathBuf> {
     find(&string(&unescape(uri))).or_else(|error| find(uri).map_err(|_| error))
 }
 
-/// Replaces each `%` and two hexadecimal digits with that byte.
 fn unescape(text: &str) -> Vec<u8> {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while let [first, tail @ ..] = rest {
-        rest = tail;
-        if let (b'%', [high, low, after @ ..]) = (first, tail)
-            && let (Some(high), Some(low)) = (digit(high), digit(low))
-        {
-            bytes.push((16 * high + low) as u8);
-            rest = after;
-        } else {
-            bytes.push(*first);
-        }
-    }
-    bytes
+    percent_decode_str(text).collect()
 }

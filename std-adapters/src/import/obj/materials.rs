@@ -15,6 +15,7 @@ const MAX_LIBRARY_SIZE: usize = 64 << 20;
 pub(super) struct Materials {
     /// A material gets its number when first named, which may be before its library is read.
     numbers: HashMap<String, usize>,
+    names: Vec<String>,
     colors: HashMap<usize, [u8; 4]>,
     selected: Option<usize>,
     libraries: HashSet<PathBuf>,
@@ -23,6 +24,10 @@ pub(super) struct Materials {
 impl Materials {
     pub(super) fn select(&mut self, name: String) {
         self.selected = Some(self.number(name));
+    }
+
+    pub(super) fn name(&self, material: usize) -> &str {
+        &self.names[material]
     }
 
     pub(super) fn selected(&self) -> Option<usize> {
@@ -62,14 +67,17 @@ impl Materials {
     }
 
     fn number(&mut self, name: String) -> usize {
-        let next = self.numbers.len();
-        *self.numbers.entry(name).or_insert(next)
+        *self.numbers.entry(name).or_insert_with_key(|name| {
+            self.names.push(name.clone());
+            self.names.len() - 1
+        })
     }
 }
 
 /// The arguments of `Kd`: three channels, or one for grey.
 fn diffuse(words: Words<'_>) -> Option<[u8; 4]> {
-    let mut channels = words.map_while(|word| Decimals::default().parse(word).ok());
+    let mut channels =
+        words.map_while(|word| Decimals::default().parse(word).ok().map(|x| x as f32));
     let red = channels.next()?;
     let mut next = || channels.next().unwrap_or(red);
     Some(color::from_srgb([red, next(), next(), 1.0]))

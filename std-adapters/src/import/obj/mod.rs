@@ -1,5 +1,6 @@
 //! Wavefront OBJ. Each object, and each group within one, becomes a part.
 
+mod details;
 mod materials;
 #[cfg(test)]
 mod tests;
@@ -7,14 +8,15 @@ mod tests;
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::document::{Document, Mesh};
+use super::Options;
+use super::document::Document;
 use super::file::Folder;
 use super::limits;
-use super::polygon::Polygons;
-use super::renumber::Renumbering;
-use super::report::Report;
-use super::text::{Decimals, Lines, Words, integer, is_any, quote};
+use super::report::{LINES, POINTS, Report};
+use super::shared::{Part, Vertices};
+use super::text::{self, Decimals, Lines, Words, integer, is_any, quote};
 use crate::error::{Result, at, refuse};
+use details::Details;
 use materials::Materials;
 
 /// Statements with no bearing on where the triangles are.
@@ -47,8 +49,14 @@ const IGNORED: &[&str] = &[
     "stech",
 ];
 
-pub(super) fn read(text: &[u8], folder: Folder<'_>, report: &mut Report<'_>) -> Result<Document> {
-    let mut reader = Reader::default();
+pub(super) fn read(
+    text: &[u8],
+    folder: Folder<'_>,
+    options: Options,
+    report: &mut Report<'_>,
+) -> Result<Document> {
+    let details = options.details.then(Details::default);
+    let mut reader = Reader { options, details, ..Reader::default() };
     let mut lines = Lines::new(text);
     while let Some(line) = lines.next() {
         reader.line = lines.number();
@@ -77,19 +85,17 @@ fn join_continued<'a>(line: &'a [u8], lines: &mut Lines<'a>) -> Cow<'a, [u8]> {
     joined.into()
 }
 
-struct Part {
-    name: String,
-    /// That of the part's first face.
-    material: Option<usize>,
-    faces: Polygons,
-}
-
 #[derive(Default)]
 struct Reader {
     line: usize,
     decimals: Decimals,
-    positions: Vec<[f32; 3]>,
-    parts: Vec<Part>,
+    options: Options,
+    vertices: Vertices,
+    details: Option<Details>,
+    /// Each with the material of its first face.
+    parts: Vec<(Part, Option<usize>)>,
+    /// Without any, the vertices are a point cloud.
+    has_elements: bool,
     materials: Materials,
     object: String,
     group: String,
@@ -112,51 +118,74 @@ impl Reader {
         let Some(keyword) = words.next() else { return Ok(()) };
         // Files that were joined end to end have byte-order marks in the middle.
         match keyword.strip_prefix("\u{feff}".as_bytes()).unwrap_or(keyword) {
-            b"v" | b"V" => self.positions.push(self.decimals.position(&mut words)?),
-            b"f" | b"F" | b"fo" => self.face(words, report)?,
+            b"v" | b"V" => {
+                let position = self.decimals.position(&mut words)?;
+                self.vertices.push(position, report, format_args!("line {}", self.line))?;
+            }
+            b"f" | b"F" | b"fo" => {
+                let part = self.element(words)?;
+                self.parts[part].0.faces.push(&self.face, report);
+            }
+            b"vt" | b"VT" => {
+                self.details.iter_mut().for_each(|it| it.push_uv(words.clone(), self.line, report))
+            }
+            b"vn" | b"VN" => self
+                .details
+                .iter_mut()
+                .for_each(|it| it.push_normal(words.clone(), self.line, report)),
             b"o" | b"O" => {
                 (self.object, self.group) = (words.name(), String::new());
                 (self.groups, self.part) = (HashMap::new(), None);
             }
             b"g" | b"G" => (self.group, self.part) = (words.name(), None),
-            b"l" | b"L" => report.skip("lines", 1),
-            b"p" | b"P" => report.skip("points", words.count()),
+            b"l" | b"L" if self.options.lines => {
+                let part = self.element(words)?;
+                self.parts[part].0.lines.extend(self.face.windows(2).flatten());
+            }
+            b"p" | b"P" if self.options.lines => {
+                let part = self.element(words)?;
+                self.parts[part].0.points.extend(&self.face);
+            }
+            b"l" | b"L" => self.skip(LINES, words.count().saturating_sub(1), report),
+            b"p" | b"P" => self.skip(POINTS, words.count(), report),
             [] | [b'#', ..] => {}
             word if is_any(word, IGNORED) => {}
             word if is_any(word, &["usemtl"]) => self.materials.select(words.name()),
             word if is_any(word, &["mtllib"]) => self.materials.load(&words.name(), folder, report),
             word if is_any(word, &["curv", "curv2", "surf"]) => {
-                report.skip("free-form curves and surfaces", 1);
+                self.skip("free-form curves and surfaces", 1, report);
             }
             word if is_damaged_geometry(word) => {
                 refuse!(Malformed, "{} is not a keyword; is a plain space missing?", quote(word));
             }
-            word => report.warn(format_args!(
-                "line {}: skipped the unknown statement {}",
-                self.line,
-                quote(word)
-            )),
+            word => report.flaw(
+                "skipped unknown statements",
+                format_args!("line {}, {}", self.line, quote(word)),
+            ),
         }
         Ok(())
     }
 
-    fn face(&mut self, corners: Words<'_>, report: &mut Report<'_>) -> Result<()> {
+    fn skip(&mut self, what: &'static str, count: usize, report: &mut Report<'_>) {
+        self.has_elements = true;
+        report.skip(what, count);
+    }
+
+    /// Reads the corners of a face, a line or some points into `self.face`, and returns their part.
+    fn element(&mut self, corners: Words<'_>) -> Result<usize> {
+        self.has_elements = true;
         self.face.clear();
         for corner in corners {
             let index = self.vertex_index(corner)?;
-            self.face.push(index);
+            let details = self.details.as_mut();
+            self.face.push(details.map_or(index, |it| it.vertex(index, corner, self.line)));
         }
-        let part = match self.part {
-            Some(part) => part,
-            None => self.open_part()?,
-        };
-        self.parts[part].faces.push(&self.face, report);
-        Ok(())
+        self.part.map_or_else(|| self.open_part(), Ok)
     }
 
     /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. The index is checked in [`Self::finish`].
     fn vertex_index(&mut self, corner: &[u8]) -> Result<u32> {
-        let defined = self.positions.len() as i64;
+        let defined = self.vertices.len() as i64;
         match corner.split(|&byte| byte == b'/').next().and_then(integer) {
             None => refuse!(Malformed, "{} is not a vertex number", quote(corner)),
             Some(0) => refuse!(Malformed, "a face uses vertex 0, but OBJ counts from 1"),
@@ -178,39 +207,37 @@ impl Reader {
         if part == self.parts.len() {
             limits::NODES.check(part + 1)?;
             let name = part_name(&self.object, &self.group);
-            let material = self.materials.selected();
-            self.parts.push(Part { name, material, faces: Polygons::default() });
+            self.parts.push((Part { name, ..Part::default() }, self.materials.selected()));
         }
         self.part = Some(part);
         Ok(part)
     }
 
-    fn finish(self, report: &mut Report<'_>) -> Result<Document> {
-        let (count, (highest, line)) = (self.positions.len(), self.highest);
+    fn finish(mut self, report: &mut Report<'_>) -> Result<Document> {
+        let (count, (highest, line)) = (self.vertices.len(), self.highest);
         if highest > count as i64 {
             refuse!(Malformed, "line {line}: a face uses vertex {highest}, but there are {count}");
         }
         limits::VERTICES.check(count)?;
-        limits::TRIANGLES.check(self.parts.iter().map(|part| part.faces.triangle_count()).sum())?;
-        if self.parts.is_empty() {
-            report.skip("vertices without faces", count);
+        if self.has_elements {
+            if let Some(details) = self.details.take() {
+                self.vertices = details.finish(&self.vertices, report)?;
+            }
+        } else if self.options.lines {
+            let part = self.open_part()?;
+            self.parts[part].0.points.extend(0..count as u32);
+        } else {
+            report.skip(POINTS, count);
         }
 
-        let mut document = Document::default();
-        let mut renumbering = Renumbering::default();
-        for part in self.parts {
-            let mut indices =
-                at!(part.faces.triangulate(&self.positions), "part {}", quote(&part.name))?;
-            let used = renumbering.apply(&mut indices, count);
-            let mesh = Mesh {
-                positions: used.iter().map(|&index| self.positions[index as usize]).collect(),
-                indices: Some(indices),
-                color: part.material.and_then(|material| self.materials.color(material)),
-                ..Mesh::default()
-            };
-            document.push_part(part.name, mesh);
-        }
-        Ok(document)
+        let paint = |(mut part, material): (Part, Option<usize>)| {
+            part.color = material.and_then(|material| self.materials.color(material));
+            if let Some(material) = material.filter(|_| self.options.details) {
+                part.material = text::label(self.materials.name(material));
+            }
+            part
+        };
+        self.vertices.into_document(self.parts.into_iter().map(paint).collect(), self.options)
     }
 }
 
@@ -219,8 +246,7 @@ fn part_name(object: &str, group: &str) -> String {
         ("", _) => group.into(),
         (_, "" | "default" | "off") => object.into(),
         _ if object == group => object.into(),
-        // The cut keeps one huge name from being copied for each of many groups.
-        _ => format!("{object:.255}/{group}"),
+        _ => format!("{}/{group}", text::label(object)),
     }
 }
 

@@ -1,7 +1,8 @@
 use crate::FileErrorKind;
+use crate::import::document::Topology::{Lines, Points, Triangles};
 use crate::import::read_bytes;
 use crate::import::testing::read_file;
-use crate::import::testing::{Scratch, TRIANGLE, names, read, refusal, triangles};
+use crate::import::testing::{Scratch, TRIANGLE, names, read, read_all, refusal, triangles};
 
 const VERTICES: &str = "v 0 0 0\nv 1.5 0 0\nv 0 1 0\n";
 
@@ -52,7 +53,7 @@ fn objects_and_groups_are_parts_with_their_own_vertices() {
 
 #[test]
 fn colours_come_from_a_library_that_exists() {
-    let folder = Scratch::new("obj-colours");
+    let folder = Scratch::new();
     let model = folder.write("a.obj", with_vertices("mtllib my a.mtl\nusemtl Red #1\nf 1 2 3"));
     assert!(read_file(&model).unwrap().warnings[0].contains("my a.mtl"));
     folder.write("my a.mtl", "newmtl Red #0\nKd 0.5\nnewmtl Red #1\nKd 1 0.2 0");
@@ -63,10 +64,47 @@ fn colours_come_from_a_library_that_exists() {
 #[test]
 fn what_cannot_be_picked_is_reported() {
     let imported = read(with_vertices("l 1 2\nl 2 3\np 1 2 3\nf 1 2 3"));
-    assert_eq!(imported.warnings, ["skipped lines: 2", "skipped points: 3"]);
-    let error =
-        read_bytes(VERTICES.as_bytes(), None, crate::import::Keyframes::All, &|_| {}).unwrap_err();
+    assert_eq!(
+        imported.warnings,
+        ["skipped lines (--lines keeps them): 2", "skipped points (--lines keeps them): 3"]
+    );
+    let error = read_bytes(VERTICES.as_bytes(), None, Default::default(), &|_| {}).unwrap_err();
     assert_eq!(error.kind(), FileErrorKind::NoTriangles);
+}
+
+#[test]
+fn lines_and_points_are_further_meshes_of_their_part_if_asked() {
+    let meshes = |text: &str| {
+        let meshes = read_all(text).document.meshes.into_iter();
+        Vec::from_iter(
+            meshes.map(|mesh| (mesh.topology, mesh.element_count(), mesh.source_vertices)),
+        )
+    };
+    assert_eq!(
+        meshes(&with_vertices("v nan 0 0\np 3 4\nl 2 -2 1/1 4\nf 1 2 3")),
+        [(Triangles, 1, vec![0, 1, 2]), (Lines, 2, vec![1, 2, 0, 3]), (Points, 1, vec![2, 3])]
+    );
+    assert_eq!(meshes(VERTICES), [(Points, 3, vec![0, 1, 2])]);
+}
+
+#[test]
+fn corners_keep_their_own_details() {
+    let faces = "v 1 1 0\nvt 0.5\nvt 1 2\nvn 0 0 1\nusemtl oak\nf 1 2\nf 1/1/1 2/1/1 4/1/1 3/1/1\nf 4/-1 2/2 1/2/7";
+    let imported = read_all(with_vertices(faces));
+    let mesh = &imported.document.meshes[0];
+    assert_eq!((&mesh.polygons[..], mesh.material.as_str()), (&[1, 1, 2][..], "oak"));
+    assert_eq!(mesh.source_vertices, [0, 1, 3, 2, 3, 1, 0]);
+    assert_eq!([mesh.uvs[2], mesh.uvs[4]], [[0.5, 0.0], [1.0, 2.0]]);
+    assert_eq!([mesh.normals[2], mesh.normals[4]], [[0.0, 0.0, 1.0], [0.0; 3]]);
+    assert!(
+        imported.warnings[1].contains("broken normals") && imported.warnings[1].contains("line 11")
+    );
+}
+
+#[test]
+fn a_polygon_goes_whole_if_a_corner_is_not_a_number() {
+    let text = with_vertices("v 1 1 nan\nf 2 3 1 4\nf 1 2 3");
+    assert_eq!(triangles(text), [[TRIANGLE[0]; 3], [TRIANGLE[0]; 3], TRIANGLE]);
 }
 
 #[test]
@@ -75,9 +113,8 @@ fn faults_name_their_line_and_value() {
         ("f 1 2 99", "vertex 99"),
         ("f 0 1 2", "vertex 0"),
         ("f -4 1 2", "vertex -4"),
-        ("v nan 0 0", "NaN"),
-        ("v 1.#QNAN 0 0", "1.#QNAN"),
-        ("v 2e18 0 0", "2e18"),
+        ("v one 0 0", "one"),
+        ("v 2e18 0 0", "2.00e18"),
         ("v 1,234 0 0", "points and commas"),
         ("v 1 2", "three coordinates"),
         ("v1 2 3", "\"v1\""),

@@ -1,28 +1,41 @@
 //! The values in the body of a PLY file, whichever way they are encoded.
 
+use std::fmt;
+
 use super::header::Scalar;
 use crate::error::{Result, error, refuse};
 use crate::import::report::Report;
-use crate::import::text::{Decimals, Lines, Words, integer, quote};
+use crate::import::text::{Decimals, Lines, Words, integer};
 
 /// A stream of values. Each that is read or skipped consumes input, so no count can outrun it.
 pub(super) trait Body {
     fn start_row(&mut self) -> Result<()> {
         Ok(())
     }
-    fn end_row(&mut self) -> Result<()> {
-        Ok(())
-    }
+    fn end_row(&mut self, _: &mut Report<'_>) {}
     fn value(&mut self, scalar: Scalar) -> Result<f64>;
     fn whole_number(&mut self, scalar: Scalar) -> Result<i64> {
         self.value(scalar).and_then(whole)
+    }
+    /// A value that the mesh can do without: NaN if it is not a number.
+    fn detail(&mut self, scalar: Scalar) -> Result<f32> {
+        self.value(scalar).map(|value| value as f32)
     }
     fn skip(&mut self, scalar: Scalar) -> Result<()>;
     /// Accounts for whatever follows the last row.
     fn finish(&mut self, report: &mut Report<'_>) -> Result<()>;
     fn bytes_left(&self) -> usize;
     /// Where reading stopped, for a message.
-    fn place(&self) -> String;
+    fn place(&self) -> Place;
+}
+
+/// A unit, such as "line", and a number.
+pub(super) struct Place(&'static str, usize);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.0, self.1)
+    }
 }
 
 fn whole(value: f64) -> Result<i64> {
@@ -60,10 +73,9 @@ impl Body for Text<'_> {
         Ok(())
     }
 
-    fn end_row(&mut self) -> Result<()> {
-        match self.row.next() {
-            Some(word) => refuse!(Malformed, "{} is more than the header declares", quote(word)),
-            None => Ok(()),
+    fn end_row(&mut self, report: &mut Report<'_>) {
+        if self.row.next().is_some() {
+            report.flaw("ignored extra values at the ends of rows", self.place());
         }
     }
 
@@ -71,8 +83,12 @@ impl Body for Text<'_> {
         let word = self.word()?;
         match integer(word) {
             Some(whole) => Ok(whole as f64),
-            None => self.decimals.parse(word).map(f64::from),
+            None => self.decimals.parse(word),
         }
+    }
+
+    fn detail(&mut self, _: Scalar) -> Result<f32> {
+        Ok(Decimals::default().parse(self.word()?).map_or(f32::NAN, |value| value as f32))
     }
 
     fn skip(&mut self, _: Scalar) -> Result<()> {
@@ -93,8 +109,8 @@ impl Body for Text<'_> {
         self.lines.rest().len()
     }
 
-    fn place(&self) -> String {
-        format!("line {}", self.lines.number())
+    fn place(&self) -> Place {
+        Place("line", self.lines.number())
     }
 }
 
@@ -163,7 +179,7 @@ impl<const BIG_ENDIAN: bool> Body for Binary<'_, BIG_ENDIAN> {
         self.rest.len()
     }
 
-    fn place(&self) -> String {
-        format!("byte {}", self.file_size - self.rest.len())
+    fn place(&self) -> Place {
+        Place("byte", self.file_size - self.rest.len())
     }
 }

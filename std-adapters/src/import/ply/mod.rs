@@ -2,105 +2,70 @@
 
 mod body;
 mod header;
+mod roles;
 #[cfg(test)]
 mod tests;
 
-use super::document::{Document, Mesh};
-use super::limits::{self, check_position};
-use super::polygon::Polygons;
-use super::report::Report;
-use super::text::{Lines, is_any, quote, string};
+use super::Options;
+use super::document::Document;
+use super::report::{BAD_DETAILS, LINES, POINTS, Report};
+use super::shared::{MISSING, Part, Splits, Vertices};
+use super::text::{Lines, string};
 use crate::error::{Result, at, refuse};
 use body::{Binary, Body, Text};
 use header::{Element, Encoding, Header, Property};
+use roles::{Role, is_edge, is_vertex};
 
-pub(super) fn read(bytes: &[u8], report: &mut Report<'_>) -> Result<Document> {
+pub(super) fn read(bytes: &[u8], options: Options, report: &mut Report<'_>) -> Result<Document> {
     let mut lines = Lines::new(bytes);
     let Header { encoding, elements } = Header::read(&mut lines)?;
     let (body, size) = (lines.rest(), bytes.len());
-    let mesh = match encoding {
-        Encoding::Text => read_body(Text::new(lines), &elements, report),
-        Encoding::LittleEndian => read_body(Binary::<false>::new(body, size), &elements, report),
-        Encoding::BigEndian => read_body(Binary::<true>::new(body, size), &elements, report),
+    let Geometry { mut vertices, mut part, splits, .. } = match encoding {
+        Encoding::Text => read_body(Text::new(lines), &elements, options, report),
+        Encoding::LittleEndian => {
+            read_body(Binary::<false>::new(body, size), &elements, options, report)
+        }
+        Encoding::BigEndian => {
+            read_body(Binary::<true>::new(body, size), &elements, options, report)
+        }
     }?;
-    let mut document = Document::default();
-    document.push_part(String::new(), mesh);
-    Ok(document)
-}
 
-/// What a property means for the mesh.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Coordinate(usize),
-    Face,
-    /// Triangle strips, separated by -1.
-    Strips,
-    Other,
-}
-
-fn is_vertex(element: &Element<'_>) -> bool {
-    is_any(element.name, &["vertex", "vertices"])
-}
-
-/// The role of each property. Refuses vertices or faces that lack what makes them so.
-fn roles(element: &Element<'_>) -> Result<Vec<Role>> {
-    const CORNERS: &[&str] = &["vertex_indices", "vertex_index", "vertex_ids", "vertices"];
-    let wanted: &[(Role, &[&str])] = if is_vertex(element) {
-        limits::VERTICES.check(element.count)?;
-        &[
-            (Role::Coordinate(0), &["x"]),
-            (Role::Coordinate(1), &["y"]),
-            (Role::Coordinate(2), &["z"]),
-        ]
-    } else if is_any(element.name, &["face", "faces", "polygon"]) {
-        limits::TRIANGLES.check(element.count)?;
-        &[(Role::Face, CORNERS)]
-    } else if is_any(element.name, &["tristrips"]) {
-        &[(Role::Strips, CORNERS)]
-    } else {
-        &[]
-    };
-
-    let mut roles = vec![Role::Other; element.properties.len()];
-    for &(role, names) in wanted {
-        let is_list = !matches!(role, Role::Coordinate(_));
-        let fits = |p: &Property<'_>| is_any(p.name, names) && p.length.is_some() == is_list;
-        let Some(index) = element.properties.iter().position(fits) else {
-            refuse!(
-                Malformed,
-                "the element {} has no property {:?}",
-                quote(element.name),
-                names[0]
-            );
-        };
-        roles[index] = role;
+    let has_edges = elements.iter().any(|element| is_edge(element) && element.count > 0);
+    if part.faces.corners().is_empty() && !has_edges {
+        match options.lines {
+            true => part.points.extend(0..vertices.len() as u32),
+            false => report.skip(POINTS, vertices.len()),
+        }
+    } else if let Some(splits) = splits {
+        vertices = vertices.split(&splits)?;
+        vertices.uvs = splits.corners.iter().map(|(_, uv)| uv.map(f32::from_bits)).collect();
     }
-    Ok(roles)
+    vertices.into_document(vec![part], options)
 }
 
 fn read_body(
     mut body: impl Body,
     elements: &[Element<'_>],
+    options: Options,
     report: &mut Report<'_>,
-) -> Result<Mesh> {
+) -> Result<Geometry> {
     let mut vertex_elements = elements.iter().filter(|element| is_vertex(element));
     let vertex_count = vertex_elements.next().map_or(0, |element| element.count);
     if vertex_elements.next().is_some() {
         refuse!(Malformed, "the header declares the vertex element twice");
     }
+    let filled = elements.iter().filter(|element| element.count > 0);
+    let roles: Vec<_> = filled.clone().map(|it| roles::of(it, options)).collect::<Result<_>>()?;
+    let splits = roles.iter().any(|roles| roles.contains(&Role::CornerUvs)).then(Splits::default);
 
-    let mut geometry = Geometry { vertex_count, ..Geometry::default() };
+    let mut geometry = Geometry { vertex_count, splits, ..Geometry::default() };
     let size = body.bytes_left();
-    for element in elements.iter().filter(|element| element.count > 0) {
-        let roles = roles(element)?;
-        if roles.is_empty() {
-            continue;
-        }
+    for (element, roles) in filled.zip(&roles).filter(|(_, roles)| !roles.is_empty()) {
         if roles.contains(&Role::Face) {
-            geometry.faces.reserve(element.count);
+            geometry.part.faces.reserve(element.count);
         }
         for row in 0..element.count {
-            let result = geometry.read_row(&mut body, &element.properties, &roles, report);
+            let result = geometry.read_row(&mut body, &element.properties, roles, report);
             at!(
                 result,
                 "{}, {:.40} {row}",
@@ -109,27 +74,24 @@ fn read_body(
             )?;
             report.advance(size - body.bytes_left(), size);
         }
-        if is_any(element.name, &["edge"]) {
-            report.skip("lines", element.count);
+        if is_edge(element) && !options.lines {
+            report.skip(LINES, element.count);
         }
     }
-    body.finish(report)?;
-
-    let Geometry { positions, faces, .. } = geometry;
-    match faces.triangle_count() {
-        0 => report.skip("vertices without faces", vertex_count),
-        count => limits::TRIANGLES.check(count)?,
-    }
-    Ok(Mesh { indices: Some(faces.triangulate(&positions)?), positions, ..Mesh::default() })
+    body.finish(report).map(|()| geometry)
 }
 
 #[derive(Default)]
 struct Geometry {
     /// As the header states it, since the faces may come first.
     vertex_count: usize,
-    positions: Vec<[f32; 3]>,
-    faces: Polygons,
+    vertices: Vertices,
+    part: Part,
+    /// If faces have texture coordinates of their own.
+    splits: Option<Splits>,
+    // Of the row being read.
     corners: Vec<u32>,
+    corner_uvs: Vec<f32>,
 }
 
 impl Geometry {
@@ -141,7 +103,9 @@ impl Geometry {
         report: &mut Report<'_>,
     ) -> Result<()> {
         body.start_row()?;
-        let mut position = None;
+        self.corners.clear();
+        let (mut position, mut normal, mut uv, mut ends, mut is_face) =
+            (None, None, None, None, false);
         for (&Property { length, scalar, .. }, &role) in properties.iter().zip(roles) {
             let length = match length {
                 Some(scalar) => body.whole_number(scalar)?,
@@ -150,16 +114,25 @@ impl Geometry {
             if length < 0 {
                 refuse!(Malformed, "a list has the length {length}");
             }
-            self.corners.clear();
             match role {
                 Role::Coordinate(axis) => {
-                    position.get_or_insert([0.0; 3])[axis] = body.value(scalar)? as f32;
+                    position.get_or_insert([0.0; 3])[axis] = body.value(scalar)?
+                }
+                Role::Normal(axis) => normal.get_or_insert([0.0; 3])[axis] = body.detail(scalar)?,
+                Role::Uv(axis) => uv.get_or_insert([0.0; 2])[axis] = body.detail(scalar)?,
+                Role::End(end) => {
+                    ends.get_or_insert([0; 2])[end] = self.index(body.whole_number(scalar)?)?;
                 }
                 Role::Face => {
+                    is_face = true;
                     for _ in 0..length {
-                        self.push_corner(body.whole_number(scalar)?)?;
+                        self.corners.push(self.index(body.whole_number(scalar)?)?);
                     }
-                    self.faces.push(&self.corners, report);
+                }
+                Role::CornerUvs => {
+                    for _ in 0..length {
+                        self.corner_uvs.push(body.detail(scalar)?);
+                    }
                 }
                 Role::Strips => {
                     for _ in 0..length {
@@ -170,19 +143,50 @@ impl Geometry {
             }
         }
         if let Some(position) = position {
-            self.positions.push(check_position(position)?);
+            self.vertices.push(position, report, body.place())?;
+            self.vertices.normals.extend(normal);
+            self.vertices.uvs.extend(uv);
+            if !normal.iter().flatten().chain(uv.iter().flatten()).all(|it| it.is_finite()) {
+                report.flaw(BAD_DETAILS, body.place());
+            }
+        } else if is_face {
+            if !self.split_corners() {
+                report.flaw(BAD_DETAILS, body.place());
+            }
+            self.part.faces.push(&self.corners, report);
+        } else if let Some(ends) = ends {
+            let ends = ends.map(|end| self.without_uv(end));
+            self.part.lines.extend(ends);
         }
-        body.end_row()
+        body.end_row(report);
+        Ok(())
     }
 
     #[inline]
-    fn push_corner(&mut self, index: i64) -> Result<()> {
+    fn index(&self, index: i64) -> Result<u32> {
         let count = self.vertex_count;
         if !(0..count as i64).contains(&index) {
             refuse!(Malformed, "vertex {index} is out of range: there are {count}, counted from 0");
         }
-        self.corners.push(index as u32);
-        Ok(())
+        Ok(index as u32)
+    }
+
+    /// Gives a face's corners its texture coordinates. False if it has some that do not fit.
+    #[inline]
+    fn split_corners(&mut self) -> bool {
+        let Some(splits) = &mut self.splits else { return true };
+        let (uvs, fits) = (&self.corner_uvs, self.corner_uvs.len() == 2 * self.corners.len());
+        let is_sound = uvs.is_empty() || fits && uvs.iter().all(|value| value.is_finite());
+        for (nth, corner) in self.corners.iter_mut().enumerate() {
+            let uv = if fits { [uvs[2 * nth], uvs[2 * nth + 1]] } else { [MISSING; 2] };
+            *corner = splits.vertex(*corner, uv.map(f32::to_bits));
+        }
+        self.corner_uvs.clear();
+        is_sound
+    }
+
+    fn without_uv(&mut self, index: u32) -> u32 {
+        self.splits.as_mut().map_or(index, |splits| splits.vertex(index, [MISSING.to_bits(); 2]))
     }
 
     fn extend_strip(&mut self, index: i64, report: &mut Report<'_>) -> Result<()> {
@@ -190,10 +194,11 @@ impl Geometry {
             self.corners.clear();
             return Ok(());
         }
-        self.push_corner(index)?;
+        let vertex = self.without_uv(self.index(index)?);
+        self.corners.push(vertex);
         if let [.., a, b, c] = self.corners[..] {
             let is_flipped = self.corners.len().is_multiple_of(2);
-            self.faces.push(&if is_flipped { [b, a, c] } else { [a, b, c] }, report);
+            self.part.faces.push(&if is_flipped { [b, a, c] } else { [a, b, c] }, report);
         }
         Ok(())
     }

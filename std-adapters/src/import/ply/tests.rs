@@ -1,4 +1,5 @@
-use crate::import::testing::{TRIANGLE, read, refusal, triangles};
+use crate::import::document::Topology;
+use crate::import::testing::{TRIANGLE, read, read_all, refusal, triangles};
 
 const TEXT: &str = "ply\nformat ascii 1.0\n\
     element vertex 3\nproperty float x\nproperty float y\nproperty float z\n\
@@ -50,6 +51,45 @@ fn polygons_and_strips_are_cut_into_triangles() {
 }
 
 #[test]
+fn extra_values_at_the_ends_of_rows_get_one_warning() {
+    let text = TEXT.replace("1.5 0 0", "1.5 0 0 9").replace("3 0 1 2", "3 0 1 2 x y");
+    assert_eq!(triangles(&text), [TRIANGLE]);
+    assert!(
+        matches!(&read(text).warnings[..], [only] if only.ends_with("2, the first at line 11"))
+    );
+}
+
+#[test]
+fn edges_and_bare_vertices_are_kept_if_asked() {
+    let faces = "face 1\nproperty list uchar int vertex_indices";
+    let edges = TEXT.replace(faces, "edge 1\nproperty int vertex1\nproperty int vertex2");
+    let cloud = TEXT.replace("face 1", "face 0").replace("3 0 1 2", "");
+    for (text, topology, vertices) in [
+        (edges.replace("3 0 1 2", "2 0"), Topology::Lines, &[2, 0][..]),
+        (cloud, Topology::Points, &[0, 1, 2]),
+    ] {
+        let mesh = read_all(&text).document.meshes.remove(0);
+        assert_eq!((mesh.topology, &mesh.source_vertices[..]), (topology, vertices));
+        assert!(refusal(text).contains("--lines"));
+    }
+}
+
+#[test]
+fn details_come_from_vertices_or_from_faces() {
+    let properties =
+        ["z", "nx", "ny", "nz", "s", "t"].map(|name| format!("property float {name}\n"));
+    let text = TEXT.replace("property float z\n", &properties.concat());
+    let text = text.replace(" 0\n", " 0 0 0 1 0.25 0.5\n");
+    let mesh = read_all(&text).document.meshes.remove(0);
+    assert_eq!((mesh.normals, mesh.uvs), (vec![[0.0, 0.0, 1.0]; 3], vec![[0.25, 0.5]; 3]));
+
+    let text = text.replace("end_header", "property list uchar float texcoord\nend_header");
+    let mesh = read_all(text.replace("3 0 1 2", "3 2 0 1 6 1 2 3 4 5 6")).document.meshes.remove(0);
+    assert_eq!((mesh.source_vertices, mesh.normals.len()), (vec![2, 0, 1], 3));
+    assert_eq!(mesh.uvs, [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]);
+}
+
+#[test]
 fn faults_name_their_place() {
     for (from, to, said) in [
         ("vertex 3", "vertex 4000000000", "4000000000 rows of \"vertex\""),
@@ -57,7 +97,7 @@ fn faults_name_their_place() {
         ("face 1", "face 0", "line 13: there are more rows"),
         ("3 0 1 2", "3 0 1 3", "line 13, face 0: vertex 3 is out of range"),
         ("1.5 0 0", "1.5 0", "line 11, vertex 1: the row has too few values"),
-        ("1.5", "nan", "line 11, vertex 1"),
+        ("1.5", "one", "line 11, vertex 1"),
         ("float z", "float w", "no property \"z\""),
         ("float z", "real z", "line 6"),
     ] {

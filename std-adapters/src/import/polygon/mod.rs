@@ -1,5 +1,6 @@
 //! Cutting polygons into triangles.
 
+mod complete;
 mod sweep;
 
 use earcut::Earcut;
@@ -7,6 +8,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use self::sweep::turn;
 use super::report::Report;
+use super::unsound::is_sound;
 use crate::error::{Result, refuse};
 
 /// Up to this many corners, ear clipping is faster than a sweep.
@@ -20,6 +22,8 @@ pub(super) struct Polygons {
     corners: Vec<u32>,
     /// Where in `corners` each face of more than three corners starts and ends.
     larger: Vec<(usize, usize)>,
+    /// Where in `corners` each face of fewer than three would have been.
+    skipped: Vec<usize>,
 }
 
 impl Polygons {
@@ -35,7 +39,10 @@ impl Polygons {
         let start = self.corners.len();
         match *face {
             [a, b, c] => self.corners.extend([a, b, c]),
-            [] | [_] | [_, _] => report.skip("faces with fewer than three corners", 1),
+            [] | [_] | [_, _] => {
+                report.skip("faces with fewer than three corners", 1);
+                self.skipped.push(start);
+            }
             _ => {
                 self.corners.extend_from_slice(face);
                 self.larger.push((start, self.corners.len()));
@@ -43,7 +50,28 @@ impl Polygons {
         }
     }
 
-    /// At most this many triangles come of the faces.
+    pub(super) fn corners(&self) -> &[u32] {
+        &self.corners
+    }
+
+    /// The index of each triangle's face, counting those that were left out.
+    pub(super) fn face_of_each_triangle(&self) -> Vec<u32> {
+        let (mut larger, mut skipped) =
+            (self.larger.iter().peekable(), self.skipped.iter().peekable());
+        let mut faces = Vec::with_capacity(self.triangle_count());
+        let (mut face, mut start) = (0, 0);
+        while start < self.corners.len() {
+            if skipped.next_if(|&&at| at == start).is_none() {
+                let end = larger.next_if(|it| it.0 == start).map_or(start + 3, |it| it.1);
+                faces.extend(std::iter::repeat_n(face, end - start - 2));
+                start = end;
+            }
+            face += 1;
+        }
+        faces
+    }
+
+    /// A face of n corners gives n − 2.
     pub(super) fn triangle_count(&self) -> usize {
         let in_larger: usize = self.larger.iter().map(|(start, end)| end - start).sum();
         (self.corners.len() - in_larger) / 3 + in_larger - 2 * self.larger.len()
@@ -60,8 +88,13 @@ impl Polygons {
         for &(start, end) in &self.larger {
             triangles.extend_from_slice(&self.corners[done..start]);
             let face = &self.corners[start..end];
-            flatten(face, positions, &mut outline);
-            cut(&outline, |triangle| triangles.extend(triangle.map(|corner| face[corner])))?;
+            if let Some(&unsound) = face.iter().find(|&&it| !is_sound(&positions[it as usize])) {
+                // The whole face goes, when the triangles with this vertex do.
+                triangles.extend(std::iter::repeat_n(unsound, 3 * (face.len() - 2)));
+            } else {
+                flatten(face, positions, &mut outline);
+                cut(&outline, |triangle| triangles.extend(triangle.map(|corner| face[corner])))?;
+            }
             done = end;
         }
         triangles.extend_from_slice(&self.corners[done..]);
@@ -92,18 +125,31 @@ fn cut(outline: &[DVec2], mut emit: impl FnMut([usize; 3])) -> Result<()> {
     let fan = (2..count).map(|corner| [0, corner - 1, corner]);
     if !fan.clone().any(is_clockwise) {
         fan.for_each(emit);
-    } else if let Some(triangles) = (count > SMALL).then(|| sweep::triangulate(outline)).flatten() {
-        triangles.into_iter().for_each(emit);
-    } else if count <= MAX_TANGLED {
-        let mut ears = Vec::new();
-        Earcut::new().earcut(outline.iter().map(DVec2::to_array), &[], &mut ears);
-        for &[a, b, c] in ears.as_chunks().0 {
-            emit(if is_clockwise([a, b, c]) { [a, c, b] } else { [a, b, c] });
+        return Ok(());
+    }
+    let triangles = match (count > SMALL).then(|| sweep::triangulate(outline)).flatten() {
+        Some(triangles) => triangles,
+        None if count <= MAX_TANGLED => clip_ears(outline),
+        None => {
+            refuse!(Malformed, "a face of {count} corners crosses itself; export it as triangles")
+        }
+    };
+    if triangles.len() + 2 == count {
+        // Corners that keep the outline's order keep its winding, even where it folds over.
+        let is_in_order = |[a, b, c]: [usize; 3]| (a < b) ^ (b < c) ^ (c > a);
+        for [a, b, c] in triangles {
+            emit(if is_in_order([a, b, c]) { [a, b, c] } else { [a, c, b] });
         }
     } else {
-        refuse!(Malformed, "a face of {count} corners crosses itself; export it as triangles");
+        complete::complete(count, &triangles, emit);
     }
     Ok(())
+}
+
+fn clip_ears(outline: &[DVec2]) -> Vec<[usize; 3]> {
+    let mut ears = Vec::new();
+    Earcut::new().earcut(outline.iter().map(DVec2::to_array), &[], &mut ears);
+    ears.as_chunks().0.to_vec()
 }
 
 #[cfg(test)]
@@ -167,6 +213,28 @@ mod tests {
         let (outer, inner) = (star(MAX_TANGLED, |_| 2.0), star(MAX_TANGLED, |_| 1.0));
         let there = outer.iter().chain([&outer[0], &inner[0], &inner[0]]);
         assert_covered_once(&Vec::from_iter(there.chain(inner.iter().rev()).copied()));
+    }
+
+    #[test]
+    fn any_face_gives_two_triangles_fewer_than_its_corners_and_keeps_its_sides() {
+        let mut random = raypick_testkit::Random(1);
+        for count in (4..12).cycle().take(4000).chain(60..200) {
+            // So coarse a grid gives twists, repeated corners and straight angles.
+            let positions =
+                Vec::from_iter((0..count).map(|_| [(); 3].map(|()| random.below(4) as f32)));
+            let mut polygons = Polygons::default();
+            polygons.push(&Vec::from_iter(0..count), &mut Report::new(&|_| {}));
+            let triangles = polygons.triangulate(&positions).unwrap();
+            assert_eq!(triangles.len(), 3 * (count as usize - 2));
+
+            // With the polygon's other side, every edge is used once each way.
+            let edges =
+                triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+            let mut edges = Vec::from_iter(edges.chain((0..count).map(|i| ((i + 1) % count, i))));
+            edges.sort_unstable();
+            assert!(edges.windows(2).all(|pair| pair[0] != pair[1]), "{positions:?}");
+            assert!(edges.iter().all(|&(a, b)| edges.contains(&(b, a))), "{positions:?}");
+        }
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use draco_core::{
     DataType, EncoderBuffer, EncoderOptions, GeometryAttributeType, MeshEncoder, PointAttribute,
 };
-use meshopt_rs::index::{buffer::encode_index_buffer, sequence::encode_index_sequence};
-use meshopt_rs::vertex::buffer::encode_vertex_buffer;
+use optimesh::indexcodec::{encode_index_buffer, encode_index_sequence};
+use optimesh::vertexcodec::encode_vertex_buffer_level;
 
 use super::*;
 use crate::import::testing::{refusal, triangles};
@@ -24,15 +24,14 @@ fn mark_compressed(file: &mut File, view: usize, mode: &str, stride: usize) {
 
 #[test]
 fn meshopt_views_are_decoded_within_the_budget() {
-    for mode in ["TRIANGLES", "INDICES"] {
+    for (mode, version) in [("TRIANGLES", 0), ("INDICES", 1)] {
         let (mut file, mut stream) = (File::triangle(), [0; 1024]);
-        let size = encode_vertex_buffer(&mut stream, &TRIANGLE, Default::default()).unwrap();
+        let vertices = float_bytes(TRIANGLE.as_flattened());
+        let size = encode_vertex_buffer_level(&mut stream, &vertices, 3, 12, 2, version);
         let positions = file.accessor("VEC3", F32, 3, &stream[..size]);
         let size = match mode {
-            "TRIANGLES" => {
-                encode_index_buffer(&mut stream, &[0, 1, 2], Default::default()).unwrap()
-            }
-            _ => encode_index_sequence(&mut stream, &[0, 1, 2], Default::default()),
+            "TRIANGLES" => encode_index_buffer(&mut stream, &[0, 1, 2]),
+            _ => encode_index_sequence(&mut stream, &[0, 1, 2]),
         };
         let indices = file.accessor("SCALAR", U16, 3, &stream[..size]);
         mark_compressed(&mut file, positions, "ATTRIBUTES", 12);
@@ -44,6 +43,17 @@ fn meshopt_views_are_decoded_within_the_budget() {
         view["extensions"]["EXT_meshopt_compression"]["count"] = json!(u32::MAX);
         assert!(refusal(file.glb()).contains("exceed the limit"));
     }
+}
+
+#[test]
+fn a_fallback_buffer_serves_where_the_codec_is_unknown() {
+    let mut file = File::triangle();
+    let (plain, packed) = (file.json["bufferViews"][0].clone(), file.view(&[0xa9; 40]));
+    mark_compressed(&mut file, packed, "ATTRIBUTES", 12);
+    file.json["accessors"][0]["bufferView"] = json!(packed);
+    assert!(refusal(file.glb()).contains("version 9 of the meshopt codec"));
+    file.json["bufferViews"][packed]["buffer"] = plain["buffer"].clone();
+    assert_eq!(triangles(file.glb()), [TRIANGLE]);
 }
 
 fn draco_triangle() -> Vec<u8> {

@@ -7,7 +7,7 @@ use crate::import::testing::{read, refusal};
 use crate::{Asset, Layout, Loader, NodeId, Scene};
 
 /// A triangle on a skin of twelve joints, with the same influences at every vertex.
-fn skinned(sets: &[([u8; 4], [f32; 4])]) -> File {
+pub(super) fn skinned(sets: &[([u8; 4], [f32; 4])]) -> File {
     let mut file = File::triangle();
     for (n, &(joints, weights)) in sets.iter().enumerate() {
         let joints = file.accessor("VEC4", U8, 3, [joints; 3].as_flattened());
@@ -28,6 +28,16 @@ fn only_a_joint_with_weight_must_exist() {
     assert_eq!(document.meshes[0].joints[..4], [3, 5, 0, 0]);
     assert_eq!(document.meshes[0].weights[..4], [2., 1., 0., 0.]);
     assert!(refusal(skinned(&[([12, 0, 0, 0], [1., 0., 0., 0.])]).glb()).contains("joint 12"));
+}
+
+#[test]
+fn weights_that_are_zero_or_slightly_negative_are_mended() {
+    for (weights, joint) in [([0.0; 4], 3), ([-0.01, 1.0, 0.0, 0.0], 5)] {
+        let imported = read(skinned(&[([3, 5, 0, 0], weights)]).glb());
+        assert_eq!(Vec::from_iter(imported.document.meshes[0].influences(0)), [(joint, 1.0)]);
+        assert!(imported.warnings[0].contains("3, the first at meshes[0].primitives[0], vertex 0"));
+    }
+    assert!(refusal(skinned(&[([3, 5, 0, 0], [-1., 2., 0., 0.])]).glb()).contains("negative"));
 }
 
 #[test]
@@ -107,7 +117,7 @@ fn a_clip_sets_what_it_animates_and_keeps_the_rest() {
     assert_eq!(triangle.corners, TRIANGLE.map(|p| moved.transform_point3(1.25 * Vec3::from(p))));
 
     file.json["animations"][0]["samplers"][0]["interpolation"] = json!("CUBICSPLINE");
-    assert!(refusal(file.glb()).starts_with("animations[0]: channels[0]: 2 output values"));
+    assert!(read(file.glb()).warnings[0].contains("animations[0]: channels[0]: 2 output values"));
 }
 
 #[test]

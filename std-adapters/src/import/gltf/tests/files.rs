@@ -16,7 +16,7 @@ fn every_container_gives_the_same_triangle() {
 
 #[test]
 fn external_buffers_are_found_by_relative_paths_only() {
-    let (file, folder) = (File::triangle(), Scratch::new("gltf-buffers"));
+    let (file, folder) = (File::triangle(), Scratch::new());
     let buffer = folder.write("my 100%.bin", &file.buffer);
     let load = |uri| read_file(&folder.write("a.gltf", file.json_with_uri(Some(uri))));
     assert!(load("my%20100%25.bin").is_ok() && load("my 100%.bin").is_ok());

@@ -1,7 +1,8 @@
 //! Accessors and primitives.
 
 use super::*;
-use crate::import::testing::{read, refusal, triangles};
+use crate::import::document::Topology;
+use crate::import::testing::{read, read_all, refusal, triangles};
 
 #[test]
 fn interleaved_and_quantised_positions_are_read() {
@@ -42,10 +43,39 @@ fn strips_and_fans_keep_their_order_and_winding() {
 fn lines_leave_an_empty_mesh_and_a_warning() {
     let mut file = File::triangle();
     let solid = file.primitive().clone();
-    file.json["meshes"][0]["primitives"] = json!([{"mode": 1}, solid]);
+    file.json["meshes"][0]["primitives"] =
+        json!([{"mode": 3, "attributes": {"POSITION": 0}}, solid]);
     let imported = read(file.gltf());
     assert_eq!(Vec::from_iter(imported.document.meshes.iter().map(|m| m.triangle_count())), [0, 1]);
-    assert_eq!(imported.warnings, ["skipped primitives made of lines: 1"]);
+    assert_eq!(imported.warnings, ["skipped lines (--lines keeps them): 2"]);
+}
+
+#[test]
+fn points_lines_loops_and_strips_are_kept_if_asked() {
+    let mut file = File::triangle();
+    for (mode, topology, indices) in [
+        (0, Topology::Points, &[0, 1, 2][..]),
+        (1, Topology::Lines, &[0, 1]),
+        (2, Topology::Lines, &[0, 1, 1, 2, 2, 0]),
+        (3, Topology::Lines, &[0, 1, 1, 2]),
+    ] {
+        file.primitive()["mode"] = json!(mode);
+        let mesh = read_all(file.glb()).document.meshes.remove(0);
+        assert_eq!((mesh.topology, mesh.indices.as_deref()), (topology, Some(indices)));
+    }
+}
+
+#[test]
+fn details_follow_their_vertices_and_a_broken_one_is_left_out() {
+    let mut file = File::triangle();
+    file.primitive()["indices"] = json!(file.accessor("SCALAR", U8, 3, &[2, 0, 1]));
+    let uvs = file.floats("VEC2", &[[0.0, 0.5], [1.0, 0.5], [2.0, 0.5]]);
+    file.primitive()["attributes"] = json!({"POSITION": 0, "TEXCOORD_0": uvs, "NORMAL": uvs});
+    let imported = read_all(file.glb());
+    let mesh = &imported.document.meshes[0];
+    assert_eq!(mesh.source_vertices, [2, 0, 1]);
+    assert_eq!(mesh.uvs, [[2.0, 0.5], [0.0, 0.5], [1.0, 0.5]]);
+    assert!(mesh.normals.is_empty() && imported.warnings[0].contains("NORMAL"));
 }
 
 #[test]
@@ -58,10 +88,8 @@ fn primitives_copy_only_their_share_of_common_vertices() {
 
 #[test]
 fn bad_vertices_and_indices_are_refused() {
-    for (value, said) in [(f32::NAN, "NaN"), (1e19, "1e19")] {
-        let message = refusal(File::with_positions(&[[0.0; 3], [value; 3], [0.0; 3]]).gltf());
-        assert!(message.contains("POSITION: element 1") && message.contains(said), "{message}");
-    }
+    let message = refusal(File::with_positions(&[[0.0; 3], [1e19; 3], [0.0; 3]]).gltf());
+    assert!(message.contains("POSITION: element 1: the coordinate 1.00e19"), "{message}");
     let mut file = File::triangle();
     file.primitive()["indices"] = json!(file.accessor("SCALAR", U8, 3, &[0, 1, 3]));
     assert!(refusal(file.gltf()).starts_with("meshes[0].primitives[0]: the index 3"));

@@ -1,7 +1,9 @@
 mod compression;
 mod deformation;
 mod files;
+mod flaws;
 mod geometry;
+mod places;
 
 use base64::Engine;
 use serde_json::{Value, json};
