@@ -62,6 +62,7 @@ pub struct Loader<'a> {
     clips: bool,
     lines: bool,
     details: bool,
+    crease_angle: Option<f32>,
     recenter: bool,
     strict: bool,
     max_bytes: usize,
@@ -78,6 +79,7 @@ impl<'a> Loader<'a> {
             clips: false,
             lines: false,
             details: false,
+            crease_angle: None,
             recenter: false,
             strict: false,
             max_bytes: usize::MAX,
@@ -108,6 +110,22 @@ impl<'a> Loader<'a> {
         Self { clips: true, ..self }
     }
 
+    /// Keeps the file's lines and points, which are otherwise skipped with a warning. A file that has
+    /// only vertices is a point cloud.
+    pub fn lines(self) -> Self {
+        Self { lines: true, ..self }
+    }
+
+    /// As [`Baker::details`], with the file's names, normals, texture coordinates and numbering.
+    pub fn details(self) -> Self {
+        Self { details: true, ..self }
+    }
+
+    /// As [`Baker::crease_angle`], in radians.
+    pub fn crease_angle(self, crease_angle: f32) -> Self {
+        Self { crease_angle: Some(crease_angle), ..self }
+    }
+
     /// Moves a model in map coordinates near the origin before they are rounded to `f32`. Without
     /// this, such a model loses detail and gets a warning. Any other model stays where it is.
     ///
@@ -127,7 +145,8 @@ impl<'a> Loader<'a> {
     /// [`Asset::simplification_error`] says what that cost.
     ///
     /// Every node, part, name, skin and morph target stays, with its id. Triangles are numbered
-    /// anew. If the model cannot be made to fit, loading fails with
+    /// anew, and lose their polygons, normals and texture coordinates. Lines and points all stay.
+    /// If the model cannot be made to fit, loading fails with
     /// [`TooLarge`](crate::FileErrorKind::TooLarge), and the message has a size that would.
     pub fn max_bytes(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
@@ -249,7 +268,7 @@ impl<'a> Loader<'a> {
         let skins: Vec<_> = skins.iter().map(Vec::as_slice).collect();
 
         let (total, done) =
-            (sources.iter().map(Mesh::triangle_count).sum::<usize>(), AtomicUsize::new(0));
+            (sources.iter().map(Mesh::element_count).sum::<usize>(), AtomicUsize::new(0));
         let progress = |triangles| {
             let done = done.fetch_add(triangles, Ordering::Relaxed) + triangles;
             (self.progress)(Stage::Baking, done as f32 / total as f32);
@@ -258,6 +277,8 @@ impl<'a> Loader<'a> {
         let baker =
             baker.clips(clips).layout(self.layout).spheres(self.spheres).origin(document.origin);
         let baker = if self.spheres_only { baker.spheres_only() } else { baker };
+        let baker = if self.details { baker.details() } else { baker };
+        let baker = self.crease_angle.map_or(baker, |angle| baker.crease_angle(angle));
         let mut lost_triangles = 0;
         let scratch = baker.scratch_len()?.saturating_mul(size_of::<u32>()).saturating_add(arrays);
         budget.allow(scratch)?;
@@ -284,7 +305,9 @@ impl<'a> Loader<'a> {
 fn mesh_data<'a>(mesh: &'a Mesh, targets: &'a [&'a [[f32; 3]]]) -> MeshData<'a> {
     let data =
         MeshData::new(&mesh.positions).skin(&mesh.joints, &mesh.weights).morph_targets(targets);
-    let data = data.color(mesh.color.unwrap_or_default());
+    let data = data.topology(mesh.topology).color(mesh.color.unwrap_or_default());
+    let data = data.name(&mesh.name).material(&mesh.material).uvs(&mesh.uvs).normals(&mesh.normals);
+    let data = data.polygons(&mesh.polygons).source_vertices(&mesh.source_vertices);
     let data = if mesh.is_double_sided { data.double_sided() } else { data };
     mesh.indices.as_ref().map_or(data, |indices| data.indices(indices))
 }

@@ -126,6 +126,9 @@ pub(crate) struct Bake {
     /// Keep the animations
     #[arg(long)]
     pub(crate) clips: bool,
+    /// Keep faces, creases, normals, texture coordinates and the source's numbering
+    #[arg(long)]
+    pub(crate) details: bool,
     /// Simplify the meshes until the file takes at most N bytes; every part stays
     #[arg(long, value_name = "N")]
     pub(crate) max_bytes: Option<usize>,
@@ -142,6 +145,12 @@ pub(crate) struct Bake {
 /// How the model file is read.
 #[derive(Args)]
 pub(crate) struct Reading {
+    /// Keep the file's lines and points
+    #[arg(long)]
+    pub(crate) lines: bool,
+    /// An edge is a crease if its triangles' normals differ by more than this [default: 30]
+    #[arg(long, value_name = "DEGREES", value_parser = angle, allow_hyphen_values = true)]
+    pub(crate) crease: Option<f32>,
     /// Refuse a file that would load with a warning
     #[arg(long)]
     pub(crate) strict: bool,
@@ -232,6 +241,11 @@ fn plane(text: &str) -> Result<ClipPlane, String> {
     let (point, normal) = ([px, py, pz], normal.map(|value| value as f32));
     Plane::new([0.0; 3], normal).map_err(|error| error.to_string())?;
     Ok(ClipPlane { point, normal })
+}
+
+fn angle(text: &str) -> Result<f32, String> {
+    let degrees = Some(number(text)?).filter(|degrees| (0.0..=180.0).contains(degrees));
+    degrees.ok_or_else(|| "expected an angle from 0 to 180".into())
 }
 
 fn source_file(path: PathBuf) -> Result<PathBuf, &'static str> {

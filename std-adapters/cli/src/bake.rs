@@ -1,18 +1,19 @@
 //! `raypick bake`.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::path::Path;
+use std::io::Write;
 
 use raypick::{Asset, Layout};
 
 use crate::args::{self, Bake};
 use crate::failure::{Failure, Result};
-use crate::info::layout_name;
-use crate::stage::load;
+use crate::info::{Elements, layout_name};
+use crate::stage::{is_baked, load};
 use crate::text::{count, printable, short, triple};
 
 pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
+    if args.reading.crease.is_some() && !args.details {
+        return Err(Failure::usage("creases are kept only with --details, so --crease needs it"));
+    }
     let (input, output) = (args.model.display(), args.output.display());
     if same_file::is_same_file(&args.model, &args.output).unwrap_or(false) {
         return Err(Failure::Input(format!(
@@ -29,7 +30,9 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
         || args.spheres.is_some()
         || args.spheres_only
         || args.clips
-        || args.recenter;
+        || args.recenter
+        || args.details
+        || args.reading.lines;
     if changes_how && is_baked(&args.model) == Some(true) {
         return Err(Failure::Input(format!(
             "{input}: it is baked already; to change how, bake its source"
@@ -43,6 +46,7 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
     };
     let loader = args.reading.loader().layout(layout).spheres(args.spheres.unwrap_or(1).into());
     let loader = if args.clips { loader.clips() } else { loader };
+    let loader = if args.details { loader.details() } else { loader };
     let loader = if args.recenter { loader.recenter() } else { loader };
     let loader = args.max_bytes.map_or(loader, |most| loader.max_bytes(most));
     let asset = load(if args.spheres_only { loader.spheres_only() } else { loader }, &args.model)?;
@@ -53,25 +57,26 @@ pub(crate) fn run(args: &Bake, out: &mut impl Write) -> Result {
         raypick::save_names(&asset.model, names)?;
         writeln!(out, "wrote {}", printable(&names.display().to_string()))?;
     }
-    report(&asset, out)
+    report(&asset, args.details, out)
 }
 
-/// `None` if there is no such file, or nothing in it.
-fn is_baked(path: &Path) -> Option<bool> {
-    let mut start = Vec::new();
-    path.is_file().then(|| File::open(path).ok()?.take(4).read_to_end(&mut start).ok())??;
-    (!start.is_empty())
-        .then(|| raypick::Model::from_bytes(&start[..]).err() != Some(raypick::Error::NotBaked))
-}
-
-fn report(asset: &Asset, out: &mut impl Write) -> Result {
+fn report(asset: &Asset, has_details: bool, out: &mut impl Write) -> Result {
     let Asset { model, clips, .. } = asset;
     let (bytes, layout) = (model.as_bytes().len(), layout_name(model));
-    let triangles: usize = model.parts().map(|part| part.triangle_count() as usize).sum();
+    let Elements { triangles, lines, points } = Elements::of(model);
+    let kinds = [(triangles, "triangle"), (lines, "line"), (points, "point")];
+    let kinds = Vec::from_iter(kinds.into_iter().filter(|(number, _)| *number > 0));
+    let contents =
+        Vec::from_iter(kinds.iter().map(|&(number, noun)| count(number, noun))).join(", ");
+    let each = if let [(_, noun)] = kinds[..] { format!("a {noun}") } else { "each".into() };
     let (parts, spheres) =
         (count(model.parts().count(), "part"), count(model.sphere_count(), "sphere"));
-    writeln!(out, "  {} in {parts}, {spheres}", count(triangles, "triangle"))?;
-    writeln!(out, "  {bytes} bytes, {layout}: {:.1} a triangle", bytes as f64 / triangles as f64)?;
+    writeln!(out, "  {contents} in {parts}, {spheres}")?;
+    writeln!(
+        out,
+        "  {bytes} bytes, {layout}: {:.1} {each}",
+        bytes as f64 / (triangles + lines + points) as f64
+    )?;
     if model.origin() != [0.0; 3] {
         writeln!(out, "  origin: {} in the source's coordinates", triple(model.origin()))?;
     }
@@ -106,5 +111,6 @@ fn report(asset: &Asset, out: &mut impl Write) -> Result {
         }
     };
     let triangles = if layout == "spheres-only" { "triangles, " } else { "" };
-    Ok(writeln!(out, "  left out: {triangles}{clips}normals and textures")?)
+    let looks = if has_details { "textures" } else { "normals and textures" };
+    Ok(writeln!(out, "  left out: {triangles}{clips}{looks}")?)
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use raypick::{Aabb, Layout};
+use raypick::{Aabb, Layout, Part};
 use serde::Serialize;
 
 use crate::args::Info;
@@ -14,7 +14,8 @@ use crate::tree::{self, NodeRecord};
 
 #[derive(Serialize)]
 struct Summary<'a> {
-    triangles: u64,
+    #[serde(flatten)]
+    elements: Elements,
     area: f64,
     min: [f64; 3],
     max: [f64; 3],
@@ -30,6 +31,27 @@ struct Summary<'a> {
     animations: Vec<Animation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tree: Option<Vec<NodeRecord<'a>>>,
+}
+
+/// Over all the parts of a model.
+#[derive(Serialize)]
+pub(crate) struct Elements {
+    pub(crate) triangles: usize,
+    pub(crate) lines: usize,
+    pub(crate) points: usize,
+}
+
+impl Elements {
+    pub(crate) fn of<'a>(model: &'a raypick::Model) -> Self {
+        let total = |count: fn(&Part<'a>) -> u32| {
+            model.parts().fold(0_usize, |sum, part| sum.saturating_add(count(&part) as usize))
+        };
+        Self {
+            triangles: total(Part::triangle_count),
+            lines: total(Part::line_count),
+            points: total(Part::point_count),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -52,7 +74,7 @@ pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result
     let Measures { area, bounds, is_estimate } = measure(&stage.instance()?);
     let bounds = if bounds.is_empty() { Aabb::new([0.0; 3], [0.0; 3]) } else { bounds };
     let summary = Summary {
-        triangles: stage.parts().map(|part| u64::from(part.triangle_count())).sum(),
+        elements: Elements::of(model),
         area,
         min: stage.to_file(bounds.min),
         max: stage.to_file(bounds.max),
@@ -75,7 +97,11 @@ pub(crate) fn run(Info { subject, tree }: &Info, out: &mut impl Write) -> Result
     if subject.json {
         return Ok(json_line(out, &summary)?);
     }
-    writeln!(out, "triangles  {}", summary.triangles)?;
+    let Elements { triangles, lines, points } = summary.elements;
+    writeln!(out, "triangles  {triangles}")?;
+    for (name, number) in [("lines", lines), ("points", points)].into_iter().filter(|it| it.1 > 0) {
+        writeln!(out, "{name:10} {number}")?;
+    }
     writeln!(out, "parts      {}", summary.parts)?;
     writeln!(out, "nodes      {}", summary.nodes)?;
     writeln!(out, "spheres    {}", summary.spheres)?;

@@ -51,7 +51,7 @@ fn measure_within<'a>(spare: u64, instance: &Instance<'a, Bytes>) -> Measures {
 }
 
 fn visits(part: &Part<'_>) -> u64 {
-    part.triangle_count().into()
+    (part.triangle_count() + part.line_count() + part.point_count()).into()
 }
 
 fn area(part: &Part<'_>) -> f64 {
@@ -63,7 +63,9 @@ fn bounds(part: &Part<'_>) -> Aabb {
     if part.layout().is_none() {
         return part.bounds();
     }
-    Aabb::from_points(part.triangles().flat_map(|(_, triangle)| triangle.corners))
+    let corners = part.triangles().flat_map(|(_, triangle)| triangle.corners);
+    let ends = part.lines().flat_map(|(_, ends)| ends);
+    Aabb::from_points(corners.chain(ends).chain(part.points().map(|(_, point)| point)))
 }
 
 /// One for a matrix that keeps shapes, and zero for one that flattens them.

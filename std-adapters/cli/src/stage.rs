@@ -1,5 +1,7 @@
 //! Loading a model and putting it in its pose.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -20,7 +22,16 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(subject: &Subject) -> Result<Self> {
-        let asset = load(subject.reading.loader().recenter(), &subject.model)?;
+        Self::with_details(subject, false)
+    }
+
+    /// A source file is baked with its details only if `details` is set.
+    pub(crate) fn with_details(subject: &Subject, details: bool) -> Result<Self> {
+        if subject.reading.crease.is_some() && is_baked(&subject.model) == Some(true) {
+            return Err(subject.failure("it is baked already; --crease needs its source".into()));
+        }
+        let loader = subject.reading.loader().recenter();
+        let asset = load(if details { loader.details() } else { loader }, &subject.model)?;
         let in_model = |cause| subject.failure(cause);
         let mut scene = Scene::new();
         let id = scene
@@ -90,7 +101,9 @@ impl Stage {
 
 impl Reading {
     pub(crate) fn loader(&self) -> Loader<'static> {
-        if self.strict { Loader::new().strict() } else { Loader::new() }
+        let loader = if self.lines { Loader::new().lines() } else { Loader::new() };
+        let loader = self.crease.map_or(loader, |it| loader.crease_angle(it.to_radians()));
+        if self.strict { loader.strict() } else { loader }
     }
 }
 
@@ -120,6 +133,14 @@ pub(crate) fn load(loader: Loader<'_>, path: &Path) -> Result<Asset> {
         .iter()
         .for_each(|warning| tell("warning", &format!("{}: {warning}", path.display())));
     Ok(asset)
+}
+
+/// `None` if there is no such file, or nothing in it.
+pub(crate) fn is_baked(path: &Path) -> Option<bool> {
+    let mut start = Vec::new();
+    path.is_file().then(|| File::open(path).ok()?.take(4).read_to_end(&mut start).ok())??;
+    (!start.is_empty())
+        .then(|| raypick::Model::from_bytes(&start[..]).err() != Some(raypick::Error::NotBaked))
 }
 
 /// A name wins over an index.

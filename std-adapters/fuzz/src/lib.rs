@@ -20,6 +20,7 @@ pub fn load(file: &[u8]) {
     let layout = if file.len().is_multiple_of(3) { Layout::Compact } else { Layout::Fast };
     let loader = Loader::new().layout(layout);
     let loader = if file.len().is_multiple_of(2) { loader.recenter() } else { loader };
+    let loader = if file.len().is_multiple_of(5) { loader } else { loader.lines().details() };
     let asset = match loader.load_bytes(file) {
         Ok(asset) => asset,
         Err(error) => {

@@ -3,15 +3,8 @@
 use std::ops::Range;
 
 use glam::DVec3;
+pub(crate) use raypick_core::Topology;
 use raypick_core::glam::Affine3;
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Topology {
-    #[default]
-    Triangles,
-    Lines,
-    Points,
-}
 
 /// The contents of a model file. Every index in it is in range and every number is finite.
 #[derive(Debug, Default)]

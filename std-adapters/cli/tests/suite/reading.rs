@@ -59,3 +59,26 @@ fn a_double_sided_material_survives_culling_only_in_its_own_mode() {
     assert_eq!(hits("leaf.glb --cull-back"), json!([]));
     assert_eq!(hits("sail.glb --cull-single-sided"), json!([]));
 }
+
+#[test]
+fn lines_and_points_are_counted_only_if_asked() {
+    let desk = Desk::new();
+    desk.write("wire.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 0 -3\nl 1 2 3\np 4");
+    desk.assert_fails("info wire.obj", 1, &["no triangles", "--lines"]);
+    assert!(desk.text("bake wire.obj --lines -o wire.rpk").contains("2 lines, 1 point in 2 parts"));
+    for file in ["wire.obj --lines", "wire.rpk"] {
+        let info = desk.json(&format!("info {file}"));
+        assert_eq!([&info["triangles"], &info["lines"], &info["points"]], [0, 2, 1]);
+        assert_near(&info["min"], &[0.0, 0.0, -3.0]);
+        assert_near(&info["max"], &[1.0, 2.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_crease_angle_is_refused_where_it_could_do_nothing() {
+    let desk = Desk::new();
+    desk.assert_fails("info cubes.obj --crease 181", 2, &["0 to 180"]);
+    desk.assert_fails("bake cubes.obj -o a.rpk --crease 40", 2, &["--details"]);
+    desk.text("bake cubes.obj -o a.rpk --crease 40 --details");
+    desk.assert_fails("pick a.rpk --at 1,1 --crease 50", 1, &["baked already"]);
+}
