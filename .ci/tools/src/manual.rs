@@ -31,3 +31,7 @@ mod firmware {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/baking.md")]
 mod baking {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/formats.md")]
+mod formats {}

@@ -21,6 +21,7 @@ impl Limit {
     pub(super) fn check(&self, count: usize) -> Result<()> {
         let Self { most, of } = *self;
         if count > most {
+            let count = if count == usize::MAX { "countless".into() } else { count.to_string() };
             refuse!(TooLarge, "{count} {of} are more than the limit of {most}");
         }
         Ok(())

@@ -211,6 +211,7 @@ impl<'a> Reader<'a> {
             refuse!(Malformed, "a vertex needs x, y and z");
         };
         let position = [number(&x)?, number(&y)?, number(&z)?];
+        self.budget.charge(1, size_of_val(&position))?;
         let Self { model, name, .. } = self;
         let Some(object) = model.objects.last_mut() else { return Ok(()) };
         object.vertices.push(position, report, format_args!("{name}, byte {}", element.byte))
