@@ -55,7 +55,7 @@ fn beside(neighbour: &Aabb, bounds: &Aabb) -> Affine3 {
 }
 
 fn load(path: &Path) -> Result<Object> {
-    let Asset { model, clips, warnings, .. } = Loader::new().load(path)?;
+    let Asset { model, clips, warnings, .. } = Loader::new().recenter().load(path)?;
     for warning in warnings {
         tell("warning", &format!("{}: {warning}", path.display()));
     }
@@ -63,7 +63,8 @@ fn load(path: &Path) -> Result<Object> {
     let comes_apart = clips.is_empty() && !model.parts().any(|part| part.deforms());
     let motions = clips.into_iter().enumerate().map(motion).collect();
     let path = path.to_owned();
-    let recipe = Box::new(move |spheres| Ok(Loader::new().spheres(spheres).load(&path)?.model));
+    let recipe =
+        Box::new(move |spheres| Ok(Loader::new().recenter().spheres(spheres).load(&path)?.model));
     Ok(Object { name, model, recipe, motions, comes_apart })
 }
 

@@ -94,3 +94,27 @@ fn progress_runs_through_each_stage_to_the_end() {
     assert!(reports.iter().all(|(_, done)| (0.0..=1.0).contains(done)));
     assert!(reports.contains(&(Stage::Reading, 1.0)) && reports.contains(&(Stage::Baking, 1.0)));
 }
+
+#[test]
+fn details_and_lines_reach_the_model_and_survive_simplifying() {
+    let blob = files::obj(&[("blob", &Mesh::blob(2000))]);
+    let sign = "o sign\nv -9 -9 9\nv 9 -9 9\nv 9 9 9\nv -9 9 9\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n\
+                f -4/1 -3/2 -2/3 -1/4\nl -4 -2 -1\np -3\n";
+    let (file, loader) = (blob + sign, Loader::new().lines().details());
+    let model = loader.load_bytes(file.as_bytes()).unwrap().model;
+    let hit = model.pick(raypick::Ray::new([-4.5, 4.5, 20.0], [0.0, 0.0, -1.0]).unwrap()).unwrap();
+    let details = model.part(hit.part).unwrap().details(&hit).unwrap();
+    let first = Mesh::blob(2000).positions.len() as u32;
+    assert_eq!((hit.triangle, details.polygon()), (Some(1), 0));
+    assert_eq!(details.vertices(), [first, first + 2, first + 3]);
+    assert!(details.uv().unwrap().abs_diff_eq([0.25, 0.75].into(), 1e-4));
+
+    let small = loader.max_bytes(model.as_bytes().len() / 4).load_bytes(file.as_bytes()).unwrap();
+    let thin = |model: &Model| {
+        let parts =
+            model.parts().map(|it| (Vec::from_iter(it.lines()), Vec::from_iter(it.points())));
+        Vec::from_iter(parts)
+    };
+    assert!(small.simplification_error.is_some() && thin(&model)[2].0.len() == 2);
+    assert_eq!(thin(&small.model), thin(&model));
+}

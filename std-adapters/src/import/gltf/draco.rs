@@ -13,8 +13,10 @@ use super::schema;
 use crate::error::{Result, error, refuse};
 use crate::import::limits::Budget;
 
-/// Roughly what the decoder's connectivity tables take for one triangle, with our copy of its indices.
-const BYTES_PER_FACE: usize = 96;
+/// Roughly what the decoder's connectivity tables take for one triangle.
+const BYTES_PER_FACE: usize = 64;
+/// The same with the attributes and our copy of the indices, while one primitive is decoded.
+const PEAK_BYTES_PER_FACE: usize = 96;
 
 #[derive(Default)]
 pub(super) struct Decoded {
@@ -34,7 +36,7 @@ struct Attribute {
 pub(super) fn decode(data: &Data<'_>, extension: &schema::Draco, details: bool) -> Result<Decoded> {
     let (stream, budget) = (data.view(extension.buffer_view)?, data.budget);
     let limits = DecodeLimits::default()
-        .with_max_faces((budget.remaining() / BYTES_PER_FACE) as u64)
+        .with_max_faces((budget.remaining() / PEAK_BYTES_PER_FACE) as u64)
         .with_max_points((budget.remaining() / size_of::<[f32; 3]>()) as u64)
         .with_max_decoded_bytes(budget.remaining() as u64);
 

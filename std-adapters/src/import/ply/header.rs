@@ -47,8 +47,8 @@ impl<'a> Header<'a> {
     /// Leaves `lines` at the start of the body, which is long enough for every stated count.
     pub(super) fn read(lines: &mut Lines<'a>) -> Result<Self> {
         let (mut encoding, mut elements) = (None, Vec::new());
-        while let Some(mut words) = lines.next().map(Words::new) {
-            let line = lines.number();
+        while let Some(text) = lines.next() {
+            let (mut words, line) = (Words::new(text), lines.number());
             match &words.next().unwrap_or_default().to_ascii_lowercase()[..] {
                 b"format" => encoding = Some(at!(Encoding::parse(words), "line {line}")?),
                 b"element" => elements.push(at!(Element::parse(words), "line {line}")?),
@@ -65,6 +65,11 @@ impl<'a> Header<'a> {
                     let header = Self { encoding, elements };
                     return header.check_counts(lines.rest().len()).map(|()| header);
                 }
+                word if is_damaged_keyword(word, text) => refuse!(
+                    Malformed,
+                    "line {line}: {} has no-break spaces or control codes; use plain spaces",
+                    quote(text)
+                ),
                 // Comments, which some programs write without the keyword.
                 _ => {}
             }
@@ -92,6 +97,15 @@ impl<'a> Header<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a line's first word is a keyword run together with something invisible. To take it for a
+/// comment would shift every value after it.
+fn is_damaged_keyword(word: &[u8], line: &[u8]) -> bool {
+    const ESCAPE: u8 = 0x1b;
+    let has = |keyword: &&str| memchr::memmem::find(word, keyword.as_bytes()).is_some();
+    (!word.is_ascii() || line.contains(&ESCAPE))
+        && ["format", "element", "property", "end_header"].iter().any(has)
 }
 
 impl Encoding {

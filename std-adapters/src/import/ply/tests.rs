@@ -99,6 +99,8 @@ fn faults_name_their_place() {
         ("1.5 0 0", "1.5 0", "line 11, vertex 1: the row has too few values"),
         ("1.5", "one", "line 11, vertex 1"),
         ("float z", "float w", "no property \"z\""),
+        ("property float z", "property\u{a0}float z", "no-break spaces"),
+        ("property float z", "\x1b[1mproperty float z", "line 6"),
         ("float z", "real z", "line 6"),
     ] {
         let message = refusal(TEXT.replace(from, to));
