@@ -127,7 +127,7 @@ impl Reader {
                 self.parts[part].0.faces.push(&self.face, report);
             }
             b"vt" | b"VT" => {
-                self.details.iter_mut().for_each(|it| it.push_uv(words.clone(), self.line, report))
+                self.details.iter_mut().for_each(|it| it.push_uv(words.clone(), self.line, report));
             }
             b"vn" | b"VN" => self
                 .details

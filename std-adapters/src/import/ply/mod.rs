@@ -116,7 +116,7 @@ impl Geometry {
             }
             match role {
                 Role::Coordinate(axis) => {
-                    position.get_or_insert([0.0; 3])[axis] = body.value(scalar)?
+                    position.get_or_insert([0.0; 3])[axis] = body.value(scalar)?;
                 }
                 Role::Normal(axis) => normal.get_or_insert([0.0; 3])[axis] = body.detail(scalar)?,
                 Role::Uv(axis) => uv.get_or_insert([0.0; 2])[axis] = body.detail(scalar)?,
