@@ -4,7 +4,7 @@
 use std::{env, error::Error, fs};
 
 use raypick_core::glam::{Affine3, Vec3};
-use raypick_core::{Baker, Layout, MeshData, NodeData, NodeId, Topology};
+use raypick_core::{Baker, Layout, MeshData, NodeData, NodeId, Shape, Topology};
 use raypick_testkit::{Limb, Mesh, bake};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -40,6 +40,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let detailed = bake(Baker::new(&detailed).layout(layout).details())?;
         fs::write(format!("{out}/detailed-{name}.rpk"), detailed.as_bytes())?;
     }
+    let shapes = [
+        Shape::Sphere { radius: 1.5 },
+        Shape::Cuboid { half_size: Vec3::new(3.0, 2.0, 1.0) },
+        Shape::Capsule { half_height: 3.0, radius: 1.0 },
+    ];
+    let nodes = [NodeData::new("ball").mesh(0), nodes[1].clone(), nodes[2].clone().mesh(2)];
+    let shapes = bake(Baker::new(&shapes.map(MeshData::shape)).nodes(&nodes))?;
+    fs::write(format!("{out}/shapes.rpk"), shapes.as_bytes())?;
     match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "none" => println!("cargo::rustc-link-arg-bin=same-bits=-Tboard.x"),
         "linux" => {

@@ -41,6 +41,7 @@
 //! | `deform` | Skins, morph targets, and transforms that flatten a model or a part |
 //! | `spheres` | Picking by bounding spheres, and models that have nothing else |
 //! | `sparse` | Pose buffers that hold only the nodes that move |
+//! | `shapes` | Parts that are spheres, boxes or capsules. It brings `spheres`. |
 //! | `lines` | Meshes of lines or points |
 //! | `draw` | Drawing a scene in colour |
 //! | `embedded-graphics` | The same on a `DrawTarget` |
@@ -86,7 +87,7 @@ pub use bake::{Baker, Index, Joint, MeshData, NodeData, Plan, Position};
 pub use bvh::build::Join;
 pub use camera::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 pub use error::{Error, Result};
-pub use geometry::{Aabb, Circle, Matrix, Plane, Ray, Sphere, Triangle};
+pub use geometry::{Aabb, Circle, Matrix, Plane, Ray, Shape, Sphere, Triangle};
 pub use glam;
 pub use kernel::Kernel;
 pub use mesh::{Layout, Topology};
@@ -98,7 +99,7 @@ pub use query::screen::{
 };
 #[cfg(feature = "draw")]
 pub use query::screen::{Pixel, Shading};
-pub use query::{Details, Hit, Hits, Query, Side};
+pub use query::{Details, Flow, Hit, Hits, Primitive, Query, SceneVisitor, Side, ThickRay, Volume};
 #[doc(hidden)]
 pub use scene::storage;
 pub use scene::storage::Storage;

@@ -21,6 +21,7 @@ pub fn prove() {
         Projection::from_matrix(Mat4, _);
         Projection::perspective(_, _, _, _);
         Projection::orthographic(_, _, _, _);
+        Projection::to_matrix(_, _);
 
         InputTransform::from_rows(_, _);
         InputTransform::dpi_scale(_);
@@ -42,5 +43,12 @@ pub fn prove() {
         Camera::cursor_at(_, Vec3);
         Camera::point_on_plane(_, Vec2, _);
         Camera::point_on_axis(_, Vec2, _);
+        Camera::angle_around_axis(_, Vec2, Vec2, _);
+        Camera::position(_);
+        Camera::axes(_);
+        Camera::view(_);
+        Camera::projection(_);
+        Camera::pixel_size(_, Vec3);
+        Camera::framing(_, [Vec3; 8], _);
     }
 }

@@ -30,6 +30,7 @@ pub fn prove() {
         Aabb::is_empty(_);
         Aabb::center(_);
         Aabb::size(_);
+        Aabb::corners(_);
         Aabb::merge(_, _);
         Aabb::intersect(_, _);
 

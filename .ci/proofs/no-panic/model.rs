@@ -33,6 +33,7 @@ pub fn prove() {
         Model::sparse_pose_len(_, _);
         Model::dynamic_len(_);
         Model::pick(_, Query);
+        Model::nearest(_, Query<raypick_core::Volume>);
         Model::pick_at(_, Mat4, Query);
 
         Node::id(_);

@@ -5,8 +5,10 @@ use raypick_core::storage::{Slot, Storage};
 use raypick_core::{
     Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
+use raypick_core::{Flow, Hit, ThickRay, Volume};
 
 use crate::display::Display;
+use crate::near::Anyone;
 use crate::opaque::step;
 
 type Instance<'a> = raypick_core::Instance<'a, &'a [u8]>;
@@ -86,6 +88,12 @@ fn scene<S: Storage>() {
         Scene::pick_any(&Scene<S>, Query);
         Scene::is_side_drawn(&Scene<S>, _);
         Scene::pick_all(&Scene<S>, Query, _);
+        Scene::pick_cap(&Scene<S>, Query);
+        Scene::sweep(&Scene<S>, Query<ThickRay>);
+        Scene::sweep_any(&Scene<S>, Query<ThickRay>);
+        Scene::nearest(&Scene<S>, Query<Volume>);
+        Scene::overlap(&Scene<S>, Query<Volume>, fn(&Hit) -> Flow);
+        Scene::visit(&Scene<S>, Query<&mut Anyone>);
         Scene::touch(&Scene<S>, Query<Fingertip>);
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
         Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));

@@ -1,6 +1,7 @@
 //! One of each query, for a random camera and cursor.
 
 use raypick_core::glam::{Affine3, Vec2, Vec3};
+use raypick_core::{Aabb, Flow, Model, ThickRay, Volume};
 use raypick_core::{Camera, ClipSpace, InputTransform, Projection, Rotation, Viewport, look_at};
 use raypick_core::{Fingertip, Hit, IdPixel, Kernel, Plane, Query, Raster, Ray, Region, Snap};
 use raypick_core::{FixedScene, Result, Shading, Sphere};
@@ -14,12 +15,18 @@ pub type Scene<'a> = FixedScene<'a, 10>;
 pub type Ask = fn(&Round<'_>, &mut Digest) -> Result<()>;
 
 /// A name, a number of rounds, and the query.
-pub const ALL: [(&str, u32, Ask); 15] = [
+pub const ALL: &[(&str, u32, Ask)] = &[
     ("closest", 1200, closest),
     ("vertices", 150, vertices),
     ("all", 200, all),
     ("ruled", 300, ruled),
     ("spheres", 300, spheres),
+    ("nearest", 100, nearest),
+    ("overlap", 60, overlap),
+    ("thick", 150, thick),
+    ("cap", 200, cap),
+    ("shapes", 40, shapes),
+    ("tools", 50, tools),
     ("touch", 100, touch),
     ("snap", 100, snap),
     ("touch-all", 80, touch_all),
@@ -106,6 +113,68 @@ fn ruled(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
 
 fn spheres(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
     digest.hits(round.scene.pick(round.ray().spheres()));
+    Ok(())
+}
+
+fn nearest(Round { scene, way, cursor, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let (around, planes) =
+        (Volume::around(*way * 0.03 * cursor.x)?, [Plane::new(*way, Vec3::ONE)?]);
+    digest.hits(scene.nearest(around));
+    digest.hits(scene.nearest(Query::new(around).clip_planes(&planes).cull_back()));
+    Ok(())
+}
+
+fn overlap(Round { scene, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let bounds = Aabb::new(*way * 3.0 - 0.7, *way * 3.0 + 0.6);
+    for volume in [Volume::sphere(*way * 3.0, 0.8)?, Volume::cuboid(bounds)?] {
+        // A sum, since they come in no particular order.
+        let mut sum = 0_u32;
+        scene.overlap(volume, |hit| {
+            sum = sum.wrapping_add(hit.distance.to_bits() ^ hit.barycentric.x.to_bits() << 7);
+            Flow::Continue
+        });
+        digest.words([sum]);
+    }
+    Ok(())
+}
+
+fn thick(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let ball = ThickRay::new(round.camera.ray(round.cursor), 0.4 * round.way.x.abs())?;
+    let planes = [Plane::new(round.way * -1.5, round.way)?];
+    digest.hits(round.scene.sweep(ball));
+    digest.hits(round.scene.sweep(Query::new(ball).clip_planes(&planes)));
+    digest.words([round.scene.sweep_any(ball).into()]);
+    Ok(())
+}
+
+/// The plane is a little way into what the ray hits.
+fn cap(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let ray = round.camera.ray(round.cursor);
+    if let Some(hit) = round.scene.pick(ray) {
+        let planes = [Plane::new(ray.at(hit.distance + 0.05), ray.direction() + round.way * 0.5)?];
+        digest.hits(round.scene.pick_cap(Query::new(ray).clip_planes(&planes)));
+    }
+    Ok(())
+}
+
+fn shapes(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let (mut scene, ray) = (FixedScene::<1>::new(), camera.ray(*cursor));
+    let model = Model::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/shapes.rpk")).as_slice())?;
+    scene.insert(model, Affine3::from_cols(*way + Vec3::X * 2.0, Vec3::Y, Vec3::ONE, *way))?;
+    let planes = [Plane::new(Vec3::ZERO, *way)?];
+    digest.hits(scene.pick(ray));
+    digest.hits(scene.nearest(Volume::around(ray.at(3.0))?));
+    digest.hits(scene.sweep(Query::new(ThickRay::new(ray, 0.3)?).clip_planes(&planes)));
+    digest.hits(scene.touch(Fingertip::new(camera, *cursor, 40.0)?));
+    Ok(())
+}
+
+fn tools(Round { scene, camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let framed = camera.framing(scene.bounds().corners(), way.x.abs())?;
+    digest.floats(framed.axes().into_iter().chain([framed.position()]).flat_map(<[f32; 3]>::from));
+    digest.floats(framed.projection().to_matrix(ClipSpace::OPENGL).to_cols_array());
+    digest.floats(framed.pixel_size(*way));
+    digest.floats(camera.angle_around_axis(*cursor, *cursor + 40.0, &Ray::new(Vec3::X, *way)?));
     Ok(())
 }
 

@@ -19,6 +19,11 @@ pub use meter::Meter;
 /// | `LIMB`, `BENT_BONES` | A skinned tube of 1,024 triangles, and a pose for its eight bones |
 #[allow(clippy::approx_constant, reason = "some vertices are at 45 degrees")]
 pub mod workload {
+    /// How far along each of `RAYS` a point is, to find the nearest to.
+    pub const POINT_DISTANCE: f32 = 2.0;
+    /// Of the ball that moves along each.
+    pub const BALL_RADIUS: f32 = 0.05;
+
     /// A mesh to cast `RAYS` at.
     pub struct Target {
         pub baked: &'static [u8],

@@ -30,6 +30,15 @@
 #define RAYPICK_ID_BUFFER_BYTES(width, height) \
   (RAYPICK_ID_BUFFER_BASE_BYTES + RAYPICK_ID_PIXEL_BYTES * (size_t)(width) * (size_t)(height))
 
+// `size` is its radius.
+#define RAYPICK_SHAPE_SPHERE 1
+
+// A box along the axes. `size` is half of each side.
+#define RAYPICK_SHAPE_CUBOID 2
+
+// Along y. `size` is the distance from its middle to the centre of each end, and then its radius.
+#define RAYPICK_SHAPE_CAPSULE 3
+
 // No node, or no triangle.
 #define RAYPICK_NONE 4294967295
 
@@ -117,6 +126,30 @@
 
 // The centre of a chain that is a circle or an arc.
 #define RAYPICK_TO_CENTER 5
+
+// All of space, around a centre.
+#define RAYPICK_VOLUME_AROUND 0
+
+// All that is within a radius of the centre.
+#define RAYPICK_VOLUME_SPHERE 1
+
+// All that is in a box along the world's axes.
+#define RAYPICK_VOLUME_CUBOID 2
+
+// `points` has three corners.
+#define RAYPICK_PRIMITIVE_TRIANGLE 0
+
+// Of a part that was baked without its triangles. `points` has its centre.
+#define RAYPICK_PRIMITIVE_SPHERE 1
+
+// `points` has its two ends.
+#define RAYPICK_PRIMITIVE_LINE 2
+
+// `points` has the one.
+#define RAYPICK_PRIMITIVE_POINT 3
+
+// `points` has the columns of its transform: its x, y and z axes, and its middle.
+#define RAYPICK_PRIMITIVE_SHAPE 4
 
 // For `RAYPICK_ID_BUFFER_BYTES`.
 #define RAYPICK_ID_BUFFER_BASE_BYTES 512
@@ -207,6 +240,14 @@ typedef struct RaypickOrigin {
   double point[3];
 } RaypickOrigin;
 
+// A solid around the origin of its node, which is exact under any transform.
+typedef struct RaypickShape {
+  // A `RAYPICK_SHAPE_` constant, or zero for none.
+  uint32_t kind;
+  // As many numbers as its kind has.
+  float size[3];
+} RaypickShape;
+
 // One list of triangles to bake. Start from `{0}`.
 typedef struct RaypickMesh {
   // Three floats for each vertex.
@@ -219,8 +260,10 @@ typedef struct RaypickMesh {
   size_t triangle_count;
   // `RAYPICK_BAKE_` constants.
   uint32_t flags;
+  // A simple shape to bake in place of triangles, of which there must then be none.
+  struct RaypickShape shape;
   // Must be zero.
-  uint32_t reserved[15];
+  uint32_t reserved[11];
 } RaypickMesh;
 
 // What `RAYPICK_BAKE_DETAILS` keeps of a mesh besides. Start from `{0}`: any pointer may be null.
@@ -291,6 +334,21 @@ typedef struct RaypickPlane {
   float point[3];
 } RaypickPlane;
 
+// Where a camera is, and which way it faces.
+typedef struct RaypickCameraInfo {
+  // The origin of its view space: its eye.
+  float position[3];
+  // The unit vector of the world that points right on the screen.
+  float right[3];
+  // The one that points up.
+  float up[3];
+  // The one that points away from the viewer.
+  float forward[3];
+  // From the world to view space.
+  float view[16];
+  uint32_t reserved[4];
+} RaypickCameraInfo;
+
 // Names an instance of one scene, and goes stale when that is removed or the scene is initialised
 // again. Other scenes refuse it too, but for a chance of about one in 2^31. It is never zero.
 // Its low 32 bits are below the scene's capacity and unique in the scene, to index your own tables
@@ -358,7 +416,7 @@ typedef struct RaypickHit {
   // Which of the node's meshes it is.
   uint32_t primitive;
   // The index of the triangle in its source mesh, or that of the line or the point.
-  // `RAYPICK_NONE` if a sphere was hit.
+  // `RAYPICK_NONE` for a sphere, a shape or a cap.
   uint32_t triangle;
   // From the ray's origin. A camera's rays start on its near plane.
   float distance;
@@ -458,6 +516,52 @@ typedef struct RaypickSnapped {
   float axis[3];
   uint32_t reserved[6];
 } RaypickSnapped;
+
+// A piece of the world. A hit's distance is from its centre, and its side is the one that is on.
+typedef struct RaypickVolume {
+  // A `RAYPICK_VOLUME_` constant.
+  uint32_t kind;
+  // Its middle.
+  float center[3];
+  // Of a sphere.
+  float radius;
+  // Half of each side of a box.
+  float half_size[3];
+} RaypickVolume;
+
+// What a query that reports many things does next. Any other value stops it too.
+typedef uint32_t RaypickFlow;
+
+// Is given a hit. It has the duties of a `RaypickFilter`.
+typedef RaypickFlow (*RaypickFound)(const struct RaypickHit *hit, void *context);
+
+// The least piece of a part, in the world.
+typedef struct RaypickPrimitive {
+  // The instance.
+  RaypickInstance instance;
+  // The part of its model.
+  uint32_t part;
+  // A `RAYPICK_PRIMITIVE_` constant. Later releases may add others.
+  uint32_t kind;
+  // In its source mesh, or `RAYPICK_NONE`.
+  uint32_t index;
+  // As many as its kind has.
+  float points[4][3];
+  // For a shape or a sphere.
+  struct RaypickShape shape;
+  uint32_t reserved[3];
+} RaypickPrimitive;
+
+// A query of your own. Its functions have the duties of a `RaypickFilter`.
+typedef struct RaypickVisitor {
+  // Says whether anything in a box of the world may be of interest, given its lowest and highest
+  // corners. Which boxes there are, and their order, may change in any release.
+  bool (*enter)(const float *low, const float *high, void *context);
+  // Is shown each primitive that is only in boxes which were entered, once, and maybe others.
+  RaypickFlow (*visit)(const struct RaypickPrimitive *primitive, void *context);
+  // Passed to both.
+  void *context;
+} RaypickVisitor;
 
 // A rectangle of whole pixels of the screen.
 typedef struct RaypickWindow {
@@ -572,6 +676,15 @@ typedef struct RaypickShading {
 
 // The instance cannot be posed, or its parts changed, until it has a pose buffer that holds them.
 #define RAYPICK_ERROR_NO_POSE_BUFFER -12
+
+// It goes on.
+#define RAYPICK_CONTINUE 0
+
+// It leaves out the rest of this part.
+#define RAYPICK_SKIP_PART 1
+
+// It ends.
+#define RAYPICK_STOP 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -734,6 +847,37 @@ RaypickStatus raypick_camera_point_on_axis(const struct RaypickCamera *camera,
                                            const float origin[3],
                                            const float direction[3],
                                            float point[3]);
+
+// Describes a camera.
+RaypickStatus raypick_camera_info(const struct RaypickCamera *camera,
+                                  struct RaypickCameraInfo *info);
+
+// Its projection matrix, for a renderer with this clip space.
+RaypickStatus raypick_camera_projection(const struct RaypickCamera *camera,
+                                        const struct RaypickClipSpace *clip_space,
+                                        float projection[16]);
+
+// The height of a screen pixel at a point, in world units, for handles that keep their size on the
+// screen. `RAYPICK_NOTHING` if the point is behind the camera.
+RaypickStatus raypick_camera_pixel_size(const struct RaypickCamera *camera,
+                                        const float point[3],
+                                        float *size);
+
+// For dragging: the angle between two cursor positions around an axis, from -pi to pi, in the plane
+// through `origin`. `RAYPICK_NOTHING` if that is seen edge-on, or a cursor is on the axis.
+RaypickStatus raypick_camera_angle_around_axis(const struct RaypickCamera *camera,
+                                               const float from[2],
+                                               const float to[2],
+                                               const float origin[3],
+                                               const float direction[3],
+                                               float *angle);
+
+// Moves a camera without turning it, so that some points just fit in its view, each with `margin`
+// world units to spare. An orthographic one zooms too. `points` has an x, a y and a z for each.
+RaypickStatus raypick_camera_frame(struct RaypickCamera *camera,
+                                   const float *points,
+                                   size_t point_count,
+                                   float margin);
 
 // Makes an empty scene in at least `RAYPICK_SCENE_BYTES(capacity)` bytes, of any alignment. They
 // must not be moved, copied or touched while it is in use. It needs no closing.
@@ -948,6 +1092,14 @@ RaypickStatus raypick_pick_all(const struct RaypickScene *scene,
                                size_t capacity,
                                size_t *count);
 
+// For a section view: the hit on the cap of a closed part, if the ray comes through a clip plane
+// where that cuts the part, or `RAYPICK_NOTHING`. Nothing is nearer, so try this before
+// `raypick_pick`. The hit has no triangle, and its normal points out of the cut.
+RaypickStatus raypick_pick_cap(const struct RaypickScene *scene,
+                               const struct RaypickRay *ray,
+                               const struct RaypickOptions *options,
+                               struct RaypickHit *hit);
+
 // As `raypick_pick`, for one model at rest, with no scene.
 RaypickStatus raypick_pick_model(const struct RaypickModel *model,
                                  const float transform[16],
@@ -1029,6 +1181,46 @@ RaypickStatus raypick_snap(const struct RaypickScene *scene,
                            size_t kind_count,
                            const struct RaypickOptions *options,
                            struct RaypickSnapped *snapped);
+
+// Of all that is in a volume, the point that is nearest to its centre, or `RAYPICK_NOTHING`.
+RaypickStatus raypick_nearest(const struct RaypickScene *scene,
+                              const struct RaypickVolume *volume,
+                              const struct RaypickOptions *options,
+                              struct RaypickHit *hit);
+
+// The same for one model at rest, in model space, with no scene.
+RaypickStatus raypick_nearest_model(const struct RaypickModel *model,
+                                    const struct RaypickVolume *volume,
+                                    const struct RaypickOptions *options,
+                                    struct RaypickHit *hit);
+
+// Calls `each` with the nearest point of every triangle that touches a volume, part by part, in no
+// particular order. To list parts, return `RAYPICK_SKIP_PART`. `RAYPICK_NOTHING` if there is none.
+RaypickStatus raypick_overlap(const struct RaypickScene *scene,
+                              const struct RaypickVolume *volume,
+                              const struct RaypickOptions *options,
+                              RaypickFound each,
+                              void *context);
+
+// Where a ball that moves along a ray first touches something, or `RAYPICK_NOTHING`. The distance
+// is that of its centre, and the point is the contact. If it starts in contact, it hits at `start`.
+RaypickStatus raypick_sweep(const struct RaypickScene *scene,
+                            const struct RaypickRay *ray,
+                            float radius,
+                            const struct RaypickOptions *options,
+                            struct RaypickHit *hit);
+
+// `RAYPICK_OK` if it touches anything, or `RAYPICK_NOTHING`. It stops at the first contact it finds.
+RaypickStatus raypick_sweep_any(const struct RaypickScene *scene,
+                                const struct RaypickRay *ray,
+                                float radius,
+                                const struct RaypickOptions *options);
+
+// Runs a query of your own. Layers apply, what a clip plane wholly removes is left out, and a filter
+// is asked about the middle of each primitive. Nothing is culled.
+RaypickStatus raypick_visit(const struct RaypickScene *scene,
+                            const struct RaypickVisitor *visitor,
+                            const struct RaypickOptions *options);
 
 // Draws a window into at least `RAYPICK_ID_BUFFER_BYTES(width, height)` bytes, of any alignment.
 // They must not be moved or touched while the buffer is in use, and the scene's memory must outlive

@@ -6,6 +6,7 @@ use core::mem::MaybeUninit;
 use raypick_core::{Baker, MeshData, Topology};
 
 use crate::memory::{Arena, array, fill, room};
+use crate::shapes::RaypickShape;
 use crate::status::*;
 
 /// Lets each instance set or move the mesh's vertices. None are welded, and triangles with no area
@@ -88,8 +89,10 @@ pub struct RaypickMesh {
     pub triangle_count: usize,
     /// `RAYPICK_BAKE_` constants.
     pub flags: u32,
+    /// A simple shape to bake in place of triangles, of which there must then be none.
+    pub shape: RaypickShape,
     /// Must be zero.
-    pub reserved: [u32; 15],
+    pub reserved: [u32; 11],
 }
 
 impl RaypickMesh {
@@ -117,8 +120,8 @@ impl RaypickMesh {
             RAYPICK_ERROR_UNSUPPORTED,
         )?;
         // SAFETY: the caller's promise, here and below.
-        let mut data =
-            MeshData::new(unsafe { array(self.positions.cast::<[f32; 3]>(), self.vertex_count) }?);
+        let positions = unsafe { array(self.positions.cast::<[f32; 3]>(), self.vertex_count) }?;
+        let mut data = self.shape.get()?.map_or(MeshData::new(positions), MeshData::shape);
         if !(topology == Topology::Points && self.indices.is_null()) {
             // SAFETY: as above.
             data = data.indices(unsafe {

@@ -49,7 +49,7 @@ impl Opaque for Camera {
 }
 
 impl RaypickCamera {
-    fn new(camera: Camera) -> Self {
+    pub(crate) fn new(camera: Camera) -> Self {
         Self { opaque: camera.store() }
     }
 
@@ -75,7 +75,7 @@ pub(crate) fn cursor(x: f32, y: f32) -> Result<Vec2> {
     ensure(x.is_finite() && y.is_finite(), RAYPICK_ERROR_ARGUMENT).map(|()| Vec2::new(x, y))
 }
 
-fn finite_point(point: Option<&[f32; 3]>) -> Result<Vec3> {
+pub(crate) fn finite_point(point: Option<&[f32; 3]>) -> Result<Vec3> {
     let point = Vec3::from(*given(point)?);
     ensure(point.is_finite(), RAYPICK_ERROR_ARGUMENT).map(|()| point)
 }

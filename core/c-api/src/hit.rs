@@ -25,7 +25,7 @@ pub struct RaypickHit {
     /// Which of the node's meshes it is.
     pub primitive: u32,
     /// The index of the triangle in its source mesh, or that of the line or the point.
-    /// `RAYPICK_NONE` if a sphere was hit.
+    /// `RAYPICK_NONE` for a sphere, a shape or a cap.
     pub triangle: u32,
     /// From the ray's origin. A camera's rays start on its near plane.
     pub distance: f32,

@@ -27,6 +27,8 @@ mod bake;
 
 mod camera;
 
+mod tools;
+
 mod storage;
 
 mod scene;
@@ -52,6 +54,10 @@ mod pick;
 mod details;
 
 mod finger;
+
+mod near;
+
+mod visitor;
 
 mod id_buffer;
 

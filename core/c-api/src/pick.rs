@@ -65,6 +65,24 @@ pub unsafe extern "C" fn raypick_pick_all(
     })
 }
 
+/// For a section view: the hit on the cap of a closed part, if the ray comes through a clip plane
+/// where that cuts the part, or `RAYPICK_NOTHING`. Nothing is nearer, so try this before
+/// `raypick_pick`. The hit has no triangle, and its normal points out of the cut.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn raypick_pick_cap(
+    scene: Option<&RaypickScene>,
+    ray: Option<&RaypickRay>,
+    options: Option<&RaypickOptions>,
+    hit: Option<&mut MaybeUninit<RaypickHit>>,
+) -> RaypickStatus {
+    answer(hit, || {
+        let (scene, ray) = (given(scene)?.get()?, given(ray)?.get()?);
+        // SAFETY: C vouches for the pointers in its options.
+        let rules = unsafe { Rules::new(options) }?;
+        rules.ask(ray, |query| found(scene.pick_cap(query).as_ref()).map(RaypickHit::new))
+    })
+}
+
 /// As `raypick_pick`, for one model at rest, with no scene.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_pick_model(

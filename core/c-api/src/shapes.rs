@@ -1,6 +1,6 @@
-//! Rays and planes.
+//! Rays, planes and simple shapes.
 
-use raypick_core::{Plane, Ray};
+use raypick_core::{Plane, Ray, Shape};
 
 use crate::status::*;
 
@@ -26,6 +26,48 @@ pub struct RaypickPlane {
     pub normal: [f32; 3],
     /// Any point of the plane.
     pub point: [f32; 3],
+}
+
+/// `size` is its radius.
+pub const RAYPICK_SHAPE_SPHERE: u32 = 1;
+/// A box along the axes. `size` is half of each side.
+pub const RAYPICK_SHAPE_CUBOID: u32 = 2;
+/// Along y. `size` is the distance from its middle to the centre of each end, and then its radius.
+pub const RAYPICK_SHAPE_CAPSULE: u32 = 3;
+
+/// A solid around the origin of its node, which is exact under any transform.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct RaypickShape {
+    /// A `RAYPICK_SHAPE_` constant, or zero for none.
+    pub kind: u32,
+    /// As many numbers as its kind has.
+    pub size: [f32; 3],
+}
+
+impl RaypickShape {
+    pub(crate) fn new(shape: Option<Shape>) -> Self {
+        let (kind, size) = match shape {
+            Some(Shape::Sphere { radius }) => (RAYPICK_SHAPE_SPHERE, [radius, 0.0, 0.0]),
+            Some(Shape::Cuboid { half_size }) => (RAYPICK_SHAPE_CUBOID, half_size.into()),
+            Some(Shape::Capsule { half_height, radius }) => {
+                (RAYPICK_SHAPE_CAPSULE, [half_height, radius, 0.0])
+            }
+            _ => return Self::default(),
+        };
+        Self { kind, size }
+    }
+
+    pub(crate) fn get(&self) -> Result<Option<Shape>> {
+        let [first, second, _] = self.size;
+        Ok(Some(match self.kind {
+            0 => return Ok(None),
+            RAYPICK_SHAPE_SPHERE => Shape::Sphere { radius: first },
+            RAYPICK_SHAPE_CUBOID => Shape::Cuboid { half_size: self.size.into() },
+            RAYPICK_SHAPE_CAPSULE => Shape::Capsule { half_height: first, radius: second },
+            _ => return Err(Stop(RAYPICK_ERROR_ARGUMENT)),
+        }))
+    }
 }
 
 impl RaypickRay {

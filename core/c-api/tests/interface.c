@@ -18,6 +18,8 @@ _Static_assert(sizeof(RaypickPoseChange) == 8 + 2 * WORD, "");
 _Static_assert(sizeof(RaypickOptions) == 8 + 10 * WORD, "");
 _Static_assert(sizeof(RaypickShading) == 24 + 8 * WORD, "");
 _Static_assert(sizeof(RaypickHit) == 96, "");
+_Static_assert(sizeof(RaypickVolume) == 32 && sizeof(RaypickPrimitive) == 96, "");
+_Static_assert(sizeof(RaypickVisitor) == 3 * WORD && sizeof(RaypickCameraInfo) == 128, "");
 _Static_assert(sizeof(RaypickSelected) == 32, "");
 _Static_assert(RAYPICK_SCENE_BYTES(10) == 4352 && RAYPICK_ID_BUFFER_BYTES(2, 5) == 712, "");
 
@@ -201,6 +203,82 @@ static void rays(void) {
     CHECK(raypick_pick_any(scene, &at_forearm, &options) == RAYPICK_NOTHING);
     OK(raypick_pick(scene, &at_forearm, &(RaypickOptions){.flags = RAYPICK_SPHERES}, &hit));
     CHECK(hit.triangle == RAYPICK_NONE);
+}
+
+static RaypickFlow count_part(const RaypickHit *found, void *counter) {
+    *(size_t *)counter += found->instance == arm;
+    return RAYPICK_SKIP_PART;
+}
+
+static bool reaches_forearm(const float *low, const float *high, void *counter) {
+    return counter && low[0] < 1 && low[1] <= 2.5f && high[1] >= 2.5f;
+}
+
+static RaypickFlow count_crossing(const RaypickPrimitive *primitive, void *counter) {
+    int above = 0;
+    for (int corner = 0; corner < 3; corner++) above += primitive->points[corner][1] > 2.5f;
+    CHECK(primitive->kind == RAYPICK_PRIMITIVE_TRIANGLE);
+    *(size_t *)counter += above % 3 != 0;
+    return RAYPICK_CONTINUE;
+}
+
+static void beyond_rays(void) {
+    RaypickVolume volume = {.center = {0, 2.5f, 1}};
+    OK(raypick_nearest(scene, &volume, NULL, &hit));
+    CHECK(hit.node == FOREARM && is_near(hit.distance, 0.85f) && is_near(hit.point[2], 0.15f));
+    volume.kind = RAYPICK_VOLUME_SPHERE, volume.radius = 0.8f;
+    CHECK(raypick_nearest_model(&model, &volume, NULL, &hit) == RAYPICK_NOTHING);
+    volume.radius = -1;
+    CHECK(raypick_nearest(scene, &volume, NULL, &hit) == RAYPICK_ERROR_ARGUMENT);
+    volume = (RaypickVolume){RAYPICK_VOLUME_CUBOID, {0, 2.5f, 1}, 0, {0.1f, 0.1f, 2}};
+    count = 0;
+    OK(raypick_overlap(scene, &volume, NULL, count_part, &count));
+    CHECK(count == 1);
+
+    OK(raypick_sweep(scene, &at_forearm, 0.1f, NULL, &hit));
+    CHECK(hit.node == FOREARM && is_near(hit.distance, 4.75f) && is_near(hit.point[2], 0.15f));
+    OK(raypick_sweep_any(scene, &at_forearm, 0, NULL));
+    CHECK(raypick_sweep_any(scene, &at_forearm, -1, NULL) == RAYPICK_ERROR_ARGUMENT);
+
+    const RaypickPlane section = {{0, 0, -7}, {0, 0, 0}};
+    CHECK(raypick_pick_cap(scene, &at_forearm, NULL, &hit) == RAYPICK_NOTHING);
+    OK(raypick_pick_cap(scene, &at_forearm, &(RaypickOptions){.clip_planes = &section, .clip_plane_count = 1}, &hit));
+    CHECK(hit.node == FOREARM && hit.triangle == RAYPICK_NONE && is_near(hit.distance, 5));
+
+    count = 0;
+    OK(raypick_visit(scene, &(RaypickVisitor){reaches_forearm, count_crossing, &count}, NULL));
+    CHECK(count == 8);
+    CHECK(raypick_visit(scene, &(RaypickVisitor){0}, NULL) == RAYPICK_ERROR_NULL);
+}
+
+static void shapes(void) {
+    enum { SIZE = 1024 };
+    MEMORY(scratch, SIZE);
+    MEMORY(bytes, SIZE);
+    RaypickMesh mesh = {.shape = {RAYPICK_SHAPE_CAPSULE, {3, -1}}};
+    RaypickModel capsule;
+    CHECK(raypick_bake(&mesh, scratch, SIZE, bytes, SIZE, &count) == RAYPICK_ERROR_ARGUMENT);
+    mesh.shape.size[1] = 0.13f;
+    OK(raypick_bake(&mesh, scratch, SIZE, bytes, SIZE, &count));
+    OK(raypick_model_open(bytes, count, &capsule));
+    OK(raypick_pick_model(&capsule, identity, &at_forearm, NULL, &hit));
+    CHECK(hit.triangle == RAYPICK_NONE && is_near(hit.distance, 4.88f));
+}
+
+static void tools(void) {
+    const float middle[3] = {0, 2, 0}, towards[3] = {0, 0, 1};
+    float number, matrix[16];
+    RaypickCameraInfo info;
+    OK(raypick_camera_info(&camera, &info));
+    CHECK(is_near(info.position[2], 5) && is_near(info.forward[2], -1) && is_near(info.view[13], -2));
+    OK(raypick_camera_projection(&camera, &(RaypickClipSpace){0, 1, true}, matrix));
+    CHECK(is_near(matrix[5], -0.5f) && is_near(matrix[10], -0.1f));
+    OK(raypick_camera_angle_around_axis(&camera, (const float[]){300, 200}, (const float[]){200, 50}, middle, towards, &number));
+    CHECK(is_near(number, 1.5708f));
+    RaypickCamera framed = camera;
+    OK(raypick_camera_frame(&framed, middle, 1, 20));
+    OK(raypick_camera_pixel_size(&framed, middle, &number));
+    CHECK(is_near(number, 0.1f));
 }
 
 // Counts the triangles, and looks at the one that was hit.
@@ -500,8 +578,8 @@ static void details_and_lines(void) {
 int main(void) {
     // Each leaves things for those after it.
     void (*const steps[])(void) = {
-        models, cameras, scenes, poses, rays, triangles, fingers, regions, missing_details, foreign_ids, ids,
-        pictures, clips, fixed_meshes, dynamic_meshes, details_and_lines,
+        models, cameras, scenes, poses, rays, beyond_rays, shapes, tools, triangles, fingers, regions,
+        missing_details, foreign_ids, ids, pictures, clips, fixed_meshes, dynamic_meshes, details_and_lines,
     };
     for (size_t step = 0; step < sizeof steps / sizeof *steps; step++) steps[step]();
     print(failures ? "failed\n" : "passed\n");

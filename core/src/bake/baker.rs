@@ -102,7 +102,7 @@ impl<'a> Baker<'a> {
         Self { spheres, ..self }
     }
 
-    /// Leaves the triangles out. Every query then uses the spheres.
+    /// Leaves the triangles and the shapes out. Every query then uses the spheres.
     pub fn spheres_only(self) -> Self {
         Self { spheres_only: true, ..self }
     }

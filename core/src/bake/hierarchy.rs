@@ -23,9 +23,10 @@ impl<'a> Baker<'a> {
     /// The primitive number and mesh index of each part of a node. An empty mesh makes none.
     fn parts_of(&self, node: &NodeData<'_>) -> impl Iterator<Item = (u32, u32)> + use<'a> {
         let (meshes, first) = (self.meshes, node.meshes.start);
-        let has_triangles =
-            move |mesh: &u32| meshes.get(*mesh as usize).is_some_and(|m| m.triangle_count() > 0);
-        node.meshes.clone().filter(has_triangles).map(move |mesh| (mesh - first, mesh))
+        let is_something = move |mesh: &u32| {
+            meshes.get(*mesh as usize).is_some_and(|m| m.triangle_count() > 0 || m.shape.is_some())
+        };
+        node.meshes.clone().filter(is_something).map(move |mesh| (mesh - first, mesh))
     }
 
     pub(super) fn weight_count(&self, node: &NodeData<'_>) -> usize {

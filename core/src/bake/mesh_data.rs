@@ -5,7 +5,7 @@ use core::fmt;
 use glam::Vec3;
 
 use crate::bytes::chunk;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Shape};
 use crate::mesh::{MeshRecord, Topology};
 
 /// One list of triangles, lines or points to bake. Vertices that none uses are not looked at.
@@ -21,6 +21,7 @@ pub struct MeshData<'a> {
     positions: Positions<'a>,
     indices: Indices<'a>,
     pub(super) topology: Topology,
+    pub(super) shape: Option<Shape>,
     pub(super) attributes: Attributes<'a>,
     pub(super) joints: &'a [u16],
     pub(super) weights: &'a [f32],
@@ -116,12 +117,18 @@ impl<'a> MeshData<'a> {
         Self::with_positions(Positions::Function(vertices, position))
     }
 
+    /// A simple shape in place of a mesh. A node places it like any other, so it can hang on a bone.
+    pub fn shape(shape: Shape) -> Self {
+        Self { shape: Some(shape), ..Self::with_positions(Positions::Floats(&[])) }
+    }
+
     fn with_positions(positions: Positions<'a>) -> Self {
         let indices = Indices::None;
         Self {
             positions,
             indices,
             topology: Topology::Triangles,
+            shape: None,
             attributes: Attributes::default(),
             joints: &[],
             weights: &[],
@@ -282,6 +289,16 @@ impl<'a> MeshData<'a> {
                 "its floats do not come in threes"
             }
             Positions::Interleaved { stride, .. } if stride < 12 => "its stride is under 12 bytes",
+            _ if self.shape.is_some_and(|shape| !shape.is_valid()) => {
+                "a size of its shape is negative, NaN or beyond 1e18"
+            }
+            _ if self.shape.is_some()
+                && (self.is_dynamic()
+                    || self.topology.is_thin()
+                    || !self.morph_targets.is_empty()) =>
+            {
+                "a shape has no vertices to move or to join"
+            }
             _ if !is_whole && self.topology.is_thin() => "the ends of its lines are not in pairs",
             _ if !is_whole => "its corners do not come in threes",
             _ if differs(uvs.len(), vertices) => "its `uvs` are not one for each vertex",

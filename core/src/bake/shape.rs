@@ -16,6 +16,17 @@ const TRIANGLES_PER_LEAF: u32 = 6;
 pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
     // A quick or a dynamic mesh only gets room for it here, and the sphere from its finished tree.
     let one_sphere = Span { start: 0, len: 4 };
+    if let Some(shape) = &bench.data.shape {
+        let (bounds, sphere) = shape.bounds();
+        *bench.kept = 0;
+        bench.spheres.iter_mut().for_each(|words| *words = to_words(&sphere));
+        return bench.update(|record| {
+            (record.bounds, record.bounding_sphere, record.spheres) = (bounds, sphere, one_sphere);
+            if !baker.spheres_only {
+                record.set_shape(shape);
+            }
+        });
+    }
     if let Some(steps) = baker.quick_steps(bench.data) {
         bench.quickly(|mesh| (steps.build)(mesh, baker.join));
         (baker.progress)(bench.data.triangle_count());

@@ -69,6 +69,11 @@ impl<'a> Baker<'a> {
             |mesh: &MeshData<'_>| !(mesh.joints.is_empty() && mesh.morph_targets.is_empty());
         let can_deform = cfg!(feature = "deform") || !self.meshes.iter().any(deforms);
         ensure(can_deform, Error::Unsupported("the `deform` feature"))?;
+        let has_shapes = self.meshes.iter().any(|mesh| mesh.shape.is_some());
+        ensure(
+            cfg!(feature = "shapes") || !has_shapes,
+            Error::Unsupported("the `shapes` feature"),
+        )?;
         let can_store = self.layout.is_enabled() || self.spheres_only;
         ensure(can_store, Error::Unsupported("the feature named after its layout"))?;
         survey::check_size(self)?;

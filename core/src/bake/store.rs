@@ -12,7 +12,7 @@ use crate::mesh::{Layout, LeafMap, Spheres, TreeWriter, fast};
 
 /// Sets the lengths of the mesh's spans.
 pub(super) fn measure(baker: &Baker<'_>, mut bench: Workbench<'_>) {
-    let (nodes, leaves) = if baker.spheres_only {
+    let (nodes, leaves) = if bench.record().layout().is_none() {
         (0, 0)
     } else if baker.quick_steps(bench.data).is_some() {
         (bench.record().nodes, bench.record().fast_leaves())
@@ -94,7 +94,7 @@ fn emit(baker: &Baker<'_>, bench: &mut Workbench<'_>, spans: Spans<'_>) -> (usiz
 
     let out = TreeWriter::new(layout, nodes, tree, high_bits);
     let mut store = Store { source, layout, out, regions, first_slot, maps, leaves: 0 };
-    if !baker.spheres_only {
+    if record.layout().is_some() {
         build::emit(&workspace, MAX_DEPTH, &mut store);
     }
     (store.out.len(), store.regions.map_or(0, |regions| regions.len()))

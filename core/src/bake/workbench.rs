@@ -48,7 +48,7 @@ impl<'a> Workbench<'a> {
             1,
             data.vertex_count().div_ceil(32),
             triangles.saturating_mul(per_triangle),
-            4 * baker.spheres.min(triangles),
+            4 * baker.spheres.min(triangles.max(data.shape.is_some().into())),
             if baker.spheres > 1 { triangles } else { 0 },
             (joints + data.morph_targets.len()).saturating_mul(TALLY_WORDS),
         ]

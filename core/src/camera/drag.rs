@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Camera;
+use crate::geometry::float::{ROUNDING, magnitude, normalize};
 use crate::geometry::{Plane, Ray};
 
 /// The sine of the angle, about 0.06°, within which a ray counts as parallel. Closer than that,
@@ -33,5 +34,27 @@ impl Camera {
         let between = ray.origin() - axis.origin();
         let along = |other: &Ray| between.cross(other.direction()).dot(across) / sine_squared;
         (along(axis) >= 0.0).then(|| axis.at(along(&ray)))
+    }
+
+    /// The angle by which a drag between two cursor positions turns around an axis, from −π to π, and
+    /// anticlockwise if the axis points at the viewer. The drag is in the plane through the axis's
+    /// origin. Add up the steps of a drag for more than half a turn.
+    ///
+    /// `None` if either cursor has no [point on that plane](Camera::point_on_plane), or is on the
+    /// axis: leave the dragged object as it is.
+    pub fn angle_around_axis(
+        &self,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+        axis: &Ray,
+    ) -> Option<f32> {
+        let plane = Plane::facing(axis.origin(), axis.direction());
+        let spoke = |cursor: Vec2| {
+            let point = self.point_on_plane(cursor, &plane)?;
+            let noise = ROUNDING * (magnitude(point) + magnitude(self.position));
+            normalize(point - axis.origin()).filter(|_| magnitude(point - axis.origin()) > noise)
+        };
+        let (from, to) = (spoke(from.into())?, spoke(to.into())?);
+        Some(libm::atan2f(from.cross(to).dot(axis.direction()), from.dot(to)))
     }
 }

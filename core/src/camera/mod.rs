@@ -1,7 +1,9 @@
 //! From the screen into the world, and back.
 
+mod axes;
 mod calibration;
 mod drag;
+mod framing;
 mod input;
 mod projection;
 mod projector;

@@ -50,11 +50,11 @@ impl Row {
         self.slope.dot(point) + self.offset
     }
 
-    fn times(&self, factor: f32) -> Self {
+    pub(super) fn times(&self, factor: f32) -> Self {
         Self { slope: self.slope * factor, offset: self.offset * factor }
     }
 
-    fn minus(&self, other: &Self, factor: f32) -> Self {
+    pub(super) fn minus(&self, other: &Self, factor: f32) -> Self {
         Self {
             slope: self.slope - other.slope * factor,
             offset: self.offset - other.offset * factor,
@@ -147,6 +147,18 @@ impl Projection {
         let (near_row, far_row) = (Row::new(0.0, 0.0, -1.0, -near), Row::new(0.0, 0.0, 1.0, far));
         let rows = [Row::new(0.0, 0.0, 0.0, 1.0), near_row, far_row];
         Self::centered(2.0 / height, aspect, near < far, rows)
+    }
+
+    /// Its matrix for a renderer with this clip space.
+    pub fn to_matrix(&self, clip_space: ClipSpace) -> Mat4 {
+        let Self { x, y, w, near, far, .. } = self;
+        let sum = near.minus(far, -1.0);
+        let scale = (w.slope.dot(w.slope) + w.offset * w.offset)
+            / (sum.slope.dot(w.slope) + sum.offset * w.offset);
+        let z = far.times(clip_space.near).minus(near, -clip_space.far).times(scale);
+        let y = y.times(if clip_space.y_down { -1.0 } else { 1.0 });
+        let [x, y, z, w] = [*x, y, z, *w].map(|row| row.slope.extend(row.offset));
+        Mat4::from_cols(x, y, z, w).transpose()
     }
 
     fn centered(zoom: f32, aspect: f32, ordered: bool, [w, near, far]: [Row; 3]) -> Result<Self> {

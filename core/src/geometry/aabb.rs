@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3, Mat3, Vec3};
+use glam::{Affine3, BVec3, Mat3, Vec3};
 
 use super::float::{ROUNDING, magnitude, max, min};
 use super::{Ray, Slabs};
@@ -53,6 +53,12 @@ impl Aabb {
     #[inline]
     pub fn size(&self) -> Vec3 {
         self.max - self.min
+    }
+
+    /// Its eight corners.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let is_high = |nth: usize| BVec3::new(nth & 1 != 0, nth & 2 != 0, nth & 4 != 0);
+        core::array::from_fn(|nth| Vec3::select(is_high(nth), self.max, self.min))
     }
 
     /// The smallest box around both.

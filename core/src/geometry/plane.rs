@@ -30,6 +30,11 @@ impl Plane {
         Ok(Self { normal, point })
     }
 
+    /// For a normal of unit length.
+    pub(crate) const fn facing(point: Vec3, normal: Vec3) -> Self {
+        Self { normal, point }
+    }
+
     /// The normal, of unit length.
     pub fn normal(&self) -> Vec3 {
         self.normal

@@ -97,7 +97,7 @@ impl Sphere {
     }
 
     /// This sphere, with room for the rounding of its centre and radius.
-    fn padded(&self) -> Self {
+    pub(super) fn padded(&self) -> Self {
         let margin = 0.25 * ROUNDING * (magnitude(self.center) + self.radius);
         Self { radius: self.radius + margin, ..*self }
     }

@@ -15,6 +15,8 @@ pub(crate) enum Geometry<'a> {
     Spheres,
     /// Lines or points in either layout, rigid or not.
     Thin,
+    /// A sphere, a box or a capsule.
+    Shape,
 }
 
 impl<'a> Mesh<'a> {
@@ -30,6 +32,8 @@ impl<'a> Mesh<'a> {
             Geometry::Compact(tree)
         } else if self.is_thin() {
             Geometry::Thin
+        } else if self.shape().is_some() {
+            Geometry::Shape
         } else {
             Geometry::Spheres
         }

@@ -1,7 +1,7 @@
 //! Meshes: the kinds of [`Geometry`], and the bytes of each.
 //!
-//! [`fast`], [`compact`], [`deform`], [`details`], `spheres` and `vertex_map` each read, write and
-//! validate their own layout.
+//! [`fast`], [`compact`], [`deform`], [`details`], `shape`, `spheres` and `vertex_map` each read, write
+//! and validate their own layout.
 
 mod cluster;
 pub(crate) mod compact;
@@ -14,6 +14,7 @@ mod geometry;
 mod grid;
 mod record;
 mod refit;
+mod shape;
 mod spheres;
 mod stored;
 mod surface;

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::record::{Mesh, MeshRecord};
-use super::{compact, deform, fast};
+use super::{compact, deform, fast, shape};
 use crate::error::{Error, Result, ensure};
 use crate::format::{File, LATER, Section};
 
@@ -45,6 +45,9 @@ fn check_features(record: &MeshRecord) -> Result<()> {
         }
         MeshRecord::SPHERES_ONLY if !is_thin => {
             (cfg!(feature = "spheres"), "the `spheres` feature")
+        }
+        _ if shape::LAYOUTS.contains(&record.layout) => {
+            (cfg!(feature = "shapes"), "the `shapes` feature")
         }
         _ if is_thin && !cfg!(feature = "lines") => (false, "the `lines` feature"),
         _ => return Err(LATER),

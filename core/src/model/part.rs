@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Mat3, Vec3};
 
 use super::node::Node;
 use super::pose::PartState;
@@ -10,7 +10,7 @@ use super::posed::Posed;
 use super::records::{NodeId, PartRecord};
 use crate::bytes::Encoded;
 use crate::format::Section;
-use crate::geometry::{Aabb, Sphere, Transform, Triangle};
+use crate::geometry::{Aabb, Shape, Solid, Sphere, Transform, Triangle};
 use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, Surface, Topology};
 
 /// The index of a part in its model. Parts are numbered by node, and then by primitive.
@@ -119,9 +119,14 @@ impl<'a> Part<'a> {
         Some(self.mesh().record().color.to_le_bytes()).filter(|color| *color != [0; 4])
     }
 
-    /// The layout of its triangles, or `None` if only its spheres were baked.
+    /// The layout of its triangles, or `None` if it is a shape or only its spheres were baked.
     pub fn layout(&self) -> Option<Layout> {
         self.mesh().record().layout()
+    }
+
+    /// The simple shape that it is, in the space of its [`transform`](Self::transform), if it is one.
+    pub fn shape(&self) -> Option<Shape> {
+        self.mesh().shape()
     }
 
     /// Whether it has a skin or morph targets.
@@ -241,6 +246,18 @@ impl<'a> Part<'a> {
         // Without that feature, the worst such instances are refused.
         cfg!(feature = "deform")
             && self.model.to_world.is_ill_conditioned_with(self.transform_in_model())
+    }
+
+    /// Whether it is scaled to nothing, and so has no surface for a sphere or a shape to stand for.
+    #[inline(always)]
+    pub(crate) fn has_vanished(&self) -> bool {
+        self.transform().matrix3 == Mat3::ZERO
+    }
+
+    /// Its shape in the world, if it has one.
+    #[inline(always)]
+    pub(crate) fn solid(&self) -> Option<Solid> {
+        self.shape().filter(|_| !self.has_vanished()).map(|shape| shape.placed(&self.transform()))
     }
 
     /// Its triangles in its pose, unless only its spheres were baked.

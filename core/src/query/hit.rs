@@ -29,8 +29,8 @@ pub struct Hit {
     pub node: NodeId,
     /// Which of the node's meshes it is.
     pub primitive: u32,
-    /// The index of the triangle in its source mesh, or that of the line or the point. `None` if a
-    /// sphere was hit.
+    /// The index of the triangle in its source mesh, or that of the line or the point. `None` for
+    /// a sphere, a shape or a cap.
     pub triangle: Option<u32>,
     /// From the ray's origin, in world units. A camera's rays start on its near plane.
     pub distance: f32,

@@ -1,15 +1,18 @@
 //! Queries: the questions that a scene or a model answers.
 //!
 //! This file is the list of them. Each is a visitor that [`traverse`] takes down to the parts:
-//! [`ray`] has the ray's, and [`screen`] those that work on the picture.
+//! [`ray`] has the ray's, [`near`] those that measure in the world, and [`screen`] those that work
+//! on the picture.
 
 mod candidate;
+mod cap;
 mod collector;
 mod details;
 mod enlarged;
 mod heap;
 mod hit;
 mod hits;
+mod near;
 mod options;
 mod ray;
 mod scope;
@@ -21,6 +24,7 @@ pub use details::Details;
 use embedded_graphics_core::{draw_target::DrawTarget, pixelcolor::Rgb888};
 pub use hit::{Hit, Side};
 pub use hits::Hits;
+pub use near::{Flow, Primitive, SceneVisitor, ThickRay, Volume};
 pub use options::Query;
 
 use self::scope::Scope;
@@ -66,6 +70,47 @@ impl<S: Storage> Scene<S> {
         );
         hits.finish(Hit::order);
         hits
+    }
+
+    /// For a section view: the hit on the cap of a closed part, if the ray comes through a clip
+    /// plane where that cuts the part. Nothing is nearer, so try this before [`Scene::pick`].
+    ///
+    /// The hit has no triangle, and its normal points out of the cut. Of parts within each other,
+    /// it is on the one that the ray leaves first.
+    pub fn pick_cap<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
+        cap::pick(&self.world(), &query.into())
+    }
+
+    /// Where a ball that moves along a ray first touches something. The hit's distance is that of
+    /// the ball's centre, and its point is the contact.
+    pub fn sweep<'q>(&self, query: impl Into<Query<'q, ThickRay>>) -> Option<Hit> {
+        near::sweep(&Scope::World(self.world()), &query.into())
+    }
+
+    /// Whether it touches anything. It stops at the first contact that it finds.
+    pub fn sweep_any<'q>(&self, query: impl Into<Query<'q, ThickRay>>) -> bool {
+        near::sweep_any(&Scope::World(self.world()), &query.into())
+    }
+
+    /// Of all that is in a volume, the point that is nearest to its centre.
+    pub fn nearest<'q>(&self, query: impl Into<Query<'q, Volume>>) -> Option<Hit> {
+        near::nearest(&Scope::World(self.world()), &query.into())
+    }
+
+    /// Calls `found` with the nearest point of each triangle that touches a volume, part by part, in
+    /// no particular order. To list parts, return [`Flow::SkipPart`].
+    pub fn overlap<'q>(
+        &self,
+        query: impl Into<Query<'q, Volume>>,
+        mut found: impl FnMut(&Hit) -> Flow,
+    ) {
+        near::overlap(&Scope::World(self.world()), &query.into(), &mut found);
+    }
+
+    /// Runs a query of your own. Pass a [`SceneVisitor`] by `&mut`, alone or in a [`Query`].
+    pub fn visit<'q, V: SceneVisitor>(&self, query: impl Into<Query<'q, V>>) {
+        let Query { mut shape, rules } = query.into();
+        near::visit(&Scope::World(self.world()), &rules, &mut shape);
     }
 
     /// What a finger touches: the hit under its centre, or else the visible point that is nearest
@@ -209,6 +254,11 @@ impl<B: AsRef<[u8]>> Model<B> {
     #[inline(always)]
     pub fn pick<'q>(&self, query: impl Into<Query<'q>>) -> Option<Hit> {
         ray::closest(&Scope::Model(InstanceId::NONE, self.at_rest()), &query.into().clipped())
+    }
+
+    /// As [`Scene::nearest`], in model space, with the model at rest.
+    pub fn nearest<'q>(&self, query: impl Into<Query<'q, Volume>>) -> Option<Hit> {
+        near::nearest(&Scope::Model(InstanceId::NONE, self.at_rest()), &query.into())
     }
 
     /// As [`Model::pick`], with the model placed in the world by `transform`.

@@ -7,8 +7,9 @@ use crate::geometry::{Plane, Ray};
 use crate::kernel::Kernel;
 
 /// A shape to look with, and rules for what counts. The shape is a [`Ray`], a
-/// [`Fingertip`](crate::Fingertip), a [`Region`](crate::Region) or a [`Raster`](crate::Raster);
-/// each can be passed on its own when the defaults will do.
+/// [`ThickRay`](crate::ThickRay), a [`Volume`](crate::Volume), a [`Fingertip`](crate::Fingertip), a
+/// [`Region`](crate::Region), a [`Raster`](crate::Raster) or a [visitor](crate::SceneVisitor); each
+/// can be passed on its own when the defaults will do.
 ///
 /// ```
 /// # use raypick_core::{FixedScene, Hit, Query, Ray};

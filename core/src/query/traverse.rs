@@ -9,7 +9,7 @@ use core::borrow::Borrow;
 use super::enlarged::Enlarged;
 use super::scope::{Scope, Space, Target};
 use crate::bvh::{BoxTest, Tree, traverse};
-use crate::geometry::Transform;
+use crate::geometry::{Solid, Transform};
 use crate::mesh::{Geometry, Surface, compact, fast};
 use crate::model::Posed;
 use crate::scene::{InstanceId, World};
@@ -41,6 +41,8 @@ pub(super) trait Visitor<'w> {
 
     /// Takes a part's bounding spheres, which are in the world.
     fn spheres(&mut self, target: Target<'_, 'w>);
+    /// Takes a part that is a simple shape, which is in the world too.
+    fn solid(&mut self, target: Target<'_, 'w>, solid: &Solid);
     /// Takes a part's triangles, which are in the space of `shape`.
     fn triangles(&mut self, shape: &Self::Shape, target: Target<'_, 'w>, surface: &Surface<'_>);
 
@@ -168,7 +170,7 @@ pub(super) trait Descent<'w>: Visitor<'w> {
         match part.mesh().geometry() {
             Geometry::Fast(tree) => self.fast(shape, target, tree),
             Geometry::Compact(tree) => self.compact(shape, target, tree),
-            Geometry::Deformed | Geometry::Spheres | Geometry::Thin => {
+            Geometry::Deformed | Geometry::Spheres | Geometry::Thin | Geometry::Shape => {
                 self.visit_moved(shape, target);
             }
         }
@@ -186,6 +188,10 @@ pub(super) trait Descent<'w>: Visitor<'w> {
             let has_triangles = match part.mesh().geometry() {
                 Geometry::Fast(_) | Geometry::Compact(_) | Geometry::Deformed => true,
                 Geometry::Spheres => false,
+                Geometry::Shape if it.stops_at_spheres() => false,
+                Geometry::Shape => {
+                    return part.solid().iter().for_each(|solid| it.solid(target, solid));
+                }
                 Geometry::Thin => {
                     if let Some(surface) = part.surface() {
                         it.thin(shape, target, &surface.transformed(transform.as_ref()));

@@ -8,6 +8,7 @@ use raypick_core::{
 };
 use raypick_core::{Element, MeshData, Topology};
 use raypick_core::{Model, NodeData, NodeId, Query, Raster, Region, Snap, Viewport, look_at};
+use raypick_core::{Plane, Ray, Shape, ThickRay, Volume};
 
 use crate::{Limb, Mesh, Random, bake};
 
@@ -41,6 +42,9 @@ pub fn specimens() -> Vec<Vec<u8>> {
         models.chain([bake(Baker::new(&dynamic[2..])), bake(Baker::new(&dynamic).quick())]);
     let tangled = Limb::new(12, 9, 4).tangled(&mut Random(1));
     let models = models.chain([tangled.with_baker(|baker| bake(baker.layout(Layout::Compact)))]);
+    let shapes =
+        [Shape::Capsule { half_height: 0.5, radius: 0.2 }, Shape::Cuboid { half_size: Vec3::ONE }];
+    let models = models.chain([bake(Baker::new(&shapes.map(MeshData::shape)).nodes(&nodes))]);
     let (arc, uvs) = (Mesh::washer(9), [[0.5; 2]; 8]);
     let detailed = [
         arc.data().name("arc"),
@@ -133,6 +137,7 @@ fn query_scene(scene: &FixedScene<'_, 2>, random: &mut Random) -> usize {
         found += scene.pick_all(query.cull_back(), &mut hits).len();
         found += scene.pick_all(query.spheres(), &mut hits).len();
     }
+    found += query_near(scene, &random.ray_at(&bounds));
 
     let view = look_at([1.0, 2.0, 4.0], [0.0; 3], Vec3::Y).expect("the eye is not the target");
     let camera = Camera::perspective(Viewport::new(6.0, 6.0), view, 1.0, 3.0, 50.0).expect("sound");
@@ -160,4 +165,13 @@ fn query_scene(scene: &FixedScene<'_, 2>, random: &mut Random) -> usize {
         let _ = scene.select_elements(brush, element, |_, _, _| found += 1);
     }
     found + (0..6).filter_map(|along| ids.pick([along as f32; 2])).count()
+}
+
+fn query_near(scene: &FixedScene<'_, 2>, ray: &Ray) -> usize {
+    let planes = [Plane::new(Vec3::ZERO, ray.direction()).expect("finite")];
+    let ball = Query::new(ThickRay::new(*ray, 0.1).expect("finite"));
+    let around = Query::new(Volume::around(ray.origin()).expect("finite"));
+    let cap = scene.pick_cap(Query::new(*ray).clip_planes(&planes));
+    let hits = [scene.nearest(around), scene.sweep(ball), cap];
+    hits.iter().flatten().count() + usize::from(scene.sweep_any(ball.clip_planes(&planes)))
 }

@@ -5,8 +5,6 @@ use std::ops::Range;
 use raypick::glam::{Vec2, Vec3, Vec3A};
 use raypick::{Aabb, Camera};
 
-use crate::stage::corners;
-
 /// The line of sight through each pixel, scaled so that a step along it is a unit of depth.
 /// Its start and its direction are then both linear in the pixel's position.
 pub(super) struct Sight {
@@ -67,7 +65,7 @@ impl Sight {
     pub(super) fn extent(&self, bounds: &Aabb) -> Option<Extent> {
         let middle = (bounds.center() - Vec3::from(self.origin.0[0])).dot(self.forward);
         let reach = bounds.size().dot(self.forward.abs()) / 2.0;
-        let (min, max) = corners(*bounds).iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), at| {
+        let (min, max) = bounds.corners().iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), at| {
             let seen = self.camera.project(*at);
             seen.map_or((Vec2::MIN, Vec2::MAX), |seen| (min.min(seen), max.max(seen)))
         });

@@ -11,7 +11,7 @@ mod showcase;
 use std::collections::BTreeSet;
 
 use raypick::glam::{Affine3, Vec3};
-use raypick::{Aabb, Hit, InstanceId, NodeId, Part, PartId, Scene};
+use raypick::{Hit, InstanceId, NodeId, Part, PartId, Scene};
 
 pub(crate) use files::{Arrangement, open};
 #[cfg(test)]
@@ -218,11 +218,6 @@ pub(crate) fn parts(scene: &Scene) -> impl Iterator<Item = (PartKey, Part<'_>)> 
 /// The corners of a part's triangles or, if it has only spheres, those of its box.
 fn points_of(part: Part<'_>) -> impl Iterator<Item = Vec3> {
     let bounds = Some(part.bounds()).filter(|it| part.layout().is_none() && !it.is_empty());
-    let boxed = bounds.into_iter().flat_map(corners);
+    let boxed = bounds.into_iter().flat_map(|it| it.corners());
     part.triangles().flat_map(|(_, triangle)| triangle.corners).chain(boxed)
-}
-
-pub(crate) fn corners(Aabb { min, max }: Aabb) -> [Vec3; 8] {
-    let either = |bit: usize, axis: usize| if bit == 0 { min[axis] } else { max[axis] };
-    std::array::from_fn(|n| Vec3::new(either(n & 1, 0), either(n & 2, 1), either(n & 4, 2)))
 }

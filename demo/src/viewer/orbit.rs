@@ -26,16 +26,18 @@ impl Orbit {
         let (target, radius) = (bounds.center(), bounds.size().length() / 2.0);
         let mut orbit = Self { target, distance: radius, yaw: 0.42, pitch: 0.36, radius };
 
-        // Each side of the view is a plane, pushed in until it touches a point.
-        let slopes = 0.86 * half_height() * Vec2::new(aspect, 1.0);
-        let to_view = orbit.rotation().transpose();
-        let (low, high) = stage.points().fold((Vec2::MAX, Vec2::MIN), |(low, high), point| {
-            let seen = to_view * (point - target);
-            let (aside, spread) = (seen.truncate(), slopes * seen.z);
-            (low.min(aside - spread), high.max(aside + spread))
-        });
-        orbit.target += orbit.rotation() * low.midpoint(high).extend(0.0);
-        orbit.distance = ((high - low) / (2.0 * slopes)).max_element().max(radius);
+        // A narrower view leaves a border around the stage.
+        let (viewport, narrower) =
+            (Viewport::new(aspect, 1.0), 2.0 * (0.86 * half_height()).atan());
+        let points: Vec<_> = stage.points().collect();
+        let camera =
+            Camera::perspective(viewport, orbit.view(), narrower, 0.005 * radius, f32::INFINITY);
+        if let Ok(camera) = camera.and_then(|camera| camera.framing(points.iter().copied(), 0.0)) {
+            let [.., forward] = camera.axes();
+            let distance = forward.dot(target - camera.position());
+            orbit.target = camera.position() + forward * distance;
+            orbit.distance = distance.max(radius);
+        }
         orbit
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
-use raypick::Plane;
+use raypick::{Plane, Volume};
 
 use crate::text::{exact_coordinates, exactly, number, numbers};
 
@@ -18,6 +18,9 @@ pub(crate) enum Command {
     #[command(after_help = "With neither --at nor --ray, answers one query a line from standard \
                             input: two numbers for a pixel, or six for a ray.")]
     Pick(Pick),
+    /// Find the point of the model that is nearest to another
+    #[command(after_help = "Without --point, answers one point a line from standard input.")]
+    Nearest(Nearest),
     /// List the parts in a rectangle or a lasso
     Select(Select),
     /// Write a model as an .rpk file, which opens at once and can be read from flash
@@ -56,6 +59,9 @@ pub(crate) struct Pick {
     /// Snap to the nearest visible vertex or edge within the radius
     #[arg(long, value_enum, requires = "radius", conflicts_with = "all")]
     pub(crate) snap: Option<Snap>,
+    /// Move a ball of this radius along the ray; the distance is its centre's, at first contact
+    #[arg(long, value_name = "R", value_parser = radius, allow_hyphen_values = true, conflicts_with_all = ["all", "radius"])]
+    pub(crate) thick: Option<f32>,
     /// How to pick
     #[arg(long, value_enum, default_value_t = Method::Exact)]
     pub(crate) method: Method,
@@ -82,6 +88,20 @@ pub(crate) enum Snap {
     Vertex,
     Edge,
     VertexOrEdge,
+}
+
+#[derive(Args)]
+pub(crate) struct Nearest {
+    /// The point to measure from
+    #[arg(long, value_name = "X,Y,Z", value_parser = exact_coordinates::<3>, allow_hyphen_values = true)]
+    pub(crate) point: Option<[f64; 3]>,
+    /// The greatest distance that counts
+    #[arg(long, value_name = "R", value_parser = radius, allow_hyphen_values = true)]
+    pub(crate) within: Option<f32>,
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    #[command(flatten)]
+    pub(crate) exclusions: Exclusions,
 }
 
 #[derive(Args)]
@@ -246,6 +266,11 @@ fn plane(text: &str) -> Result<ClipPlane, String> {
 fn angle(text: &str) -> Result<f32, String> {
     let degrees = Some(number(text)?).filter(|degrees| (0.0..=180.0).contains(degrees));
     degrees.ok_or_else(|| "expected an angle from 0 to 180".into())
+}
+
+fn radius(text: &str) -> Result<f32, String> {
+    let radius = number(text)?;
+    Volume::sphere([0.0; 3], radius).map(|_| radius).map_err(|error| error.to_string())
 }
 
 fn source_file(path: PathBuf) -> Result<PathBuf, &'static str> {

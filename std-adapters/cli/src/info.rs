@@ -61,7 +61,7 @@ struct Animation<'a> {
 }
 
 pub(crate) fn layout_name(model: &raypick::Model) -> &'static str {
-    match model.parts().next().map(|part| part.layout()) {
+    match model.parts().find(|part| part.shape().is_none()).map(|part| part.layout()) {
         Some(None) => "spheres-only",
         Some(Some(Layout::Compact)) => "compact",
         _ => "fast",

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use raypick::{Camera, Fingertip, Hit, IdPixel, Plane, Query, Raster, Ray, Side, Snap};
-use serde::Serialize;
+use raypick::{Camera, Fingertip, Hit, IdPixel, Plane, Query, Raster, Ray, Snap, ThickRay};
 
 use crate::args::{self, Method, Pick};
 use crate::failure::{Failure, Result};
+use crate::hits;
 use crate::input::Queries;
 use crate::stage::Stage;
-use crate::text::{describe, json_line, short, triple};
 use crate::view;
 
 pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
@@ -36,6 +35,9 @@ fn check_usage(args: &Pick) -> Result {
     Err(Failure::usage(match (args.method, args.radius) {
         (_, Some(..0.0)) => "--radius cannot be negative",
         (Method::Spheres | Method::IdBuffer, Some(_)) => "--radius works only with --method exact",
+        (Method::Spheres | Method::IdBuffer, _) if args.thick.is_some() => {
+            "--thick works only with --method exact"
+        }
         (Method::IdBuffer, _) if args.all => {
             "an ID buffer holds only the nearest hit, so --all cannot use it"
         }
@@ -51,25 +53,6 @@ struct Picker<'a> {
     is_drawn: &'a dyn Fn(&Hit) -> bool,
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    hits: Vec<HitRecord<'a>>,
-}
-
-#[derive(Serialize)]
-struct HitRecord<'a> {
-    node: u32,
-    name: &'a str,
-    primitive: u32,
-    triangle: Option<u32>,
-    distance: f32,
-    point: [f64; 3],
-    normal: [f32; 3],
-    barycentric: Option<[f32; 3]>,
-    offset: f32,
-    side: &'static str,
-}
-
 impl Picker<'_> {
     fn answer_lines(&self, out: &mut impl Write) -> Result {
         let mut queries = Queries::new();
@@ -83,10 +66,13 @@ impl Picker<'_> {
         let hits = match (query, self.args.method, self.args.radius) {
             (&[x, y], Method::IdBuffer, _) => self.read_pixel([x as f32, y as f32]),
             (&[x, y], _, Some(radius)) => self.touch([x as f32, y as f32], radius),
-            (&[x, y], ..) => self.camera.try_ray([x as f32, y as f32]).map(|ray| self.cast(ray)),
+            (&[x, y], ..) => {
+                self.camera.try_ray([x as f32, y as f32]).and_then(|ray| self.cast(ray))
+            }
             (&[ox, oy, oz, dx, dy, dz], Method::Exact | Method::Spheres, None) => {
                 let direction = [dx, dy, dz].map(|value| value as f32);
-                Ray::new(self.stage.to_scene([ox, oy, oz]), direction).map(|ray| self.cast(ray))
+                Ray::new(self.stage.to_scene([ox, oy, oz]), direction)
+                    .and_then(|ray| self.cast(ray))
             }
             ([_, _, _, _, _, _], ..) => {
                 return Err("--radius and an ID buffer need a pixel, not a ray".into());
@@ -107,14 +93,18 @@ impl Picker<'_> {
         if self.args.cull_back { query.cull_back() } else { query }
     }
 
-    fn cast(&self, ray: Ray) -> Vec<Hit> {
+    fn cast(&self, ray: Ray) -> raypick::Result<Vec<Hit>> {
+        if let Some(radius) = self.args.thick {
+            let ball = self.query(ThickRay::new(ray, radius)?);
+            return Ok(self.stage.scene.sweep(ball).into_iter().collect());
+        }
         let (scene, query) = (&self.stage.scene, self.query(ray));
         let query = if self.args.method == Method::Spheres { query.spheres() } else { query };
-        if self.args.all {
+        Ok(if self.args.all {
             raypick::pick_all(scene, query)
         } else {
             scene.pick(query).into_iter().collect()
-        }
+        })
     }
 
     fn touch(&self, cursor: [f32; 2], radius: f32) -> raypick::Result<Vec<Hit>> {
@@ -149,50 +139,6 @@ impl Picker<'_> {
     }
 
     fn write(&self, out: &mut impl Write, hits: &[Hit]) -> io::Result<()> {
-        let model = &self.stage.asset.model;
-        let hits = hits.iter().filter_map(|hit| Some((hit, model.part(hit.part)?)));
-        if self.args.subject.json {
-            return json_line(
-                out,
-                &Answer {
-                    hits: hits.map(|(hit, part)| record(self.stage, hit, part.name())).collect(),
-                },
-            );
-        }
-        if hits.clone().next().is_none() {
-            writeln!(out, "no hit")?;
-        }
-        for (hit, part) in hits {
-            let what =
-                hit.triangle.map_or("a sphere".into(), |triangle| format!("triangle {triangle}"));
-            let back = if hit.side == Side::Back { " from behind" } else { "" };
-            let offset = if hit.offset > 0.0 {
-                format!(", {:.2} px away", hit.offset)
-            } else {
-                String::new()
-            };
-            let (point, distance) = (triple(self.stage.to_file(hit.point)), short(hit.distance));
-            writeln!(
-                out,
-                "{}: {what}{back} at {point}, distance {distance}{offset}",
-                describe(&part)
-            )?;
-        }
-        Ok(())
-    }
-}
-
-fn record<'a>(stage: &Stage, hit: &Hit, name: &'a str) -> HitRecord<'a> {
-    HitRecord {
-        node: hit.node.0,
-        name,
-        primitive: hit.primitive,
-        triangle: hit.triangle,
-        distance: hit.distance,
-        point: stage.to_file(hit.point),
-        normal: hit.normal.into(),
-        barycentric: hit.triangle.map(|_| hit.barycentric.into()),
-        offset: hit.offset,
-        side: if hit.side == Side::Front { "front" } else { "back" },
+        hits::write(out, self.stage, &self.args.subject, hits)
     }
 }

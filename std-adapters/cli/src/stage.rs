@@ -92,7 +92,7 @@ impl Stage {
 
     /// Refuses a model that was baked without its triangles.
     pub(crate) fn need_triangles(&self, subject: &Subject) -> Result {
-        if self.parts().any(|part| part.layout().is_none()) {
+        if self.parts().any(|part| part.layout().is_none() && part.shape().is_none()) {
             return Err(subject.failure("it holds only spheres, and this needs triangles".into()));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The camera, with whatever was not given chosen to frame the model.
 
-use raypick::glam::Vec3;
+use raypick::glam::{Affine3, Vec3};
 use raypick::{Aabb, Camera, Viewport, look_at};
 
 use crate::args;
@@ -15,16 +15,15 @@ pub(crate) fn camera(args: &args::Camera, stage: &Stage) -> Result<Camera> {
     let fov = args.fov.to_radians();
 
     let target = args.target.map_or(center, |point| stage.to_scene(point));
-    let eye = args.eye.map_or_else(
-        || {
-            let narrowest = ((0.5 * fov).tan() * viewport.aspect().min(1.0)).atan();
-            let distance = (radius + target.distance(center)) / narrowest.sin().abs().max(1e-6);
+    let eye = match args.eye {
+        Some(point) => stage.to_scene(point),
+        None => {
+            let distance = distance_to_frame(viewport, fov, radius + target.distance(center))?;
             // From the front, which for a model with z up is −y.
             let z_is_up = args.up[0] == 0.0 && args.up[1] == 0.0;
             target + distance * if z_is_up { Vec3::NEG_Y } else { Vec3::Z }
-        },
-        |point| stage.to_scene(point),
-    );
+        }
+    };
     let view = look_at(eye, target, args.up).map_err(Failure::usage)?;
 
     let reach = eye.distance(center) + 2.0 * radius;
@@ -46,4 +45,11 @@ pub(crate) fn camera(args: &args::Camera, stage: &Stage) -> Result<Camera> {
         }
     };
     camera.map_err(Failure::usage)
+}
+
+/// How far a camera must be from the centre of a ball to see all of it.
+fn distance_to_frame(viewport: Viewport, fov: f32, radius: f32) -> Result<f32> {
+    let camera = Camera::perspective(viewport, Affine3::IDENTITY, fov, 1e-6, f32::INFINITY);
+    let framed = camera.and_then(|camera| camera.framing([Vec3::ZERO], 1.0));
+    Ok(radius * framed.map_err(Failure::usage)?.position().z)
 }

@@ -8,8 +8,8 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parry3d::bounding_volume::BoundingSphere;
 use parry3d::math::{Pose, Rotation, Vector};
-use parry3d::query::{Ray, RayCast};
-use parry3d::shape::{CompositeShapeRef, TriMesh};
+use parry3d::query::{DefaultQueryDispatcher, Ray, RayCast, ShapeCastOptions};
+use parry3d::shape::{Ball, CompositeShapeRef, TriMesh};
 use raypick_boards::Meter;
 use raypick_boards::workload::*;
 
@@ -36,6 +36,14 @@ fn main() {
     // Raypick's hit has a normal too. `cast_local_ray_and_get_normal` would cost far more than this.
     meter.measure("mesh-pick-normal", rays(), |ray| {
         cast(&sphere, ray).map(|hit| (hit, sphere.triangle(hit.0).normal()))
+    });
+
+    let (sphere, ball) = (CompositeShapeRef(&sphere), Ball::new(BALL_RADIUS));
+    let points = rays().map(|ray| ray.point_at(POINT_DISTANCE));
+    meter.measure("nearest", points, |point| sphere.project_local_point(*point, f32::MAX, false));
+    meter.measure("thick", rays(), |ray| {
+        let (start, options) = (Pose::from_translation(ray.origin), ShapeCastOptions::default());
+        sphere.cast_shape(&DefaultQueryDispatcher, &start, ray.dir, &ball, options)
     });
 }
 

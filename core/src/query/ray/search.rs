@@ -1,9 +1,9 @@
 //! A ray query in progress: the visitor that takes it to a kernel, and its hits to a collector.
 
-use glam::{Mat3, Vec3A};
+use glam::{Vec3, Vec3A};
 
 use crate::geometry::float::{ROUNDING, magnitude};
-use crate::geometry::{AlignedRay, Intersection, Ray, Sphere, Transform};
+use crate::geometry::{AlignedRay, Intersection, Ray, Solid, Sphere, Transform};
 use crate::kernel::{Intersections, RayKernel};
 use crate::mesh::{Surface, compact, fast};
 use crate::query::candidate::{Candidate, Normal, SPHERE};
@@ -56,15 +56,28 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
             let padded = Sphere { center, radius: radius + margin + ROUNDING * magnitude(center) };
             Some((padded.intersect(&ray)?, center))
         });
-        // A part that is scaled to nothing has no surface to stand for.
         if let Some((distance, center)) = met.min_by_key(|(distance, _)| distance.to_bits())
-            && part.transform().matrix3 != Mat3::ZERO
+            && !part.has_vanished()
         {
-            let intersection = Intersection { distance, weights: Vec3A::ZERO.into(), front: true };
-            let (target, normal) =
-                (Target { space: Space::World, ..target }, ray.at(distance) - center);
-            self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
+            self.add_in_world(target, distance, ray.at(distance) - center);
         }
+    }
+
+    #[inline(never)]
+    fn add_solid(&mut self, target: Target<'_, '_>, solid: &Solid) {
+        let ray = &Ray { end: self.end, ..*self.ray() };
+        if let Some(distance) = solid.intersect(ray) {
+            let normal = solid.normal_at(ray.at(distance));
+            self.add_in_world(target, distance, normal.unwrap_or_default());
+        }
+    }
+
+    /// Adds the front of something that is no triangle. Its normal has any length.
+    #[inline(always)]
+    fn add_in_world(&mut self, target: Target<'_, '_>, distance: f32, normal: Vec3) {
+        let intersection = Intersection { distance, weights: Vec3::ZERO, front: true };
+        let target = Target { space: Space::World, ..target };
+        self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
     }
 }
 
@@ -108,6 +121,11 @@ impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
     #[inline(always)]
     fn spheres(&mut self, target: Target<'_, 'w>) {
         self.add_spheres(target);
+    }
+
+    #[inline(always)]
+    fn solid(&mut self, target: Target<'_, 'w>, solid: &Solid) {
+        self.add_solid(target, solid);
     }
 
     #[inline(always)]

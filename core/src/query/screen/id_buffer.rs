@@ -220,7 +220,7 @@ impl Canvas for Ids<'_> {
             };
             for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
                 let ray = &view.ray(center(x, y)).shape;
-                let Some(distance) = sphere.intersect(ray) else { continue };
+                let Some(distance) = spheres::intersect(part.part, &sphere, ray) else { continue };
                 let depth = max(view.projector.project(ray.at(distance)).depth(), 0.0);
                 let drawn = IdPixel::new(part, nth, distance.to_bits(), depth);
                 // As for a ray, the filter sees only the first of a part's spheres.

@@ -32,6 +32,7 @@ mod shading;
 mod sight;
 mod sighted;
 mod snap;
+mod solids;
 mod spheres;
 mod trial;
 mod triangles;

@@ -4,9 +4,7 @@
 //! cut, or crosses the disc that its silhouette bounds. So those few discs cover just what the
 //! sphere does, and as fans of triangles they need no query of their own.
 
-use core::f32::consts::PI;
-
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::bounds::ScreenBounds;
 use super::section::Section;
@@ -14,7 +12,7 @@ use super::view::View;
 use crate::geometry::float::{
     ROUNDING, clamp, direction_and_length, length, magnitude, max, min, normalize, sqrt,
 };
-use crate::geometry::{Aabb, Plane, Ray, Sphere, Triangle};
+use crate::geometry::{Aabb, Disc, Plane, Ray, Sphere, Triangle};
 use crate::model::Part;
 use crate::query::hit::{Contact, Hit};
 use crate::query::scope::Target;
@@ -25,8 +23,7 @@ pub(super) fn in_view(
     view: &View<'_>,
     part: &Part<'_>,
 ) -> impl Iterator<Item = (u32, Sphere, ScreenBounds)> {
-    // A part that is scaled to nothing has no surface to stand for.
-    let count = if part.transform().matrix3 == Mat3::ZERO { 0 } else { u32::MAX };
+    let count = if part.has_vanished() { 0 } else { u32::MAX };
     (0..count).zip(part.spheres()).filter_map(|(index, sphere)| {
         let Sphere { center, radius } = sphere;
         let is_kept = view.rules.planes.iter().all(|plane| plane.distance_to(center) >= -radius);
@@ -55,8 +52,23 @@ pub(super) fn for_each_triangle(
     wants: &dyn Fn(&ScreenBounds) -> bool,
     visit: &mut dyn FnMut(Triangle) -> bool,
 ) -> bool {
-    // So many sides stay within 1/128 of a pixel of a circle.
-    let sides = clamp(18.0 * sqrt(size), 16.0, 2048.0) as u32;
+    let sides = sides_for(size);
+    let mut discs = silhouette(view, sphere, |slope| slope).into_iter().chain(cuts(view, sphere));
+    discs.all(|(normal, offset)| {
+        let is_wanted = |disc: &Disc| disc.in_view(view).is_some_and(|bounds| wants(&bounds));
+        Disc::new(sphere, normal, offset).filter(is_wanted).is_none_or(|it| it.fan(sides, visit))
+    })
+}
+
+/// So many sides stay within 1/128 of a pixel of a circle that is `size` pixels across.
+#[inline(always)]
+pub(super) fn sides_for(size: f32) -> u32 {
+    clamp(18.0 * sqrt(size), 16.0, 2048.0) as u32
+}
+
+/// The normal of each plane that may cut a sphere, and how far along that it is from the centre.
+#[inline(always)]
+pub(super) fn cuts(view: &View<'_>, sphere: &Sphere) -> impl Iterator<Item = (Vec3, f32)> {
     let height = |row: Vec4| {
         let (normal, length) = direction_and_length(row.truncate())?;
         Some((normal, normal.dot(sphere.center) + row.w / length))
@@ -65,19 +77,19 @@ pub(super) fn for_each_triangle(
     let planes = view.rules.planes.iter().map(|it| (it.normal(), it.distance_to(sphere.center)));
     // A cut's disc lies just in front of its plane, which would otherwise clip it at random.
     let clearance = ROUNDING * (magnitude(sphere.center) + sphere.radius);
-    let cuts = ends.chain(planes).map(|(normal, height)| (normal, clearance - height));
-    let mut discs = silhouette(view, sphere).into_iter().chain(cuts);
-    discs.all(|(normal, offset)| {
-        let is_wanted = |disc: &Disc| disc.in_view(view).is_some_and(|bounds| wants(&bounds));
-        Disc::new(sphere, normal, offset).filter(is_wanted).is_none_or(|it| it.fan(sides, visit))
-    })
+    ends.chain(planes).map(move |(normal, height)| (normal, clearance - height))
 }
 
 /// The normal of the plane of a sphere's silhouette, and how far along that it is from the centre.
-fn silhouette(view: &View<'_>, sphere: &Sphere) -> Option<(Vec3, f32)> {
+/// `localize` takes a slope in the world to the space in which the sphere is round.
+pub(super) fn silhouette(
+    view: &View<'_>,
+    sphere: &Sphere,
+    localize: impl Fn(Vec3) -> Vec3,
+) -> Option<(Vec3, f32)> {
     let (projector, seen) = (&view.projector, view.projector.project(sphere.center));
     // The line of sight is where two planes meet. Scaled by w, they serve beside the eye too.
-    let [x, y, w] = [0, 1, 3].map(|row| projector.row(row).truncate());
+    let [x, y, w] = [0, 1, 3].map(|row| localize(projector.row(row).truncate()));
     let along = x.cross(y) * seen.w() + y.cross(w) * seen.0.x + w.cross(x) * seen.0.y;
     let (normal, length) = direction_and_length(along)?;
     // One over the distance from the eye, which is zero if the lines of sight are parallel.
@@ -85,23 +97,7 @@ fn silhouette(view: &View<'_>, sphere: &Sphere) -> Option<(Vec3, f32)> {
     Some((normal, -sphere.radius * (sphere.radius * nearness)))
 }
 
-/// Where a plane cuts a sphere.
-struct Disc {
-    center: Vec3,
-    /// Two radii at right angles.
-    right: Vec3,
-    up: Vec3,
-}
-
 impl Disc {
-    fn new(sphere: &Sphere, normal: Vec3, offset: f32) -> Option<Self> {
-        let squared = (sphere.radius - offset) * (sphere.radius + offset);
-        let axis = if normal.x.abs() < 0.5 { Vec3::X } else { Vec3::Y };
-        let (right, _) = direction_and_length(normal.cross(axis)).filter(|_| squared > 0.0)?;
-        let (center, right) = (sphere.center + normal * offset, right * sqrt(squared));
-        Some(Self { center, right, up: normal.cross(right) })
-    }
-
     /// How far it reaches from its centre along a unit vector.
     fn reach(&self, along: Vec3) -> f32 {
         let (right, up) = (self.right.dot(along), self.up.dot(along));
@@ -120,22 +116,12 @@ impl Disc {
         ScreenBounds::new(&view.projector, &bounds)
             .filter(|_| !view.rules.planes.iter().any(is_removed))
     }
+}
 
-    fn fan(&self, sides: u32, visit: &mut dyn FnMut(Triangle) -> bool) -> bool {
-        let Self { center, right, up } = *self;
-        // A turn of just under one side, by the tangent of half its angle.
-        let tangent = PI / sides as f32;
-        let turn = Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
-        let mut spoke = Vec2::X;
-        (0..sides).rev().all(|left| {
-            let (from, turned) = (spoke, turn.rotate(spoke));
-            // One step of Newton's method keeps its length at one.
-            spoke =
-                if left == 0 { Vec2::X } else { turned * (1.5 - 0.5 * turned.length_squared()) };
-            let rim = |spoke: Vec2| center + (right * spoke.x + up * spoke.y);
-            visit(Triangle::new(center, rim(from), rim(spoke)))
-        })
-    }
+/// Where a ray enters one of a part's spheres, or the shape that this is around.
+#[inline(always)]
+pub(super) fn intersect(part: &Part<'_>, sphere: &Sphere, ray: &Ray) -> Option<f32> {
+    part.solid().map_or_else(|| sphere.intersect(ray), |solid| solid.intersect(ray))
 }
 
 /// The first hit on a part along a clipped ray that is known to meet one of its spheres, but for
@@ -145,7 +131,7 @@ pub(super) fn hit(instance: InstanceId, part: &Part<'_>, met: u32, ray: &Ray) ->
     let entries = (0..u32::MAX).zip(part.spheres()).filter_map(|(index, sphere)| {
         let nearest =
             || max(min((sphere.center - ray.origin()).dot(ray.direction()), ray.end), ray.start);
-        Some((sphere.intersect(ray).or_else(|| (index == met).then(nearest))?, sphere))
+        Some((intersect(part, &sphere, ray).or_else(|| (index == met).then(nearest))?, sphere))
     });
     let (distance, sphere) = entries.min_by_key(|(distance, _)| distance.to_bits())?;
     Some(hit_at(instance, part, &sphere, ray, distance))
@@ -159,7 +145,8 @@ pub(super) fn hit_at(
     distance: f32,
 ) -> Hit {
     let (point, barycentric) = (ray.at(distance), Vec3::ZERO);
-    let normal = normalize(point - sphere.center).unwrap_or(-ray.direction());
+    let outwards = part.solid().map_or(Some(point - sphere.center), |it| it.normal_at(point));
+    let normal = outwards.and_then(normalize).unwrap_or(-ray.direction());
     let contact = Contact { triangle: None, distance, point, normal, barycentric, front: true };
     Hit::new(&Target::new(instance, &part.model, part.id().0), contact)
 }

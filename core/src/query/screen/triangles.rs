@@ -6,8 +6,8 @@ use super::bounds::{
     Clipping, EVERYWHERE, ScreenBounds, is_between_planes, rounding_within, section_of,
 };
 use super::section::Section;
-use super::spheres;
 use super::view::{Projected, ScreenTest, View};
+use super::{solids, spheres};
 use crate::bvh::{ChildSlot, Tree, traverse};
 use crate::camera::{ClipPoint, Projector};
 use crate::geometry::float::{ROUNDING, is_moderate, max, normalize, sqrt};
@@ -27,7 +27,7 @@ pub(super) struct PartView<'a, 'w> {
     pub(super) part: &'a Part<'w>,
     /// For the space of its surface.
     pub(super) projector: &'a Projector,
-    /// `None` if it has only spheres.
+    /// `None` if it has only spheres, or is a shape in one.
     surface: Option<&'a Surface<'a>>,
     /// Whether nothing can have made its triangles degenerate since they were baked. Lines and
     /// points have no area to lose.
@@ -192,7 +192,7 @@ impl<'a, 'w> PartView<'a, 'w> {
             let size = max(on_screen.x, on_screen.y);
             let most = limit;
             let wants = |bounds: &ScreenBounds| test.rank(bounds, most).is_some();
-            spheres::for_each_triangle(self.view, (&sphere, size), &wants, &mut |local| {
+            let each = &mut |local: Triangle| {
                 let corners = local.corners.map(|corner| self.projector.project(corner));
                 if is_wanted(&test, &corners, limit) {
                     limit = visit(&ProjectedTriangle {
@@ -204,7 +204,11 @@ impl<'a, 'w> PartView<'a, 'w> {
                     });
                 }
                 !limit.is_sign_negative()
-            });
+            };
+            match &self.part.solid() {
+                Some(solid) => solids::for_each_triangle(self.view, solid, (&sphere, size), each),
+                None => spheres::for_each_triangle(self.view, (&sphere, size), &wants, each),
+            };
         }
     }
 
@@ -301,7 +305,10 @@ impl<'a, 'w> PartView<'a, 'w> {
         weights: Vec3,
         screen: Vec2,
     ) -> Option<Hit> {
-        if self.has_only_spheres() {
+        if self.has_only_spheres() && self.part.shape().is_some() {
+            let (ray, point) = (&self.view.ray(screen).shape, triangle.local.at(weights));
+            return solids::hit(self.instance, self.part, ray, point);
+        } else if self.has_only_spheres() {
             return spheres::hit(
                 self.instance,
                 self.part,

@@ -7,8 +7,8 @@ use super::triangles::{PartView, ProjectedTriangle};
 use super::view::{Projected, ScreenTest, View};
 use crate::bvh::STOP;
 use crate::camera::Projector;
-use crate::geometry::Transform;
 use crate::geometry::float::min;
+use crate::geometry::{Solid, Transform};
 use crate::mesh::Surface;
 use crate::query::hit::Hit;
 use crate::query::scope::Target;
@@ -152,6 +152,12 @@ impl<'a, 'w, Q: ScreenQuery<'w>> Visitor<'w> for ScreenVisitor<'a, Q> {
         if let Some(part) = &target.part() {
             self.show(&mut PartView::of_spheres(self.view, (target.instance, part)));
         }
+    }
+
+    /// It stands in for the part's one sphere.
+    #[inline(always)]
+    fn solid(&mut self, target: Target<'_, 'w>, _: &Solid) {
+        self.spheres(target);
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@
 //! `RAYPICK_CASE=N` tries only the case that a failure named.
 
 mod case;
+pub(crate) mod distances;
 mod geometry;
 mod id_buffer;
 mod outlines;
@@ -17,6 +18,7 @@ mod rules;
 mod snaps;
 mod switches;
 mod touches;
+mod volumes;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -10,7 +10,7 @@ use crate::support::all_hits;
 use crate::support::reference::{Line, part_of};
 
 /// One in four runs along an axis, and half have a range.
-fn aim(case: &Case, random: &mut Random) -> Ray {
+pub(super) fn aim(case: &Case, random: &mut Random) -> Ray {
     let (target, size) = (case.target(random).as_vec3(), case.kind.size());
     let mut direction = random.direction();
     if random.below(4) == 0 {

@@ -9,6 +9,7 @@ pub(crate) mod stage;
 pub(crate) mod twins;
 
 use raypick_core::glam::{Affine3, Vec3};
+use raypick_core::{Aabb, Flow, InstanceId, Part, Primitive, SceneVisitor};
 use raypick_core::{Baker, FixedScene, Hit, Kernel, Layout, Model, Query, Ray};
 use raypick_testkit::Mesh;
 
@@ -130,4 +131,18 @@ pub(crate) fn assert_close(found: impl Into<f64>, expected: impl Into<f64>, tole
 pub(crate) fn assert_refused<T>(result: raypick_core::Result<T>, words: &str) {
     let Err(error) = result else { panic!("not refused for {words:?}") };
     assert!(error.to_string().contains(words), "{error:?} does not say {words:?}");
+}
+
+/// A visitor that lists all there is.
+pub(crate) struct Shown(pub(crate) Vec<Primitive>);
+
+impl SceneVisitor for Shown {
+    fn enter(&mut self, _: &Aabb) -> bool {
+        true
+    }
+
+    fn visit(&mut self, _: InstanceId, _: &Part<'_>, primitive: &Primitive) -> Flow {
+        self.0.push(*primitive);
+        Flow::Continue
+    }
 }

@@ -5,6 +5,7 @@ mod desk;
 mod exclusions;
 mod failures;
 mod info;
+mod nearest;
 mod pick;
 mod reading;
 mod select;
