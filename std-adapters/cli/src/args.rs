@@ -21,7 +21,7 @@ pub(crate) enum Command {
     /// Find the point of the model that is nearest to another
     #[command(after_help = "Without --point, answers one point a line from standard input.")]
     Nearest(Nearest),
-    /// List the parts in a rectangle or a lasso
+    /// List the parts in a rectangle, a lasso or a circle
     Select(Select),
     /// Write a model as an .rpk file, which opens at once and can be read from flash
     Bake(Bake),
@@ -56,9 +56,15 @@ pub(crate) struct Pick {
     /// Pick with a fingertip of this radius in pixels
     #[arg(long, value_name = "PX", value_parser = number, allow_hyphen_values = true, conflicts_with = "ray")]
     pub(crate) radius: Option<f32>,
-    /// Snap to the nearest visible vertex or edge within the radius
-    #[arg(long, value_enum, requires = "radius", conflicts_with = "all")]
-    pub(crate) snap: Option<Snap>,
+    /// Snap to the nearest visible one of these within the radius; of several, the first that is found
+    #[arg(long, value_enum, value_delimiter = ',', requires = "radius", conflicts_with = "all")]
+    pub(crate) snap: Vec<Snap>,
+    /// Take points for discs of this many pixels across; the front one under the cursor wins
+    #[arg(long, value_name = "PX", value_parser = number, allow_hyphen_values = true, requires = "radius")]
+    pub(crate) point_size: Option<f32>,
+    /// Also give each hit's vertices, polygon, face, texture coordinates, smooth normal and joint
+    #[arg(long)]
+    pub(crate) details: bool,
     /// Move a ball of this radius along the ray; the distance is its centre's, at first contact
     #[arg(long, value_name = "R", value_parser = radius, allow_hyphen_values = true, conflicts_with_all = ["all", "radius"])]
     pub(crate) thick: Option<f32>,
@@ -88,6 +94,14 @@ pub(crate) enum Snap {
     Vertex,
     Edge,
     VertexOrEdge,
+    /// A sharp or open edge
+    Crease,
+    /// Where creases meet, end or turn
+    Corner,
+    /// The middle of a chain of creases
+    Midpoint,
+    /// The centre of a circle or an arc
+    Center,
 }
 
 #[derive(Args)]
@@ -113,9 +127,18 @@ pub(crate) struct Select {
     /// Three or more corners of a polygon
     #[arg(long, group = "region", value_name = "X,Y,X,Y,...", value_parser = lasso, allow_hyphen_values = true)]
     pub(crate) lasso: Option<Lasso>,
-    /// Also the parts that it only touches
+    /// The centre and the radius of a brush
+    #[arg(long, group = "region", value_name = "X,Y,R", value_parser = exactly::<3>, allow_hyphen_values = true)]
+    pub(crate) circle: Option<[f32; 3]>,
+    /// Also what it only touches
     #[arg(long)]
     pub(crate) crossing: bool,
+    /// Only what can be seen
+    #[arg(long)]
+    pub(crate) visible: bool,
+    /// Select triangles, lines and points, and list them by part
+    #[arg(long)]
+    pub(crate) triangles: bool,
     #[command(flatten)]
     pub(crate) subject: Subject,
     #[command(flatten)]

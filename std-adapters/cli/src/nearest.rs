@@ -21,7 +21,13 @@ pub(crate) fn run(args: &Nearest, out: &mut impl Write) -> Result {
     };
     if let Some(point) = args.point {
         let hit = answer(point).map_err(Failure::usage)?;
-        return Ok(hits::write(out, &stage, &args.subject, hit.as_slice())?);
+        return Ok(hits::write(
+            out,
+            &stage,
+            &args.subject,
+            hit.as_slice(),
+            hits::Extras::default(),
+        )?);
     }
     let mut queries = Queries::new();
     while let Some(query) = queries.next(out)? {
@@ -29,7 +35,7 @@ pub(crate) fn run(args: &Nearest, out: &mut impl Write) -> Result {
             queries.failure(format_args!("expected 3 numbers for a point, found {}", query.len()))
         })?;
         let hit = answer(point).map_err(|cause| queries.failure(cause))?;
-        hits::write(out, &stage, &args.subject, hit.as_slice())?;
+        hits::write(out, &stage, &args.subject, hit.as_slice(), hits::Extras::default())?;
     }
     Ok(())
 }

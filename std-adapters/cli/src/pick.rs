@@ -2,18 +2,30 @@
 
 use std::io::{self, Write};
 
-use raypick::{Camera, Fingertip, Hit, IdPixel, Plane, Query, Raster, Ray, Snap, ThickRay};
+use raypick::{
+    Camera, Fingertip, Hit, IdPixel, Plane, Query, Raster, Ray, Snap, Snapped, ThickRay,
+};
 
 use crate::args::{self, Method, Pick};
-use crate::failure::{Failure, Result};
-use crate::hits;
+use crate::failure::{Failure, Result, tell};
+use crate::hits::{self, Extras};
 use crate::input::Queries;
 use crate::stage::Stage;
 use crate::view;
 
 pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
     check_usage(args)?;
-    let mut stage = Stage::new(&args.subject)?;
+    let needs_creases =
+        snaps(args).any(|it| !matches!(it, Snap::Vertex | Snap::Edge | Snap::VertexOrEdge));
+    let mut stage = Stage::with_details(&args.subject, args.details || needs_creases)?;
+    if stage.parts().any(|part| part.faces().is_none()) {
+        let cause = format!("{}: it was baked without --details", args.subject.model.display());
+        if needs_creases {
+            return Err(Failure::Input(format!("{cause}, and so has no creases to snap to")));
+        } else if args.details {
+            tell("warning", &cause);
+        }
+    }
     if args.method == Method::IdBuffer || args.radius.is_some() {
         stage.need_triangles(&args.subject)?;
     }
@@ -31,9 +43,22 @@ pub(crate) fn run(args: &Pick, out: &mut impl Write) -> Result {
     }
 }
 
+fn snaps(args: &Pick) -> impl Iterator<Item = Snap> {
+    args.snap.iter().map(|snap| match snap {
+        args::Snap::Vertex => Snap::Vertex,
+        args::Snap::Edge => Snap::Edge,
+        args::Snap::VertexOrEdge => Snap::VertexOrEdge,
+        args::Snap::Crease => Snap::Crease,
+        args::Snap::Corner => Snap::Corner,
+        args::Snap::Midpoint => Snap::Midpoint,
+        args::Snap::Center => Snap::Center,
+    })
+}
+
 fn check_usage(args: &Pick) -> Result {
     Err(Failure::usage(match (args.method, args.radius) {
         (_, Some(..0.0)) => "--radius cannot be negative",
+        _ if args.point_size.is_some_and(|size| size < 0.0) => "--point-size cannot be negative",
         (Method::Spheres | Method::IdBuffer, Some(_)) => "--radius works only with --method exact",
         (Method::Spheres | Method::IdBuffer, _) if args.thick.is_some() => {
             "--thick works only with --method exact"
@@ -43,6 +68,11 @@ fn check_usage(args: &Pick) -> Result {
         }
         _ => return Ok(()),
     }))
+}
+
+struct Answer {
+    hits: Vec<Hit>,
+    snapped: Option<Snapped>,
 }
 
 struct Picker<'a> {
@@ -62,10 +92,12 @@ impl Picker<'_> {
         Ok(())
     }
 
-    fn answer(&self, query: &[f64]) -> std::result::Result<Vec<Hit>, String> {
+    fn answer(&self, query: &[f64]) -> std::result::Result<Answer, String> {
         let hits = match (query, self.args.method, self.args.radius) {
             (&[x, y], Method::IdBuffer, _) => self.read_pixel([x as f32, y as f32]),
-            (&[x, y], _, Some(radius)) => self.touch([x as f32, y as f32], radius),
+            (&[x, y], _, Some(radius)) => {
+                return self.touch([x as f32, y as f32], radius).map_err(|error| error.to_string());
+            }
             (&[x, y], ..) => {
                 self.camera.try_ray([x as f32, y as f32]).and_then(|ray| self.cast(ray))
             }
@@ -84,7 +116,7 @@ impl Picker<'_> {
                 ));
             }
         };
-        hits.map_err(|error| error.to_string())
+        hits.map(|hits| Answer { hits, snapped: None }).map_err(|error| error.to_string())
     }
 
     fn query<Shape>(&self, shape: Shape) -> Query<'_, Shape> {
@@ -107,22 +139,16 @@ impl Picker<'_> {
         })
     }
 
-    fn touch(&self, cursor: [f32; 2], radius: f32) -> raypick::Result<Vec<Hit>> {
-        let finger = Fingertip::new(&self.camera, cursor, radius)?;
-        let query = self.query(match self.args.snap {
-            None => finger,
-            Some(args::Snap::Vertex) => finger.snap(Snap::Vertex),
-            Some(args::Snap::Edge) => finger.snap(Snap::Edge),
-            Some(args::Snap::VertexOrEdge) => finger.snap(Snap::VertexOrEdge),
-        });
-        Ok(if self.args.all {
-            self.stage
-                .scene
-                .touch_all(query, &mut vec![Hit::EMPTY; self.stage.parts().count()])
-                .to_vec()
+    fn touch(&self, cursor: [f32; 2], radius: f32) -> raypick::Result<Answer> {
+        let (scene, finger) = (&self.stage.scene, Fingertip::new(&self.camera, cursor, radius)?);
+        let query = self.query(finger.point_size(self.args.point_size.unwrap_or(0.0))?);
+        let snapped = snaps(self.args).find_map(|kind| scene.snap(query, &[kind]));
+        let hits = if self.args.all {
+            scene.touch_all(query, &mut vec![Hit::EMPTY; self.stage.parts().count()]).to_vec()
         } else {
-            self.stage.scene.touch(query).into_iter().collect()
-        })
+            snapped.map(|snapped| snapped.hit).or_else(|| scene.touch(query)).into_iter().collect()
+        };
+        Ok(Answer { hits, snapped })
     }
 
     /// Draws a window of one pixel.
@@ -138,7 +164,8 @@ impl Picker<'_> {
             .collect())
     }
 
-    fn write(&self, out: &mut impl Write, hits: &[Hit]) -> io::Result<()> {
-        hits::write(out, self.stage, &self.args.subject, hits)
+    fn write(&self, out: &mut impl Write, answer: &Answer) -> io::Result<()> {
+        let extras = Extras { details: self.args.details, snapped: answer.snapped };
+        hits::write(out, self.stage, &self.args.subject, &answer.hits, extras)
     }
 }

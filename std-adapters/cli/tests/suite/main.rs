@@ -2,6 +2,7 @@
 
 mod bake;
 mod desk;
+mod details;
 mod exclusions;
 mod failures;
 mod info;
