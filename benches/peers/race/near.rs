@@ -16,8 +16,10 @@ use crate::peer::{TOLERANCE, ours, parry};
 use crate::report::{Report, Table};
 use crate::subject::Subject;
 
-const QUERIES: usize = 1 << 13;
-const CHUNK: usize = 1 << 11;
+const POINTS: usize = 1 << 13;
+/// Fewer, since parry3d can take a millisecond over one.
+const RAYS: usize = 1 << 10;
+const CHUNKS: usize = 4;
 
 /// The balls' radii, in percent of the diagonal of the model's box.
 const RADII: [f32; 3] = [0.2, 1.0, 4.0];
@@ -35,7 +37,7 @@ pub(crate) fn run(subjects: &[Subject], report: &mut Report) -> Result<()> {
             agree("parry3d", &ours, &parry, tolerance)?;
         }
         for percent in RADII {
-            let rays: Vec<_> = (0..QUERIES).map(|_| random.ray_at(&bounds)).collect();
+            let rays: Vec<_> = (0..RAYS).map(|_| random.ray_at(&bounds)).collect();
             let (radius, set) = (0.01 * percent * diagonal, &format!("radius {percent}%"));
             let (ours, parry) =
                 (|it: &_| our_sweep(scene, it, radius), |it: &_| cast_ball(theirs, it, radius));
@@ -56,7 +58,7 @@ fn points(mesh: &Mesh, random: &mut Random) -> [(&'static str, Vec<Vec3>); 3] {
     let (bounds, vertices) = (mesh.bounds(), &mesh.positions);
     let diagonal = bounds.size().length();
     let mut set =
-        |point: &dyn Fn(&mut Random) -> Vec3| (0..QUERIES).map(|_| point(random)).collect();
+        |point: &dyn Fn(&mut Random) -> Vec3| (0..POINTS).map(|_| point(random)).collect();
     [
         ("surface", set(&|it| vertices[it.below(vertices.len())] + it.in_cube(0.005 * diagonal))),
         ("inside", set(&|it| it.in_box(&bounds))),
@@ -135,12 +137,14 @@ impl Heats {
         queries: &[Q],
         contenders: [Contender<'_, Q>; 2],
     ) -> [Vec<Option<f32>>; 2] {
-        let mut found = [vec![None; QUERIES], vec![None; QUERIES]];
-        let seconds = clock::race(2, QUERIES / CHUNK, |contender, chunk| {
-            let pairs = queries.iter().zip(&mut found[contender]).skip(chunk * CHUNK).take(CHUNK);
+        let mut found = [vec![None; queries.len()], vec![None; queries.len()]];
+        let len = queries.len() / CHUNKS;
+        let seconds = clock::race(2, CHUNKS, |contender, chunk| {
+            let pairs = queries.iter().zip(&mut found[contender]).skip(chunk * len).take(len);
             clock::on_thread(|| pairs.for_each(|(query, it)| *it = contenders[contender](query)))
         });
-        let [ours, theirs] = [0, 1].map(|contender| 1e9 * seconds[contender] / QUERIES as f64);
+        let [ours, theirs] =
+            [0, 1].map(|contender| 1e9 * seconds[contender] / queries.len() as f64);
         let times = [format!("{ours:.0}"), format!("{theirs:.0} ({:.2})", ours / theirs)];
         self.table.row([model.into(), set.into()].into_iter().chain(times));
         self.ratios.push(ours / theirs);

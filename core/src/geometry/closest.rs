@@ -5,7 +5,8 @@
 
 use glam::Vec3;
 
-use super::float::{ROUNDING, magnitude, max, min};
+use super::float::{ROUNDING, clamp, magnitude};
+use super::{Points, Real};
 
 /// A point of a triangle, with its score. Lower is better.
 #[derive(Clone, Copy)]
@@ -89,7 +90,7 @@ fn better(first: Option<Closest>, second: Option<Closest>) -> Option<Closest> {
 /// Where a plane crosses a segment, given the heights of the triangle's corners over it.
 fn crossing(ends: Ends, heights: Vec3) -> Option<Vec3> {
     let [from, to] = ends.map(|end| heights.dot(end));
-    ((from < 0.0) != (to < 0.0)).then(|| between(ends, max(min(from / (from - to), 1.0), 0.0)))
+    ((from < 0.0) != (to < 0.0)).then(|| between(ends, clamp(from / (from - to), 0.0, 1.0)))
 }
 
 /// Where it crosses the triangle.
@@ -109,47 +110,95 @@ fn clip(ends @ [from, to]: Ends, heights: Vec3) -> Option<Ends> {
 
 /// Two sides of a triangle, made square to each other by Gram and Schmidt. Unlike a cross product,
 /// that is as good for a sliver as rounding its corners allows.
-pub(super) struct Sides {
-    pub(super) base: Vec3,
-    pub(super) height: Vec3,
+pub(super) struct Sides<R> {
+    pub(super) base: Points<R>,
+    pub(super) height: Points<R>,
     /// How far along the base the third corner is.
-    lean: f32,
+    lean: R,
 }
 
-impl Sides {
+impl<R: Real> Sides<R> {
     #[inline(always)]
-    pub(super) fn new(&[a, b, c]: &[Vec3; 3]) -> Self {
-        let (base, side) = (b - a, c - a);
-        let lean = side.dot(base) / base.length_squared();
-        Self { base, height: side - base * lean, lean }
+    pub(super) fn new([a, b, c]: [Points<R>; 3]) -> Self {
+        let (base, side) = (minus(b, a), minus(c, a));
+        let lean = steps(side, base);
+        Self { base, height: minus(side, times(base, lean)), lean }
     }
 }
 
-/// The square of the distance from the origin.
+/// The square of the distance from the origin. Its sums are never fused, so lanes give the same bits.
 pub(crate) struct SquaredDistance;
+
+impl SquaredDistance {
+    /// The score alone of [`Measure::on_triangle`], with no branch.
+    #[inline(always)]
+    pub(crate) fn of<R: Real>(corners @ [a, b, c]: [Points<R>; 3]) -> R {
+        let (to_plane, _, outside) = Self::to_plane(corners);
+        let to_rim = Self::to_segment(a, b).0.min(Self::to_segment(b, c).0);
+        outside.select(to_rim.min(Self::to_segment(c, a).0), to_plane)
+    }
+
+    /// The score, the weights, and a number that is negative if those are all positive.
+    #[inline(always)]
+    fn to_plane<R: Real>(corners @ [a, ..]: [Points<R>; 3]) -> (R, [R; 3], R) {
+        let Sides { base, height, lean } = Sides::new(corners);
+        let back = steps(a, base);
+        let foot = minus(a, times(base, back));
+        let down = steps(foot, height);
+        let (second, third) = (down * lean - back, down * -1.0);
+        let (first, point) = (back.like(1.0) - second - third, minus(foot, times(height, down)));
+        (dot(point, point), [first, second, third], back.like(0.0) - first.min(second).min(third))
+    }
+
+    /// The score, and where the line's nearest point is: at −1 for `from`, and at 1 for `to`.
+    #[inline(always)]
+    fn to_segment<R: Real>(from: Points<R>, to: Points<R>) -> (R, R) {
+        let ([x, y, z], one_half) = (from, from[0].like(0.5));
+        let middle = times([x + to[0], y + to[1], z + to[2]], one_half);
+        let half = times(minus(to, from), one_half);
+        let back = steps(middle, half);
+        let between = select(back - 1.0, from, minus(middle, times(half, back)));
+        let point = select(back.like(-1.0) - back, to, between);
+        (dot(point, point), back * -1.0)
+    }
+}
 
 impl Measure for SquaredDistance {
     #[inline(always)]
-    fn on_face(&self, corners @ &[a, ..]: &[Vec3; 3]) -> Option<Closest> {
-        let Sides { base, height, lean } = Sides::new(corners);
-        let along = -a.dot(base) / base.length_squared();
-        let foot = a + base * along;
-        let up = -foot.dot(height) / height.length_squared();
-        let second = along - up * lean;
-        let weights = Vec3::new(1.0 - second - up, second, up);
-        let score = (foot + height * up).length_squared();
-        weights.cmpgt(Vec3::ZERO).all().then_some(Closest { score, weights })
+    fn on_face(&self, corners: &[Vec3; 3]) -> Option<Closest> {
+        let (score, weights, outside) = Self::to_plane(corners.map(<[f32; 3]>::from));
+        (outside < 0.0).then_some(Closest { score, weights: weights.into() })
     }
 
     #[inline(always)]
     fn on_segment(&self, from: Vec3, to: Vec3) -> Option<(f32, f32)> {
-        let (middle, half) = ((from + to) * 0.5, (to - from) * 0.5);
-        let step = -middle.dot(half) / half.length_squared();
-        let (point, share) = match step {
-            1.0.. => (to, 1.0),
-            _ if step > -1.0 => (middle + half * step, 0.5 + 0.5 * step),
-            _ => (from, 0.0),
-        };
-        Some((point.length_squared(), share))
+        let (score, step) = Self::to_segment(from.to_array(), to.to_array());
+        Some((score, clamp(0.5 + 0.5 * step, 0.0, 1.0)))
     }
+}
+
+/// How many times one vector goes along another. Zero if that has no length.
+#[inline(always)]
+fn steps<R: Real>(vector: Points<R>, along: Points<R>) -> R {
+    dot(vector, along) / (dot(along, along) + f32::MIN_POSITIVE)
+}
+
+#[inline(always)]
+fn dot<R: Real>(a: Points<R>, b: Points<R>) -> R {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline(always)]
+fn minus<R: Real>(a: Points<R>, b: Points<R>) -> Points<R> {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(always)]
+fn times<R: Real>([x, y, z]: Points<R>, factor: R) -> Points<R> {
+    [x * factor, y * factor, z * factor]
+}
+
+#[inline(always)]
+fn select<R: Real>(sign: R, a: Points<R>, b: Points<R>) -> Points<R> {
+    [sign.select(a[0], b[0]), sign.select(a[1], b[1]), sign.select(a[2], b[2])]
 }

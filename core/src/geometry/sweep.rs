@@ -23,8 +23,8 @@ impl Measure for FirstContact {
     /// The point of the ball that meets a plane first runs along a ray, so that test serves.
     #[inline(never)]
     fn on_face(&self, corners: &[Vec3; 3]) -> Option<Closest> {
-        let Sides { base, height, .. } = Sides::new(corners);
-        let normal = normalize(base.cross(height)).unwrap_or(Vec3::Z);
+        let Sides { base, height, .. } = Sides::new(corners.map(<[f32; 3]>::from));
+        let normal = normalize(Vec3::from(base).cross(height.into())).unwrap_or(Vec3::Z);
         let origin = normal * if normal.z < 0.0 { -self.radius } else { self.radius };
         let met = Shear::new(&LocalRay { origin, direction: Vec3::Z }).intersect(corners)?;
         Some(Closest { score: met.distance, weights: met.weights })

@@ -5,6 +5,7 @@ use core::ops::{Add, Div, Mul, Sub};
 use glam::Vec4;
 
 use super::lanes::{Lanes, Row, Strided};
+use crate::geometry::Real;
 
 /// Eight floats. A comparison gives a mask with a bit for each lane, the first lowest.
 #[derive(Clone, Copy)]
@@ -144,6 +145,18 @@ macro_rules! operators {
     )*};
 }
 operators!(Add::add, Sub::sub, Mul::mul, Div::div);
+
+impl<L: Lanes> Real for F32x8<L> {
+    operations! {
+        fn like(self, value: f32) -> Self = Self::splat(self.lanes(), value);
+        fn mul_add(self, factor: Self, term: Self) -> Self = Self::mul_add(self, factor, term);
+        fn abs(self) -> Self = Self::abs(self);
+        fn min(self, other: Self) -> Self = Self::min(self, other);
+        fn max(self, other: Self) -> Self = Self::max(self, other);
+        fn le(self, other: Self) -> u32 = Self::le(self, other);
+        fn select(self, positive: Self, negative: Self) -> Self = Self::select(self, positive, negative);
+    }
+}
 
 /// The places of the bits that are set in a mask, lowest first.
 #[inline(always)]

@@ -28,7 +28,6 @@ mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod plain;
-mod real;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -37,4 +36,3 @@ mod sse2;
 pub(crate) use backend::{Backend, Baseline, Job};
 pub(crate) use f32x8::{F32x8, bits};
 pub(crate) use lanes::{Lanes, ROW, Row};
-pub(crate) use real::Real;

@@ -9,15 +9,12 @@ use glam::{Affine3, Mat3, Vec3};
 
 use super::probe::{Probe, Sweep};
 use crate::bvh::{BoxTest, Boxes, Link, Node, Ranks, Tree};
-use crate::geometry::Aabb;
 use crate::geometry::float::{ROUNDING, is_moderate, magnitude, normalize};
-use crate::simd::{Lanes, Real};
+use crate::geometry::{Aabb, Points, Real};
+use crate::simd::Lanes;
 
 /// Covers the way into a frame and the measuring of a triangle, as a share of the coordinates.
 const MARGIN: f32 = 2.0 * ROUNDING;
-
-/// The x, y and z of one point or of eight.
-pub(super) type Points<R> = [R; 3];
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame {

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::frame::{FrameTest, Points, center_and_half};
+use super::frame::{FrameTest, center_and_half};
 use crate::bvh::Ranks;
-use crate::geometry::Axis;
+use crate::geometry::closest::SquaredDistance;
+use crate::geometry::{Axis, Points, Real};
 use crate::mesh::{Corners, Leaf};
-use crate::simd::{F32x8, Lanes, Real};
+use crate::simd::{F32x8, Lanes, Row};
 
 /// Returns a bit for each triangle that is wanted. No rank is above that of the triangle's distance.
 #[inline(always)]
@@ -20,17 +21,16 @@ pub(super) fn rank<L: Lanes>(
         return rank_one_by_one(test, leaf, limit, ranks);
     }
     let (triangles, present) = &leaf.triangles(lanes);
-    let (x, y) = (leaf.coordinates(lanes, Axis::X), leaf.coordinates(lanes, Axis::Y));
-    let z = leaf.coordinates(lanes, Axis::Z);
+    let vertices @ [x, y, z] = vertices(lanes, leaf);
     let [a, b, c] = frame.margin([x.abs(), y.abs(), z.abs()]).at_corners(triangles);
-    let (margin, [x, y, z]) = (a.max(b).max(c), frame.place([x, y, z]));
-    let (x, y, z) = (x.at_corners(triangles), y.at_corners(triangles), z.at_corners(triangles));
-    let corners = [[x[0], y[0], z[0]], [x[1], y[1], z[1]], [x[2], y[2], z[2]]];
+    let (margin, corners) = (a.max(b).max(c), at_corners(frame.place(vertices), triangles));
     let (mut rank, mut wanted) = by_box(test, corners, margin, limit);
     if probe.sweep.is_none() && wanted & present != 0 {
-        rank = least_distance(corners, margin);
-        // What has overflowed is still wanted.
-        wanted &= !rank.like(limit).lt(rank);
+        // What a plane leaves is nearer only by the margin m, and (d − m)² ≥ (1 − 1/k) d² − k m².
+        const K: f32 = 256.0;
+        let squares = squared_distances(test, leaf, triangles);
+        rank = rank.max(squares * (1.0 - 1.0 / K) - margin * margin * K);
+        wanted &= rank.le(rank.like(limit));
     }
     ranks.0 = rank.to_array();
     wanted & present
@@ -68,56 +68,34 @@ fn by_box<L, R: Real>(
     test.rank_placed(center, [x + margin, y + margin, z + margin], limit)
 }
 
-type Vectors<L> = Points<F32x8<L>>;
-
-/// The square of the distance to each triangle, from below.
-///
-/// Along any direction, a triangle is as far as its nearest corner at least. That holds however the
-/// direction was rounded, and is tight for the normal or for the way to the nearest edge.
+/// The square of the distance from a probe's point to each triangle, with the bits that the probe
+/// itself would find.
 #[inline(always)]
-fn least_distance<L: Lanes>(corners @ [a, b, c]: [Vectors<L>; 3], margin: F32x8<L>) -> F32x8<L> {
-    let (ab, bc, ca) = (minus(b, a), minus(c, b), minus(a, c));
-    let to_edge = shorter(shorter(on_edge(a, ab), on_edge(b, bc)), on_edge(c, ca));
-    let normal = [
-        ab[1] * bc[2] - ab[2] * bc[1],
-        ab[2] * bc[0] - ab[0] * bc[2],
-        ab[0] * bc[1] - ab[1] * bc[0],
-    ];
-    along(to_edge, corners, margin).max(along(normal, corners, margin))
-}
-
-#[inline(always)]
-fn along<L: Lanes>(
-    direction @ [x, y, z]: Vectors<L>,
-    [a, b, c]: [Vectors<L>; 3],
-    margin: F32x8<L>,
+pub(super) fn squared_distances<L: Lanes>(
+    &FrameTest { probe, frame, lanes }: &FrameTest<'_, '_, L>,
+    leaf: &impl Leaf,
+    triangles: &Row,
 ) -> F32x8<L> {
-    let (a, b, c) = (dot(direction, a), dot(direction, b), dot(direction, c));
-    let gap = a.min(b).min(c).max(a.max(b).max(c) * -1.0);
-    let gap = (gap - margin * (x.abs() + y.abs() + z.abs())).max(gap.like(0.0));
-    gap / (dot(direction, direction) + f32::MIN_POSITIVE) * gap
+    #[inline(always)]
+    fn sum<R: Real>([x, y, z]: Points<R>, row: Vec3, translation: f32, origin: f32) -> R {
+        x * row.x + y * row.y + z * row.z + translation - origin
+    }
+    let (rows, vertices) = (frame.to_world.matrix3.transpose(), vertices(lanes, leaf));
+    let (translation, origin) = (frame.to_world.translation, probe.origin);
+    let x = sum(vertices, rows.x_axis, translation.x, origin.x);
+    let y = sum(vertices, rows.y_axis, translation.y, origin.y);
+    let z = sum(vertices, rows.z_axis, translation.z, origin.z);
+    SquaredDistance::of(at_corners([x, y, z], triangles))
 }
 
 #[inline(always)]
-fn on_edge<L: Lanes>(from: Vectors<L>, edge: Vectors<L>) -> Vectors<L> {
-    let share = dot(from, edge) / (dot(edge, edge) * -1.0 - f32::MIN_POSITIVE);
-    let share = share.max(share.like(0.0)).min(share.like(1.0));
-    let ([x, y, z], [p, q, r]) = (edge, from);
-    [x.mul_add(share, p), y.mul_add(share, q), z.mul_add(share, r)]
+fn vertices<L: Lanes>(lanes: L, leaf: &impl Leaf) -> Points<F32x8<L>> {
+    let (x, y) = (leaf.coordinates(lanes, Axis::X), leaf.coordinates(lanes, Axis::Y));
+    [x, y, leaf.coordinates(lanes, Axis::Z)]
 }
 
 #[inline(always)]
-fn shorter<L: Lanes>(a: Vectors<L>, b: Vectors<L>) -> Vectors<L> {
-    let excess = dot(b, b) - dot(a, a);
-    [excess.select(a[0], b[0]), excess.select(a[1], b[1]), excess.select(a[2], b[2])]
-}
-
-#[inline(always)]
-fn minus<L: Lanes>(a: Vectors<L>, b: Vectors<L>) -> Vectors<L> {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
-}
-
-#[inline(always)]
-fn dot<L: Lanes>(a: Vectors<L>, b: Vectors<L>) -> F32x8<L> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+fn at_corners<L: Lanes>([x, y, z]: Points<F32x8<L>>, triangles: &Row) -> [Points<F32x8<L>>; 3] {
+    let (x, y, z) = (x.at_corners(triangles), y.at_corners(triangles), z.at_corners(triangles));
+    [[x[0], y[0], z[0]], [x[1], y[1], z[1]], [x[2], y[2], z[2]]]
 }

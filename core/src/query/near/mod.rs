@@ -2,13 +2,14 @@
 //!
 //! A ball is no ball in a mesh's space, so nothing is inverted: boxes come out to a [`Probe`] through
 //! a [`frame`]. Those tests only narrow down the triangles. Each that is left is measured in the
-//! world, one float at a time, so the bits are the same everywhere.
+//! world, with no fused sum, so the bits are the same everywhere.
 
 mod custom;
 mod flow;
 mod frame;
 mod leaf;
 mod placed;
+mod point;
 mod probe;
 mod search;
 mod shapes;

@@ -16,7 +16,7 @@ pub(super) struct Placed<'a, 'w> {
     to_world: &'a Affine3,
     /// Whether nothing can have made its triangles degenerate since they were baked. Lines and
     /// points have no area to lose.
-    is_rigid: bool,
+    pub(super) is_rigid: bool,
 }
 
 /// A triangle of a leaf.

@@ -53,10 +53,11 @@ impl<'a> Probe<'a> {
         Self { origin: ray.origin(), reach, sweep, rules, bounds: None }
     }
 
-    /// The rank of a box at a distance. A point's ranks are squares.
+    /// The rank of a box at a distance. A point's ranks are squares, with room for all that have
+    /// the same root.
     #[inline(always)]
     pub(super) fn limit(&self, reach: f32) -> f32 {
-        if self.sweep.is_some() { reach } else { reach * reach.abs() }
+        if self.sweep.is_some() { reach } else { reach * reach.abs() * (1.0 + ROUNDING) }
     }
 
     #[inline(always)]

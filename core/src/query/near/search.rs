@@ -6,6 +6,7 @@ use super::flow::Flow;
 use super::frame::{Frame, FrameTest};
 use super::leaf;
 use super::placed::{Piece, Placed, spheres};
+use super::point::nearest_triangle;
 use super::probe::{OnSolid, Probe};
 use crate::bvh::{Ranks, STOP, traverse};
 use crate::geometry::closest::Closest;
@@ -37,6 +38,13 @@ impl Search<'_, '_> {
         let mut search = Search { probe, world, found, hit: None, reach, flow: Flow::Continue };
         search.visit(scope);
         search.hit
+    }
+
+    /// Whether it wants only the nearest point, and every point counts.
+    #[inline(always)]
+    fn is_plain_point(&self) -> bool {
+        let Self { probe, found, .. } = self;
+        found.is_none() && probe.sweep.is_none() && probe.rules.admit_all() && !probe.has_planes()
     }
 
     /// Whether a hit would be kept, if the rules let it through.
@@ -202,6 +210,14 @@ impl<T: TriangleTree> Job for InMesh<'_, '_, '_, T> {
     fn run<L: Lanes>(self, lanes: L) {
         let Self { search, frame, placed, tree } = self;
         let test = &FrameTest { probe: search.probe, frame, lanes };
+        if cfg!(simd) && placed.is_rigid && search.is_plain_point() {
+            if let Some((address, lane)) = nearest_triangle(test, tree, search.reach)
+                && let Some(piece) = &tree.leaf(address).and_then(|leaf| placed.piece(&leaf, lane))
+            {
+                search.add_triangle(placed, piece);
+            }
+            return;
+        }
         traverse(
             tree,
             test,
@@ -222,10 +238,10 @@ impl<T: TriangleTree> Job for InMesh<'_, '_, '_, T> {
     }
 }
 
-/// The lane of the lowest rank, if that is within the limit. A NaN comes first.
+/// The lane of the lowest rank, if that is within the limit.
 #[inline(always)]
 fn take_first(wanted: &mut u32, Ranks(ranks): &Ranks, limit: f32) -> Option<usize> {
-    let key = |lane: usize| if ranks[lane & 7] > 0.0 { ranks[lane & 7].to_bits() } else { 0 };
+    let key = |lane: usize| ranks[lane & 7].abs().to_bits();
     let first = bits(*wanted).map(|lane| u64::from(key(lane)) << 3 | lane as u64).min()?;
     *wanted &= !(1 << (first & 7));
     (f32::from_bits((first >> 3) as u32) <= limit).then_some(first as usize & 7)
