@@ -69,7 +69,7 @@ impl MeshRecord {
 }
 
 pub(super) fn refit_tree(tree: &mut [u8], nodes: u32, changes: impl Changes) {
-    Backend::best().run(&mut Refit { tree, nodes, changes });
+    Backend::run_on_best(&mut Refit { tree, nodes, changes });
 }
 
 struct Refit<'a, C> {

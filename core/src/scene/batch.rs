@@ -34,7 +34,7 @@ pub(super) struct Placed {
 impl Batch<'_> {
     #[inline(never)]
     pub(super) fn place(&self) -> Placed {
-        Backend::best().run(self)
+        Backend::run_on_best(self)
     }
 
     #[inline(always)]

@@ -70,13 +70,6 @@ impl Backend {
 
     #[inline(always)]
     pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
-        #[inline(always)]
-        fn on<J: Job>(lanes: impl Lanes, job: J) -> J::Output {
-            lanes.out_of_line(
-                #[inline(always)]
-                move || job.run(lanes),
-            )
-        }
         match self {
             Self::Plain => on(Plain, job),
             Self::Baseline => on(Baseline, job),
@@ -84,4 +77,22 @@ impl Backend {
             Self::Avx2(avx2) => on(avx2, job),
         }
     }
+
+    /// As `best().run(job)`, but the job is not compiled for a back end that is never the best.
+    #[inline(always)]
+    pub(crate) fn run_on_best<J: Job>(job: J) -> J::Output {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(avx2) = Avx2::detect() {
+            return on(avx2, job);
+        }
+        on(Baseline, job)
+    }
+}
+
+#[inline(always)]
+fn on<J: Job>(lanes: impl Lanes, job: J) -> J::Output {
+    lanes.out_of_line(
+        #[inline(always)]
+        move || job.run(lanes),
+    )
 }

@@ -8,16 +8,20 @@ use std::{env, fs};
 use raypick_core::glam::{Affine3, Vec3};
 use raypick_core::{Error, FixedScene, Model, Ray, Result};
 
-const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../core/tests/golden/v1");
+const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../core/tests/golden");
 
 /// Each file, and the features that it needs.
-const FILES: [(&str, &[&str]); 6] = [
-    ("arm-fast", &["fast"]),
-    ("arm-compact", &["compact"]),
-    ("arm-spheres-only", &["spheres"]),
-    ("blob-spheres", &["compact"]),
-    ("limb-fast", &["fast", "deform"]),
-    ("limb-compact", &["compact", "deform"]),
+const FILES: [(&str, &[&str]); 10] = [
+    ("v1/arm-fast", &["fast"]),
+    ("v1/arm-compact", &["compact"]),
+    ("v1/arm-spheres-only", &["spheres"]),
+    ("v1/blob-spheres", &["compact"]),
+    ("v1/limb-fast", &["fast", "deform"]),
+    ("v1/limb-compact", &["compact", "deform"]),
+    ("v1-details/washer", &["compact"]),
+    ("v1-details/lines-fast", &["fast", "lines"]),
+    ("v1-details/lines-compact", &["compact", "lines"]),
+    ("v1-details/shapes", &["shapes"]),
 ];
 
 fn main() {
@@ -34,7 +38,8 @@ fn main() {
         };
         let bounds = model.bounds();
         let ray = Ray::new(bounds.max, -bounds.size()).expect("the model has a size");
-        assert!(model.pick(ray).is_some(), "{name} opens, but is not hit");
+        let has_lines = model.parts().any(|part| part.lines().next().is_some());
+        assert!(has_lines || model.pick(ray).is_some(), "{name} opens, but is not hit");
 
         let flat = Affine3::from_scale(Vec3::ONE.with_z(0.0));
         expect(

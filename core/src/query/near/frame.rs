@@ -1,4 +1,4 @@
-//! Boxes as a probe sees them: moved to its origin and turned, with the world's lengths.
+//! Boxes as a ball sees them: moved to its origin and turned, with the world's lengths.
 //!
 //! A moving ball's frame has the ray for its z axis. A point's has the axes of the mesh, as far as
 //! they are square, so that a turn or a stretch leaves the boxes as tight as they were.
@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use glam::{Affine3, Mat3, Vec3};
 
-use super::probe::{Probe, Sweep};
+use super::ball::{Ball, Sweep};
 use crate::bvh::{BoxTest, Boxes, Link, Node, Ranks, Tree};
 use crate::geometry::float::{ROUNDING, is_moderate, magnitude, normalize};
 use crate::geometry::{Aabb, Points, Real};
@@ -18,7 +18,7 @@ const MARGIN: f32 = 2.0 * ROUNDING;
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
-    /// The probe's, and the radius of its ball if it has one.
+    /// The ball's origin, and its radius if it moves.
     origin: Vec3,
     radius: Option<f32>,
     /// From the space of the boxes.
@@ -36,7 +36,7 @@ pub(super) struct Frame {
 
 impl Frame {
     #[inline(always)]
-    pub(super) fn in_world(Probe { origin, sweep, .. }: &Probe<'_>) -> Self {
+    pub(super) fn in_world(Ball { origin, sweep, .. }: &Ball<'_>) -> Self {
         let rotation = sweep.as_ref().map_or(Mat3::IDENTITY, |sweep| sweep.rotation);
         let radius = sweep.as_ref().map(|sweep| sweep.radius);
         Self::turned((*origin, radius), Affine3::IDENTITY, rotation, rotation)
@@ -92,10 +92,10 @@ impl Frame {
     }
 }
 
-/// A probe's test for the boxes of one frame: eight at a time, if there is SIMD.
+/// A ball's test for the boxes of one frame: eight at a time, if there is SIMD.
 #[derive(Clone, Copy)]
 pub(super) struct FrameTest<'p, 'f, L> {
-    pub(super) probe: &'p Probe<'p>,
+    pub(super) ball: &'p Ball<'p>,
     pub(super) frame: &'f Frame,
     pub(super) lanes: L,
 }
@@ -111,10 +111,10 @@ impl<L> FrameTest<'_, '_, L> {
         let half = [dot(x, half, margin), dot(y, half, margin), dot(z, half, margin)];
         let center = self.frame.place(center);
         let (rank, mut wanted) = self.rank_placed(center, half, limit);
-        if self.probe.has_planes() {
-            for plane in self.probe.planes() {
+        if self.ball.has_planes() {
+            for plane in self.ball.planes() {
                 let normal = self.frame.rotation * plane.normal();
-                let height = plane.distance_to(self.probe.origin);
+                let height = plane.distance_to(self.ball.origin);
                 let height = rank.like(height + MARGIN * magnitude(plane.point()));
                 wanted &= rank.like(0.0).le(dot(normal.abs(), half, dot(normal, center, height)));
             }
@@ -133,7 +133,7 @@ impl<L> FrameTest<'_, '_, L> {
         let (zero, limit) = (x.like(0.0), x.like(limit));
         let (x, y) = ((x.abs() - half[0]).max(zero), (y.abs() - half[1]).max(zero));
         let aside = x.mul_add(x, y * y);
-        let Some(Sweep { ray, radius, .. }) = self.probe.sweep else {
+        let Some(Sweep { ray, radius, .. }) = self.ball.sweep else {
             let z = (z.abs() - half[2]).max(zero);
             let rank = z.mul_add(z, aside);
             return (rank, rank.le(limit));

@@ -12,7 +12,7 @@ use crate::simd::{F32x8, Lanes, Row};
 /// Returns a bit for each triangle that is wanted. No rank is above that of the triangle's distance.
 #[inline(always)]
 pub(super) fn rank<L: Lanes>(
-    test @ &FrameTest { probe, frame, lanes }: &FrameTest<'_, '_, L>,
+    test @ &FrameTest { ball, frame, lanes }: &FrameTest<'_, '_, L>,
     leaf: &impl Leaf,
     limit: f32,
     ranks: &mut Ranks,
@@ -25,7 +25,7 @@ pub(super) fn rank<L: Lanes>(
     let [a, b, c] = frame.margin([x.abs(), y.abs(), z.abs()]).at_corners(triangles);
     let (margin, corners) = (a.max(b).max(c), at_corners(frame.place(vertices), triangles));
     let (mut rank, mut wanted) = by_box(test, corners, margin, limit);
-    if probe.sweep.is_none() && wanted & present != 0 {
+    if ball.sweep.is_none() && wanted & present != 0 {
         // What a plane leaves is nearer only by the margin m, and (d − m)² ≥ (1 − 1/k) d² − k m².
         const K: f32 = 256.0;
         let squares = squared_distances(test, leaf, triangles);
@@ -68,11 +68,11 @@ fn by_box<L, R: Real>(
     test.rank_placed(center, [x + margin, y + margin, z + margin], limit)
 }
 
-/// The square of the distance from a probe's point to each triangle, with the bits that the probe
+/// The square of the distance from a ball's centre to each triangle, with the bits that the ball
 /// itself would find.
 #[inline(always)]
 pub(super) fn squared_distances<L: Lanes>(
-    &FrameTest { probe, frame, lanes }: &FrameTest<'_, '_, L>,
+    &FrameTest { ball, frame, lanes }: &FrameTest<'_, '_, L>,
     leaf: &impl Leaf,
     triangles: &Row,
 ) -> F32x8<L> {
@@ -81,7 +81,7 @@ pub(super) fn squared_distances<L: Lanes>(
         x * row.x + y * row.y + z * row.z + translation - origin
     }
     let (rows, vertices) = (frame.to_world.matrix3.transpose(), vertices(lanes, leaf));
-    let (translation, origin) = (frame.to_world.translation, probe.origin);
+    let (translation, origin) = (frame.to_world.translation, ball.origin);
     let x = sum(vertices, rows.x_axis, translation.x, origin.x);
     let y = sum(vertices, rows.y_axis, translation.y, origin.y);
     let z = sum(vertices, rows.z_axis, translation.z, origin.z);

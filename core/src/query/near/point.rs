@@ -25,20 +25,20 @@ pub(super) fn nearest_triangle<L: Lanes>(
     let boxes = &PointTest::new(test, tree.unpadded_size());
     let mut best = Best { reach, id: u32::MAX, place: None };
     // With no limit yet, the traversal would sort all the children of each node on its way down.
-    let first = first_leaf(boxes, tree, test.probe.limit(reach))?;
+    let first = first_leaf(boxes, tree, test.ball.limit(reach))?;
     if let Some(address) = first {
         best.try_leaf(test, tree, address);
     }
     traverse(
         tree,
         boxes,
-        test.probe.limit(best.reach),
+        test.ball.limit(best.reach),
         #[inline(always)]
         |address| {
             if Some(address) != first {
                 best.try_leaf(test, tree, address);
             }
-            test.probe.limit(best.reach)
+            test.ball.limit(best.reach)
         },
     );
     best.place
@@ -61,7 +61,7 @@ impl Best {
         let Some(leaf) = &tree.leaf(address) else { return };
         let (triangles, present) = &leaf.triangles(test.lanes);
         let squares = squared_distances(test, leaf, triangles);
-        let wanted = present & squares.le(squares.like(test.probe.limit(self.reach)));
+        let wanted = present & squares.le(squares.like(test.ball.limit(self.reach)));
         let squares = squares.to_array();
         // Distances are never negative, so their bits are in order.
         let key = |distance: f32, id: u32| u64::from(distance.to_bits()) << 32 | u64::from(id);
@@ -111,7 +111,7 @@ impl<'t, L: Lanes> PointTest<'t, L> {
     fn new(test: &'t FrameTest<'t, 't, L>, unpadded_size: f32) -> Self {
         let to_world = &test.frame.to_world;
         let (point, margin) =
-            (test.probe.origin - to_world.translation, test.frame.margin([unpadded_size; 3]));
+            (test.ball.origin - to_world.translation, test.frame.margin([unpadded_size; 3]));
         let shifted =
             (to_world.matrix3 == Mat3::IDENTITY).then_some([point - margin, point + margin]);
         Self { test, shifted }

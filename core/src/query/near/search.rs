@@ -1,13 +1,13 @@
-//! A probe's query in progress: the visitor that takes it to the triangles, and keeps its hits.
+//! A ball's query in progress: the visitor that takes it to the triangles, and keeps its hits.
 
 use glam::Vec3;
 
+use super::ball::{Ball, OnSolid};
 use super::flow::Flow;
 use super::frame::{Frame, FrameTest};
 use super::leaf;
 use super::placed::{Piece, Placed, spheres};
 use super::point::nearest_triangle;
-use super::probe::{OnSolid, Probe};
 use crate::bvh::{Ranks, STOP, traverse};
 use crate::geometry::closest::Closest;
 use crate::geometry::float::normalize;
@@ -22,7 +22,7 @@ use crate::simd::{Backend, Baseline, Job, Lanes, bits};
 type Found<'f> = Option<&'f mut dyn FnMut(&Hit) -> Flow>;
 
 pub(super) struct Search<'a, 'f> {
-    probe: &'a Probe<'a>,
+    ball: &'a Ball<'a>,
     world: &'a Frame,
     found: Found<'f>,
     /// The closest so far, or the last that was found.
@@ -33,9 +33,9 @@ pub(super) struct Search<'a, 'f> {
 }
 
 impl Search<'_, '_> {
-    pub(super) fn run(scope: &Scope<'_>, probe: &Probe<'_>, found: Found<'_>) -> Option<Hit> {
-        let (world, reach) = (&Frame::in_world(probe), probe.reach);
-        let mut search = Search { probe, world, found, hit: None, reach, flow: Flow::Continue };
+    pub(super) fn run(scope: &Scope<'_>, ball: &Ball<'_>, found: Found<'_>) -> Option<Hit> {
+        let (world, reach) = (&Frame::in_world(ball), ball.reach);
+        let mut search = Search { ball, world, found, hit: None, reach, flow: Flow::Continue };
         search.visit(scope);
         search.hit
     }
@@ -43,8 +43,8 @@ impl Search<'_, '_> {
     /// Whether it wants only the nearest point, and every point counts.
     #[inline(always)]
     fn is_plain_point(&self) -> bool {
-        let Self { probe, found, .. } = self;
-        found.is_none() && probe.sweep.is_none() && probe.rules.admit_all() && !probe.has_planes()
+        let Self { ball, found, .. } = self;
+        found.is_none() && ball.sweep.is_none() && ball.rules.admit_all() && !ball.has_planes()
     }
 
     /// Whether a hit would be kept, if the rules let it through.
@@ -61,7 +61,7 @@ impl Search<'_, '_> {
 
     #[inline(always)]
     fn add(&mut self, hit: Hit) {
-        if self.probe.rules.admit(&hit) {
+        if self.ball.rules.admit(&hit) {
             match &mut self.found {
                 Some(found) => self.flow = found(&hit),
                 None => self.reach = hit.distance,
@@ -72,14 +72,14 @@ impl Search<'_, '_> {
 
     #[inline(never)]
     fn add_triangle(&mut self, placed: &Placed<'_, '_>, piece: &Piece) {
-        let (probe, triangle) = (self.probe, Some(piece.id));
-        let Some(Closest { score: distance, weights }) = probe.on_triangle(&piece.in_world) else {
+        let (ball, triangle) = (self.ball, Some(piece.id));
+        let Some(Closest { score: distance, weights }) = ball.on_triangle(&piece.in_world) else {
             return;
         };
         if self.wants(&placed.target, distance, triangle) {
             let point = piece.in_world.at(weights);
             let normal = placed.normal(piece).unwrap_or_else(|| self.facing(point));
-            let front = normal.dot(probe.sight(point)) <= 0.0;
+            let front = normal.dot(ball.sight(point)) <= 0.0;
             let barycentric = placed.part.topology().fold_weights(weights);
             let contact = Contact { triangle, distance, point, normal, barycentric, front };
             self.add(Hit::new(&placed.target, contact));
@@ -91,12 +91,9 @@ impl Search<'_, '_> {
         let mut best = None::<OnSolid>;
         for solid in solids {
             let reach = best.map_or(self.reach, |best| best.distance);
-            if self
-                .box_test(self.world)
-                .rank_box(&solid.bounds(), self.probe.limit(reach))
-                .is_some()
+            if self.box_test(self.world).rank_box(&solid.bounds(), self.ball.limit(reach)).is_some()
             {
-                best = self.probe.on_solid(&solid, reach).or(best);
+                best = self.ball.on_solid(&solid, reach).or(best);
             }
         }
         if let Some(OnSolid { distance, point, normal }) = best
@@ -113,14 +110,14 @@ impl Search<'_, '_> {
     /// The normal of what has none of its own.
     #[cold]
     fn facing(&self, point: Vec3) -> Vec3 {
-        normalize(-self.probe.sight(point)).unwrap_or(Vec3::Y)
+        normalize(-self.ball.sight(point)).unwrap_or(Vec3::Y)
     }
 
     #[inline(always)]
     fn in_mesh(&mut self, frame: &Frame, target: Target<'_, '_>, tree: &impl TriangleTree) {
         if let Some(placed) = &Placed::new(target, &frame.to_world) {
             let job = InMesh { search: self, frame, placed, tree };
-            if cfg!(simd) { Backend::best().run(job) } else { job.run(Baseline) }
+            if cfg!(simd) { Backend::run_on_best(job) } else { job.run(Baseline) }
         }
         self.end_part();
     }
@@ -149,16 +146,16 @@ impl<'a, 'w> Visitor<'w> for Search<'a, '_> {
     }
 
     fn box_test<'s>(&self, frame: &'s Frame) -> FrameTest<'a, 's, Baseline> {
-        FrameTest { probe: self.probe, frame, lanes: Baseline }
+        FrameTest { ball: self.ball, frame, lanes: Baseline }
     }
 
     #[inline(always)]
     fn limit(&self) -> f32 {
-        if self.flow == Flow::Continue { self.probe.limit(self.reach) } else { STOP }
+        if self.flow == Flow::Continue { self.ball.limit(self.reach) } else { STOP }
     }
 
     fn layers(&self) -> u32 {
-        self.probe.rules.layers
+        self.ball.rules.layers
     }
 
     fn stops_at_spheres(&self) -> bool {
@@ -209,7 +206,7 @@ impl<T: TriangleTree> Job for InMesh<'_, '_, '_, T> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
         let Self { search, frame, placed, tree } = self;
-        let test = &FrameTest { probe: search.probe, frame, lanes };
+        let test = &FrameTest { ball: search.ball, frame, lanes };
         if cfg!(simd) && placed.is_rigid && search.is_plain_point() {
             if let Some((address, lane)) = nearest_triangle(test, tree, search.reach)
                 && let Some(piece) = &tree.leaf(address).and_then(|leaf| placed.piece(&leaf, lane))

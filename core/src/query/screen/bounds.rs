@@ -1,6 +1,6 @@
 //! Where boxes are seen: one at a time, or eight.
 
-use core::ops::{Add, Div, Mul, Range, Sub};
+use core::ops::Range;
 
 use glam::{Affine3, Vec2, Vec3, Vec4};
 
@@ -8,9 +8,9 @@ use super::section::Section;
 use crate::bvh::{Boxes, Node, Ranks};
 use crate::camera::Projector;
 use crate::geometry::float::{ROUNDING, magnitude, max};
-use crate::geometry::{Aabb, Plane};
+use crate::geometry::{Aabb, Plane, Real};
 use crate::model::Part;
-use crate::simd::{Baseline, F32x8, Lanes, bits};
+use crate::simd::{Baseline, F32x8, bits};
 
 /// The lowest and the highest corner of a rectangle of the picture.
 pub(super) type Extent = [Vec2; 2];
@@ -133,7 +133,7 @@ impl<'a> Clipping<'a> {
 
     /// How far a box is in front of a plane.
     #[inline(always)]
-    fn height<T: Number>(&self, plane: &Plane, block: &Block<T>) -> Interval<T> {
+    fn height<T: Real>(&self, plane: &Plane, block: &Block<T>) -> Interval<T> {
         let slope = self.to_world.matrix3.transpose() * plane.normal();
         let height = block.range(slope.extend(plane.distance_to(self.to_world.translation)));
         let noise = self.rounding + ROUNDING * magnitude(plane.point());
@@ -141,7 +141,7 @@ impl<'a> Clipping<'a> {
     }
 
     #[inline(always)]
-    fn heights<T: Number>(&self, block: &Block<T>) -> impl Iterator<Item = Interval<T>> {
+    fn heights<T: Real>(&self, block: &Block<T>) -> impl Iterator<Item = Interval<T>> {
         self.section.planes().map(|(_, plane)| self.height(plane, block))
     }
 
@@ -203,33 +203,6 @@ pub(super) fn rank_boxes(
     wanted
 }
 
-/// One number, or one for each of eight boxes.
-trait Number:
-    Copy
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-    + Add<f32, Output = Self>
-    + Mul<f32, Output = Self>
-{
-    fn abs(self) -> Self;
-}
-
-impl Number for f32 {
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.abs()
-    }
-}
-
-impl<L: Lanes> Number for F32x8<L> {
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.abs()
-    }
-}
-
 struct Interval<T> {
     low: T,
     high: T,
@@ -241,7 +214,7 @@ struct Block<T> {
     half: [T; 3],
 }
 
-impl<T: Number> Block<T> {
+impl<T: Real> Block<T> {
     #[inline(always)]
     fn new(min: [T; 3], max: [T; 3]) -> Self {
         let axis = |axis: usize| {

@@ -1,4 +1,4 @@
-//! A point or a moving ball, and how it measures triangles and solids in the world.
+//! A ball that grows from a point or moves along a ray, and how it measures triangles and solids.
 
 use glam::{Mat3, Vec3};
 
@@ -12,7 +12,7 @@ use crate::query::options::{Query, Rules};
 /// The sides of the polygon that stands for a round cut, which errs by 5 × 10⁻⁶ of its radius.
 const SIDES: u32 = 1024;
 
-pub(super) struct Probe<'a> {
+pub(super) struct Ball<'a> {
     pub(super) origin: Vec3,
     /// The greatest distance that counts, or [`STOP`] if none does.
     pub(super) reach: f32,
@@ -29,7 +29,7 @@ pub(super) struct Sweep<'a> {
     pub(super) rotation: Mat3,
 }
 
-/// The point of a solid that a probe comes to first.
+/// The point of a solid that a ball comes to first.
 #[derive(Clone, Copy)]
 pub(super) struct OnSolid {
     pub(super) distance: f32,
@@ -37,7 +37,7 @@ pub(super) struct OnSolid {
     pub(super) normal: Option<Vec3>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Ball<'a> {
     pub(super) fn of_volume(Query { shape, rules }: &'a Query<'a, Volume>) -> Self {
         let Volume { center, radius, bounds } = shape;
         Self { origin: *center, reach: *radius, sweep: None, rules, bounds: bounds.as_ref() }
