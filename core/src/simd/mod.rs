@@ -1,8 +1,8 @@
 //! Eight floats at a time. Kernels are written once in [`F32x8`], over the few operations of
 //! [`Lanes`], and each back end is a table of those.
 
-/// A back end's table of operations, each inlined. With `unsafe` in front, each is wrapped in an
-/// unsafe block, for intrinsics. The others are spared in a debug build, whose checks they would copy.
+/// A back end's table of operations, each always inlined. With `unsafe` in front, each is wrapped
+/// in an unsafe block, for intrinsics.
 macro_rules! operations {
     (unsafe $(fn $name:ident($($arguments:tt)*) -> $result:ty = $body:expr;)*) => {$(
         #[inline(always)]
@@ -12,8 +12,7 @@ macro_rules! operations {
         }
     )*};
     ($(fn $name:ident($($arguments:tt)*) -> $result:ty = $body:expr;)*) => {$(
-        #[cfg_attr(debug_assertions, inline)]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[inline(always)]
         fn $name($($arguments)*) -> $result {
             $body
         }
