@@ -1,7 +1,9 @@
 //! Volumes, thick rays and shapes, and a visitor to run on the scenes.
 
 use raypick_core::glam::Vec3;
-use raypick_core::{Aabb, Flow, InstanceId, MeshData, Part, Primitive, SceneVisitor, ThickRay, Volume};
+use raypick_core::{
+    Aabb, Flow, InstanceId, MeshData, Part, Primitive, SceneVisitor, ThickRay, Volume,
+};
 
 use crate::opaque::any;
 

@@ -159,7 +159,8 @@ fn cap(round: &Round<'_>, digest: &mut Digest) -> Result<()> {
 
 fn shapes(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
     let (mut scene, ray) = (FixedScene::<1>::new(), camera.ray(*cursor));
-    let model = Model::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/shapes.rpk")).as_slice())?;
+    let model =
+        Model::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/shapes.rpk")).as_slice())?;
     scene.insert(model, Affine3::from_cols(*way + Vec3::X * 2.0, Vec3::Y, Vec3::ONE, *way))?;
     let planes = [Plane::new(Vec3::ZERO, *way)?];
     digest.hits(scene.pick(ray));

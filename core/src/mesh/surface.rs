@@ -103,7 +103,7 @@ impl<'a> Surface<'a> {
     /// What moves the leaf in a slot, the number of its region, and the leaf at rest.
     pub(crate) fn deformation_at(&self, at: ChildSlot) -> Option<(Deformer<'a>, usize, Cluster)> {
         let deformer = *self.deformer()?;
-        let at_rest = Self::new(self.tree, None).cluster_at(at)?;
+        let at_rest = Self { deformer: None, transform: None, ..*self }.cluster_at(at)?;
         Some((deformer, deformer.region_of(self.tree.layout(), at), at_rest))
     }
 }
