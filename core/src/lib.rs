@@ -46,6 +46,7 @@
 //! | `draw` | Drawing a scene in colour |
 //! | `embedded-graphics` | The same on a `DrawTarget` |
 //! | `defmt` | `defmt::Format` for errors, hits and other small values |
+//! | `mint` | mint's vectors, points and 4×4 matrices as arguments, for other maths libraries |
 #![no_std]
 
 // Each module uses only those above it.

@@ -69,6 +69,7 @@ pub fn prove() {
         Part::points(_) => step;
         Part::mesh_name(_);
         Part::material(_);
+        Part::triangle_vertices(_, _);
         Part::creases(_) => |creases: Option<_>| creases.map(step);
         Part::faces(_) => |faces: Option<_>| faces.map(step);
         Part::face(_, _);

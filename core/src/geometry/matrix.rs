@@ -62,6 +62,11 @@ matrices! {
     [f32; 12] => |matrix| Affine3::from_cols_array(&matrix).into();
     [[f32; 3]; 4] => |matrix| Affine3::from_cols_array_2d(&matrix).into();
 }
+#[cfg(feature = "mint")]
+matrices! {
+    mint::ColumnMatrix4<f32> => |matrix| matrix.into();
+    mint::RowMatrix4<f32> => |matrix| matrix.into();
+}
 
 /// Zero times infinity is NaN, so one comparison can check all twelve.
 #[inline(always)]

@@ -28,6 +28,13 @@ impl<'a> Part<'a> {
         PartDetails::new(self).and_then(|it| it.read(it.record.material).text())
     }
 
+    /// The source's indices of the vertices of a triangle, a line or a point, as in
+    /// [`Details::vertices`](crate::Details::vertices). `None` unless its details were baked.
+    pub fn triangle_vertices(&self, triangle: u32) -> Option<[u32; 3]> {
+        let details = PartDetails::new(self)?;
+        Some(details.source_vertices(&details.triangle(triangle)?))
+    }
+
     /// The ends of each of its creases in the world, for drawing. `None` unless its
     /// [details](crate::Baker::details) were baked.
     pub fn creases(&self) -> Option<impl Iterator<Item = [Vec3; 2]> + use<'a>> {

@@ -34,6 +34,7 @@ fn a_hit_leads_to_its_corners_vertices_polygon_uv_and_normal() {
                 assert_near(corner, transform.transform_point3(local), 1e-4);
             }
             assert_eq!(details.vertices(), vertices.map(|vertex| 3 * vertex + 1));
+            assert_eq!(details.part().triangle_vertices(id), Some(details.vertices()));
             assert_eq!((details.polygon(), details.joint()), (id / 2, None));
             let point = blend(local, &hit);
             assert!(details.uv().unwrap().abs_diff_eq(Vec2::new(point.x, point.y + point.z), 1e-5));
@@ -55,6 +56,7 @@ fn what_was_not_baked_or_given_is_none_and_costs_nothing() {
     let (hit, part) = (plain.pick(down(0.5, 0.0)).unwrap(), plain.part(PartId(0)).unwrap());
     assert!(part.details(&hit).is_none() && part.mesh_name().is_none());
     assert!(part.faces().is_none() && part.creases().is_none());
+    assert_eq!(part.triangle_vertices(0), None);
 
     let bare = baked(Baker::new(&[square.data()]).details());
     assert_eq!(bare.pose_len(), plain.pose_len());
@@ -62,6 +64,7 @@ fn what_was_not_baked_or_given_is_none_and_costs_nothing() {
     let details = part.details(&hit).unwrap();
     assert_eq!((details.uv(), details.smooth_normal(), part.mesh_name()), (None, None, None));
     assert_eq!((details.vertices(), details.polygon()), ([0, 1, 2], 0));
+    assert_eq!(part.triangle_vertices(2), None);
     assert!(part.details(&bare.pick(Query::new(down(0.5, 0.0)).spheres()).unwrap()).is_none());
 
     let spheres = baked(Baker::new(&named).details().spheres_only());

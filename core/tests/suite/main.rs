@@ -23,6 +23,8 @@ mod hard;
 mod id_buffer;
 mod many_hits;
 mod margins;
+#[cfg(feature = "mint")]
+mod mint;
 mod mirrored_skins;
 mod names;
 mod near;
