@@ -4,7 +4,7 @@ use defmt::{Format, Formatter, write};
 
 use crate::{Aabb, Plane, Ray, Sphere, Triangle};
 use crate::{ClipId, Error, Fragment, Hit, InstanceId, Kernel, Layout, NodeId, PartId, Side, Snap};
-use crate::{InputTransform, Rotation, Viewport};
+use crate::{FaceId, InputTransform, Rotation, Viewport};
 
 /// Each line is a type, a name for its value, and the arguments of [`write!`].
 macro_rules! formats {
@@ -21,6 +21,7 @@ macro_rules! formats {
 formats! {
     NodeId => |it| ("NodeId({=u32})", it.0);
     ClipId => |it| ("ClipId({=u32})", it.0);
+    FaceId => |it| ("FaceId({=u32})", it.0);
     PartId => |it| ("PartId({=u32})", it.0);
     InstanceId => |it| (
         "InstanceId {{ index: {=u32}, generation: {=u32} }}",
@@ -81,6 +82,10 @@ variants! {
         Self::Vertex => ("Vertex"),
         Self::Edge => ("Edge"),
         Self::VertexOrEdge => ("VertexOrEdge"),
+        Self::Crease => ("Crease"),
+        Self::Corner => ("Corner"),
+        Self::Midpoint => ("Midpoint"),
+        Self::Center => ("Center"),
     }
     Rotation {
         Self::Deg0 => ("Deg0"),
