@@ -6,7 +6,8 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::stage::Arrangement;
-use crate::viewer::{Method, Switch};
+use crate::steps::{Steps, pixel};
+use crate::viewer::{Event, Method, Switch};
 
 const LONGEST_SIDE: usize = 8192;
 
@@ -23,6 +24,10 @@ pub(crate) struct Args {
     /// Start with the cursor on this pixel
     #[arg(long, value_name = "X,Y", value_parser = pixel, allow_hyphen_values = true)]
     pub(crate) cursor: Option<[usize; 2]>,
+    /// First press these keys, click at X,Y and drag along X,Y:X,Y. A + before a click or a drag is
+    /// Shift, and a : after it keeps the button down
+    #[arg(long, value_name = "STEP ...", value_parser = Steps::parse)]
+    pub(crate) steps: Option<Steps>,
     /// The size of the window or the picture
     #[arg(long, value_name = "WxH", default_value = "960x600", value_parser = size)]
     pub(crate) size: [usize; 2],
@@ -38,7 +43,7 @@ pub(crate) struct Args {
     /// Start with animations paused
     #[arg(long)]
     paused: bool,
-    /// Hide the panel
+    /// Leave out the panel
     #[arg(long)]
     no_panel: bool,
     #[command(flatten)]
@@ -55,12 +60,19 @@ impl Args {
     /// Exits with a message if they make no sense.
     pub(crate) fn read() -> Self {
         let args = Self::parse();
-        if let (Some([x, y]), [width, height]) = (args.cursor, args.size)
-            && (x >= width || y >= height)
-        {
-            let message =
-                format!("--cursor {x},{y} is outside the picture, which is {width}x{height}");
-            Self::command().error(ErrorKind::ValueValidation, message).exit();
+        let [width, height] = args.size;
+        let refuse = |flag: &str, x: usize, y: usize| {
+            if x >= width || y >= height {
+                let message =
+                    format!("{flag} {x},{y} is outside the picture, which is {width}x{height}");
+                Self::command().error(ErrorKind::ValueValidation, message).exit();
+            }
+        };
+        args.cursor.into_iter().for_each(|[x, y]| refuse("--cursor", x, y));
+        for event in args.steps.iter().flat_map(|steps| &steps.0) {
+            if let Event::Move(to) = event {
+                refuse("--steps", to.x as usize, to.y as usize);
+            }
         }
         args
     }
@@ -83,20 +95,9 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     is_png.then(|| text.into()).ok_or("the picture's name must end in .png")
 }
 
-fn pixel(text: &str) -> Result<[usize; 2], &'static str> {
-    let coordinate =
-        |word: &str| word.parse::<f32>().ok().filter(|at| at.is_finite() && *at >= 0.0);
-    let pixel = pair(text, &[','], |word| coordinate(word).map(|at| at as usize));
-    pixel.ok_or("expected a column and a row from the top left, such as 480,300")
-}
-
 fn size(text: &str) -> Result<[usize; 2], String> {
-    let side = |word: &str| word.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
-    let size = pair(text, &['x', 'X', '×'], side);
+    let side =
+        |word: &str| word.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(x, y)| Some([side(x)?, side(y)?]));
     size.ok_or(format!("expected a width and a height from 1 to {LONGEST_SIDE}, such as 960x600"))
-}
-
-fn pair(text: &str, between: &[char], read: impl Fn(&str) -> Option<usize>) -> Option<[usize; 2]> {
-    let (first, second) = text.split_once(between)?;
-    Some([read(first.trim())?, read(second.trim())?])
 }

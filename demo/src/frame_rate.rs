@@ -18,6 +18,7 @@ const STEP: Vec2 = Vec2::new(4.4, 0.0);
 /// Orbits once as fast as it can, while animating and picking. Each frame is shown before the next
 /// is begun, so the window's own loop, which overlaps the two, is no slower.
 pub(crate) fn measure(mut viewer: Viewer, mut window: Option<Window>) -> Result {
+    viewer.settle()?;
     let mut painter = Painter::new(&viewer)?;
     let cursor = viewer.cursor().unwrap_or(viewer.camera()?.viewport().size() / 2.0);
     viewer.handle(Event::Move(cursor))?;

@@ -1,7 +1,7 @@
 //! A small 3D viewer that shows each of raypick's ways to pick.
 //!
-//! The calls to learn from are in `viewer/method.rs` (what is under the cursor),
-//! `viewer/gesture.rs` (rectangle and lasso) and `viewer/grip.rs` (dragging).
+//! The calls to learn from are in `viewer/method.rs` (the part under the cursor), `viewer/tool.rs`
+//! (faces, edges, vertices, snaps and regions) and `viewer/grip.rs` (dragging).
 
 // Each module uses only those above it.
 mod report;
@@ -16,14 +16,14 @@ mod ui;
 
 mod window;
 
+mod steps;
+
 mod args;
 mod frame_rate;
 mod screenshot;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-use raypick::glam::Vec2;
 
 use crate::args::Args;
 use crate::report::{Result, say, tell};
@@ -38,14 +38,14 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result {
     let viewer = prepare(args)?;
     if let Some(path) = &args.screenshot {
-        return photograph(&viewer, path);
+        return photograph(viewer, path);
     }
     match window::open(args.size) {
         window if args.frame_rate => frame_rate::measure(viewer, window.ok()),
         Ok(window) => window::run(window, viewer, args.log),
         Err(cause) => {
             tell("note", &format!("there is no display ({cause:?}), so here is a picture instead"));
-            photograph(&viewer, &unused_name())
+            photograph(viewer, &unused_name())
         }
     }
 }
@@ -59,18 +59,21 @@ fn prepare(args: &Args) -> Result<Viewer> {
     if let Some(method) = args.method {
         viewer.handle(Event::Command(Command::Use(method)))?;
     }
-    if let Some([x, y]) = args.cursor {
-        viewer.handle(Event::Move(Vec2::new(x as f32, y as f32) + 0.5))?;
-    }
-    if viewer.needs_fitting() {
-        viewer.fit_spheres()?;
+    let steps = args.steps.iter().flat_map(|steps| steps.0.iter().copied());
+    for event in steps.chain(args.cursor.map(steps::center_of).map(Event::Move)) {
+        // A click must meet the spheres that the step before it asked for.
+        if matches!(event, Event::Press { .. }) {
+            viewer.settle()?;
+        }
+        viewer.handle(event)?;
     }
     viewer.update(0.0)?;
     Ok(viewer)
 }
 
-fn photograph(viewer: &Viewer, path: &Path) -> Result {
-    screenshot::save(viewer, path)?;
+fn photograph(mut viewer: Viewer, path: &Path) -> Result {
+    viewer.settle()?;
+    screenshot::save(&viewer, path)?;
     say(&format!("wrote {}: {}", path.display(), viewer.status()));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Failures, and words for the terminal.
+//! Failures, and words for people.
 
 use std::io::{self, Write};
 
@@ -17,4 +17,12 @@ pub(crate) fn tell(label: &str, message: &str) {
 /// Text from a file, with no control characters in it.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "?")
+}
+
+/// Such as `121,496`.
+pub(crate) fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
 }

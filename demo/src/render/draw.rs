@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use raypick::{Fragment, Raster};
+use raypick::glam::Vec3;
+use raypick::{Fragment, Plane, Raster, Triangle};
 
 use super::grid::Grid;
 use super::sight::{Extent, Sight};
-use super::surface::{PATCH, Surface};
+use super::surface::{Scenery, Surface, distances};
 
 /// The rows in a band.
 pub(super) const BAND: usize = 40;
@@ -21,20 +22,25 @@ pub(super) struct DrawList<'a> {
 
 struct Patch {
     surface: usize,
-    first_triangle: usize,
+    nth: usize,
     extent: Extent,
+    /// The section, if that passes through it.
+    cut: Option<Plane>,
 }
 
 impl<'a> DrawList<'a> {
     pub(super) fn new(
         sight: &'a Sight,
-        surfaces: &'a [Surface],
+        Scenery { surfaces, section }: Scenery<'a>,
         is_wanted: impl Fn(&Surface) -> bool + Sync,
     ) -> Self {
-        let wanted = surfaces.par_iter().enumerate().filter(|(_, surface)| is_wanted(surface));
+        let wanted = surfaces.par_iter().enumerate();
+        let wanted = wanted.filter(|(_, surface)| surface.is_visible && is_wanted(surface));
         let patches = wanted.flat_map_iter(|(surface, Surface { patches, .. })| {
             patches.iter().enumerate().filter_map(move |(nth, bounds)| {
-                Some(Patch { surface, first_triangle: nth * PATCH, extent: sight.extent(bounds)? })
+                let [least, most] = section.map_or([0.0; 2], |plane| distances(bounds, &plane));
+                let extent = (most >= 0.0).then(|| sight.extent(bounds))??;
+                Some(Patch { surface, nth, extent, cut: section.filter(|_| least < 0.0) })
             })
         });
         let mut patches: Vec<_> = patches.collect();
@@ -53,18 +59,20 @@ impl<'a> DrawList<'a> {
         let width = self.sight.size[0];
         let raster = Raster::new(&self.sight.camera);
         let raster = raster.window(0, rows.start as u32, width as u32, rows.len() as u32);
-        for Patch { surface, first_triangle, extent } in &self.patches {
-            let is_hidden = extent.rows_in(rows).all(|y| {
+        for Patch { surface, nth, extent, cut } in &self.patches {
+            let is_occluded = extent.rows_in(rows).all(|y| {
                 let row = &depths[(y - rows.start) * width..][extent.columns.clone()];
-                row.iter().fold(true, |hidden, depth| hidden & (*depth < extent.depth))
+                row.iter().fold(true, |occluded, depth| occluded & (*depth < extent.depth))
             });
-            if is_hidden {
+            if is_occluded {
                 continue;
             }
-            let triangles = self.surfaces[*surface].triangles.iter().enumerate();
-            for (index, triangle) in triangles.skip(*first_triangle).take(PATCH) {
+            for (index, triangle) in self.surfaces[*surface].patch(*nth) {
+                let heights = cut.map(|plane| heights(triangle, &plane));
                 raster.draw(triangle, |fragment| {
-                    if fragment.depth < depths[fragment.index] {
+                    if fragment.depth < depths[fragment.index]
+                        && heights.is_none_or(|it| it.dot(fragment.barycentric) >= 0.0)
+                    {
                         depths[fragment.index] = fragment.depth;
                         won(&fragment, *surface, index);
                     }
@@ -79,6 +87,11 @@ impl<'a> DrawList<'a> {
         bands(&mut depths).for_each(|(rows, depths)| self.draw(&rows, depths, |_, _, _| ()));
         depths
     }
+}
+
+/// The distance of each corner from a plane.
+pub(super) fn heights(triangle: &Triangle, plane: &Plane) -> Vec3 {
+    triangle.corners.map(|corner| plane.distance_to(corner)).into()
 }
 
 /// Each band's rows, and its cells.

@@ -22,7 +22,8 @@ struct Bubble {
 
 impl<'a> Glass<'a> {
     pub(super) fn new(sight: &'a Sight, scene: &Scene, surfaces: &[Surface]) -> Self {
-        let bubbles = parts(scene).zip(surfaces).flat_map(|((_, part), surface)| {
+        let bubbles = parts(scene).zip(surfaces).filter(|(_, surface)| surface.is_visible);
+        let bubbles = bubbles.flat_map(|((_, part), surface)| {
             part.spheres().filter_map(|sphere| {
                 let bounds =
                     Aabb::new(sphere.center - sphere.radius, sphere.center + sphere.radius);

@@ -3,6 +3,7 @@
 //! A scene that is moving gets one sample a pixel. Once it is still, more are added, each shifted a
 //! little. Highlights go on a copy, so hovering does not draw the scene again.
 
+mod caps;
 mod color;
 mod draw;
 mod exposure;
@@ -13,33 +14,36 @@ mod highlight;
 mod material;
 mod normals;
 mod shadow;
+mod shot;
 mod sight;
 mod soften;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod wire;
 
 use raypick::glam::Vec2;
-use raypick::{Aabb, Camera, Sphere};
+use raypick::{Aabb, Plane, Sphere};
 
 pub(crate) use color::blend;
 pub(crate) use grid::Grid;
 
-use self::draw::DrawList;
-use self::exposure::Exposure;
+use self::exposure::{Exposure, Picture};
 use self::floor::Floor;
 use self::glass::Glass;
-use self::highlight::{Highlight, Style};
+use self::highlight::Style;
 use self::shadow::Shadows;
+use self::shot::{Shot, Subject};
 use self::sight::Sight;
-use self::soften::softened;
-use self::surface::Surface;
+use self::surface::{Scenery, Surface};
+use self::wire::Pen;
 use crate::report::Result;
-use crate::stage::{Selection, Stage, parts};
-use crate::viewer::{Method, Switch, Viewer};
+use crate::stage::{Stage, parts};
+use crate::viewer::{Method, Selection, Switch, Viewer, Wireframe};
 
 pub(crate) const HOVER: u32 = 0x8f_e3_ff;
 pub(crate) const SELECTED: u32 = 0xff_e0_66;
+pub(crate) const SECTION: u32 = 0xff_9e_b5;
 
 /// The samples in a pixel of a finished picture.
 const SAMPLES: u16 = 13;
@@ -51,32 +55,13 @@ pub(crate) struct Renderer {
     /// Around all that the scene has reached. It only grows, so that shadows hold still.
     reach: Sphere,
     shadows: Shadows,
-    /// That of the stage which the surfaces and shadows are of.
+    /// That of the stage which the surfaces, the shadows and the wireframe are of.
     revision: u64,
-    shot: Option<Shot>,
-}
-
-/// All that the picture of the scene depends on.
-#[derive(PartialEq)]
-struct Subject {
-    camera: Camera,
-    size: [usize; 2],
-    revision: u64,
-    /// If spheres are shown, whether they are the sets.
-    sphere_sets: Option<bool>,
-}
-
-/// A picture of the scene, which gets finer for as long as its subject stays the same.
-struct Shot {
-    subject: Subject,
-    picture: Grid<u32>,
-    /// The index of the surface at each pixel.
-    ids: Grid<u32>,
-    /// The sum of each channel over the samples. Empty until the second.
-    sums: Vec<[u16; 4]>,
-    samples: u16,
+    section: Option<Plane>,
     selection: Selection,
-    outline: Option<Highlight>,
+    /// The selection's edges and vertices.
+    wireframe: Wireframe,
+    shot: Option<Shot>,
 }
 
 impl Renderer {
@@ -86,37 +71,40 @@ impl Renderer {
         let bounds = Aabb::from_points(stage.points());
         let floor = Floor::under(&bounds);
         let reach = Sphere::new(bounds.center(), bounds.size().length() / 2.0);
-        let shadows = Shadows::new(&surfaces, &reach, floor.center.y)?;
-        Ok(Self { surfaces, floor, reach, shadows, revision: stage.revision(), shot: None })
+        let scenery = Scenery { surfaces: &surfaces, section: None };
+        Ok(Self {
+            shadows: Shadows::new(scenery, &reach, floor.center.y)?,
+            surfaces,
+            floor,
+            reach,
+            revision: stage.revision(),
+            section: None,
+            selection: Selection::new(),
+            wireframe: Wireframe::default(),
+            shot: None,
+        })
     }
 
     /// The scene as it is now, with its highlights.
     pub(crate) fn render(&mut self, viewer: &Viewer) -> Result<Grid<u32>> {
-        self.follow(viewer.stage())?;
+        self.follow(viewer)?;
+        let has_sets = viewer.method() == Some(Method::SphereSet);
         let subject = Subject {
             camera: viewer.camera()?,
             size: viewer.size(),
             revision: self.revision,
-            sphere_sets: viewer
-                .is_on(Switch::Spheres)
-                .then(|| viewer.method() == Method::SphereSet),
+            section: self.section,
+            sphere_sets: viewer.is_on(Switch::Spheres).then_some(has_sets),
         };
-        let shot = match self.shot.take().filter(|shot| shot.subject == subject) {
+        let mut shot = match self.shot.take().filter(|shot| shot.subject == subject) {
             Some(shot) => shot,
             None => Shot::new(subject, self.expose(viewer, Vec2::ZERO)?),
         };
-        let shot = self.shot.insert(shot);
-        shot.select(viewer.selection(), &self.surfaces);
-
-        let mut picture = shot.picture.clone();
-        let hovered = self.surfaces.iter().position(|it| Some(it.key) == viewer.hovered());
-        if let Some(hover) = hovered.and_then(|it| Highlight::new(&shot.ids, |id| id == it as u32))
-        {
-            hover.paint(&mut picture, &Style { color: HOVER, tint: 0.2, weight: 3.5 });
+        if shot.outline.is_none() {
+            shot.outline = Some(shot.outline_of(&self.selection, self.scenery()));
         }
-        if let Some(outline) = &shot.outline {
-            outline.paint(&mut picture, &Style { color: SELECTED, tint: 0.12, weight: 8.0 });
-        }
+        let picture = self.highlighted(&shot, viewer);
+        self.shot = Some(shot);
         Ok(picture)
     }
 
@@ -131,15 +119,34 @@ impl Renderer {
         // A Fibonacci lattice: no two samples share a row or a column of the pixel.
         let step = |stride: u16| f32::from((shot.samples * stride + SAMPLES / 2) % SAMPLES) + 0.5;
         let shift = Vec2::new(step(1), step(5)) / f32::from(SAMPLES) - 0.5;
-        shot.add(&self.expose(viewer, shift)?.0);
+        shot.add(&self.expose(viewer, shift)?.colors);
         self.shot = Some(shot);
         Ok(())
     }
 
-    fn follow(&mut self, stage: &Stage) -> Result {
-        if self.revision == stage.revision() {
-            return Ok(());
+    fn scenery(&self) -> Scenery<'_> {
+        Scenery { surfaces: &self.surfaces, section: self.section }
+    }
+
+    fn follow(&mut self, viewer: &Viewer) -> Result {
+        let (stage, section) = (viewer.stage(), viewer.section().map(|section| section.plane));
+        let has_moved = self.revision != stage.revision();
+        if has_moved {
+            self.follow_stage(stage);
         }
+        if has_moved || self.section != section {
+            self.section = section;
+            self.shadows = Shadows::new(self.scenery(), &self.reach, self.floor.center.y)?;
+        }
+        if has_moved || self.selection != *viewer.selection() {
+            self.selection.clone_from(viewer.selection());
+            self.wireframe = Wireframe::of(&self.selection, stage);
+            self.shot.iter_mut().for_each(|shot| shot.outline = None);
+        }
+        Ok(())
+    }
+
+    fn follow_stage(&mut self, stage: &Stage) {
         self.revision = stage.revision();
         for (surface, (_, part)) in self.surfaces.iter_mut().zip(parts(stage.scene())) {
             surface.follow(&part);
@@ -149,46 +156,46 @@ impl Renderer {
                 self.reach.radius = 1.2 * farthest;
             }
         }
-        self.shadows = Shadows::new(&self.surfaces, &self.reach, self.floor.center.y)?;
-        Ok(())
     }
 
-    fn expose(&self, viewer: &Viewer, shift: Vec2) -> Result<(Grid<u32>, Grid<u32>)> {
+    fn expose(&self, viewer: &Viewer, shift: Vec2) -> Result<Picture> {
         let Self { surfaces, shadows, floor, .. } = self;
         let sight = &Sight::new(viewer.shifted_camera(shift)?, viewer.size());
-        let scene = viewer.method().scene(viewer.stage());
-        let glass = viewer.is_on(Switch::Spheres).then(|| Glass::new(sight, scene, surfaces));
-        Ok(Exposure { sight, surfaces, shadows, floor: *floor, glass }.take())
-    }
-}
-
-impl Shot {
-    fn new(subject: Subject, (colors, ids): (Grid<u32>, Grid<u32>)) -> Self {
-        let (picture, selection) = (softened(&colors), Selection::new());
-        Self { subject, picture, ids, sums: vec![], samples: 1, selection, outline: None }
+        let glass =
+            viewer.is_on(Switch::Spheres).then(|| Glass::new(sight, viewer.scene(), surfaces));
+        Ok(Exposure { sight, scenery: self.scenery(), shadows, floor: *floor, glass }.take())
     }
 
-    fn add(&mut self, colors: &Grid<u32>) {
-        let channels = |color: &u32| color.to_le_bytes().map(u16::from);
-        if self.sums.is_empty() {
-            self.sums = self.picture.cells.iter().map(channels).collect();
+    fn highlighted(&self, shot: &Shot, viewer: &Viewer) -> Grid<u32> {
+        let mut colors = shot.picture.colors.clone();
+        if let Some(item) = viewer.hovered()
+            && let Some(hover) = shot.hover(item, &self.surfaces)
+        {
+            // An outline around each of a cloud's points would drown them.
+            let is_cloud = viewer.stage().part(item.0).is_some_and(|it| it.point_count() > 0);
+            let weight = if is_cloud { 0.5 } else { 3.5 };
+            hover.paint(&mut colors, &Style { color: HOVER, tint: 0.2, weight });
         }
-        self.samples += 1;
-        let share = 1.0 / f32::from(self.samples);
-        let pixels = self.picture.cells.iter_mut().zip(&mut self.sums);
-        for ((pixel, sums), color) in pixels.zip(&colors.cells) {
-            sums.iter_mut().zip(channels(color)).for_each(|(sum, level)| *sum += level);
-            *pixel = u32::from_le_bytes(sums.map(|sum| (f32::from(sum) * share + 0.5) as u8));
+        if let Some(Some(outline)) = &shot.outline {
+            let tint = if viewer.method().is_some() { 0.12 } else { 0.4 };
+            outline.paint(&mut colors, &Style { color: SELECTED, tint, weight: 8.0 });
         }
-    }
 
-    /// The selection is drawn by itself, so that its outline shows through whatever hides it.
-    fn select(&mut self, selection: &Selection, surfaces: &[Surface]) {
-        if self.selection != *selection {
-            self.selection.clone_from(selection);
-            let sight = Sight::new(self.subject.camera, self.subject.size);
-            let list = DrawList::new(&sight, surfaces, |surface| selection.contains(&surface.key));
-            self.outline = Highlight::new(&list.depths(), f32::is_finite);
+        // What is occluded of a wireframe is faint.
+        let sight = shot.sight();
+        let mut trace = |wireframe: &Wireframe, section, width, color| {
+            Pen::new(&sight, section, width).draw(wireframe, |speck| {
+                let is_seen = speck.depth <= shot.picture.depths.cells[speck.index];
+                let pixel = &mut colors.cells[speck.index];
+                *pixel = blend(*pixel, color, speck.coverage * if is_seen { 1.0 } else { 0.2 });
+            });
+        };
+        if let Some(section) = viewer.section() {
+            trace(&Wireframe { lines: section.frame().into(), points: vec![] }, None, 1.0, SECTION);
         }
+        let width =
+            if self.wireframe.lines.len() + self.wireframe.points.len() > 200 { 1.2 } else { 2.4 };
+        trace(&self.wireframe, self.section, width, SELECTED);
+        colors
     }
 }

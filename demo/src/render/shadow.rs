@@ -6,7 +6,7 @@ use raypick::{Camera, Sphere, Viewport, look_at};
 use super::draw::DrawList;
 use super::grid::Grid;
 use super::sight::Sight;
-use super::surface::Surface;
+use super::surface::Scenery;
 use crate::report::Result;
 
 /// Towards the main light.
@@ -32,11 +32,11 @@ struct Map {
 
 impl Shadows {
     /// `reach` holds all that casts a shadow, and `floor` is the height of the floor.
-    pub(super) fn new(surfaces: &[Surface], reach: &Sphere, floor: f32) -> Result<Self> {
-        let sun = Map::new(surfaces, reach, SUN.into(), 768)?;
+    pub(super) fn new(scenery: Scenery<'_>, reach: &Sphere, floor: f32) -> Result<Self> {
+        let sun = Map::new(scenery, reach, SUN.into(), 768)?;
         let cast = Map { grid: coverage(&sun.grid).blurred(2), ..sun.halved() };
 
-        let mut contact = Map::new(surfaces, reach, Vec3::NEG_Y, 128)?;
+        let mut contact = Map::new(scenery, reach, Vec3::NEG_Y, 128)?;
         let floor = contact.to_map.transform_point3(reach.center.with_y(floor)).z;
         let closeness = |depth: f32| (1.0 - (depth - floor) / (0.2 * reach.radius)).clamp(0.0, 1.0);
         contact.grid = contact.grid.map(|depth| closeness(depth).powi(2)).blurred(5);
@@ -73,7 +73,7 @@ impl Shadows {
 }
 
 impl Map {
-    fn new(surfaces: &[Surface], reach: &Sphere, from: Vec3, side: usize) -> Result<Self> {
+    fn new(scenery: Scenery<'_>, reach: &Sphere, from: Vec3, side: usize) -> Result<Self> {
         let (width, half) = (2.2 * reach.radius, side as f32 / 2.0);
         let view = look_at(reach.center + from * width / 2.0, reach.center, Vec3::Z)?;
         let viewport = Viewport::new(side as f32, side as f32);
@@ -83,7 +83,7 @@ impl Map {
         let to_map = Affine3A::from_translation(Vec3::new(half, half, 0.0))
             * Affine3A::from_scale(Vec3::new(1.0 / cell, -1.0 / cell, -1.0))
             * Affine3A::from_mat3_translation(view.matrix3, view.translation);
-        Ok(Self { grid: DrawList::new(&sight, surfaces, |_| true).depths(), to_map, cell })
+        Ok(Self { grid: DrawList::new(&sight, scenery, |_| true).depths(), to_map, cell })
     }
 
     /// An empty map of the same view, with cells twice as wide.

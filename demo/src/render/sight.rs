@@ -61,9 +61,13 @@ impl Sight {
         self.forward
     }
 
+    pub(super) fn depth_of(&self, point: Vec3) -> f32 {
+        (point - Vec3::from(self.origin.0[0])).dot(self.forward)
+    }
+
     /// `None` if none of the box is on the screen.
     pub(super) fn extent(&self, bounds: &Aabb) -> Option<Extent> {
-        let middle = (bounds.center() - Vec3::from(self.origin.0[0])).dot(self.forward);
+        let middle = self.depth_of(bounds.center());
         let reach = bounds.size().dot(self.forward.abs()) / 2.0;
         let (min, max) = bounds.corners().iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), at| {
             let seen = self.camera.project(*at);
@@ -77,6 +81,11 @@ impl Sight {
 }
 
 impl Extent {
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        let meet = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+        meet(&self.columns, &other.columns) && meet(&self.rows, &other.rows)
+    }
+
     /// Those of its rows that are in a band.
     pub(super) fn rows_in(&self, band: &Range<usize>) -> Range<usize> {
         self.rows.start.max(band.start)..self.rows.end.min(band.end)

@@ -20,8 +20,8 @@ fn center(index: usize) -> Vec2 {
 
 /// The part that was last drawn at each pixel.
 fn drawn(renderer: &Renderer) -> Vec<Option<PartKey>> {
-    let ids = &renderer.shot.as_ref().unwrap().ids.cells;
-    ids.iter().map(|id| renderer.surfaces.get(*id as usize).map(|it| it.key)).collect()
+    let ids = &renderer.shot.as_ref().unwrap().picture.ids.cells;
+    ids.iter().map(|id| renderer.surfaces.get(id.surface as usize).map(|it| it.key)).collect()
 }
 
 #[test]
@@ -44,7 +44,49 @@ fn what_is_drawn_is_what_a_ray_picks() {
 }
 
 #[test]
-fn a_hidden_part_is_outlined_when_selected() {
+fn a_section_is_drawn_as_it_is_picked_caps_and_all() {
+    let (mut viewer, mut renderer) = viewer();
+    let section = Event::Command(Command::Toggle(Switch::Section));
+    let orbit = Event::Command(Command::Orbit(Vec2::new(250.0, 0.0)));
+    let mut caps = 0;
+    for events in [[Event::Scroll(3.0), section, Event::Leave], [section, orbit, section]] {
+        events.into_iter().for_each(|event| viewer.handle(event).unwrap());
+        renderer.render(&viewer).unwrap();
+
+        let (camera, drawn, scene) = (viewer.camera().unwrap(), drawn(&renderer), viewer.scene());
+        let planes = [viewer.section().unwrap().plane];
+        let ray = |index| raypick::Query::new(camera.ray(center(index))).clip_planes(&planes);
+        let picked = |index| scene.pick_cap(ray(index)).or_else(|| scene.pick(ray(index)));
+        let differs = |index: &usize| picked(*index).as_ref().map(PartKey::from) != drawn[*index];
+        assert!((0..drawn.len()).filter(differs).count() <= 4);
+        caps += (0..drawn.len()).filter_map(|index| scene.pick_cap(ray(index))).count();
+    }
+    assert!(caps > 50, "{caps}");
+}
+
+#[test]
+fn lines_and_points_are_drawn_where_they_are_picked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("thin.obj");
+    let file = "v 0 0 0\nv 4 1 0\nv 1 3 1\nv 3 3 0\no wire\nl 1 2\no dots\np 3 4\n";
+    std::fs::write(&path, file).unwrap();
+    let mut viewer = Viewer::new(crate::stage::open(&[path], <_>::default()).unwrap(), SIZE, &[]);
+    let mut renderer = Renderer::new(viewer.stage()).unwrap();
+    renderer.render(&viewer).unwrap();
+
+    let mut names = std::collections::BTreeSet::new();
+    for (index, key) in drawn(&renderer).into_iter().enumerate().filter(|(_, key)| key.is_some()) {
+        viewer.handle(Event::Move(center(index))).unwrap();
+        viewer.update(0.0).unwrap();
+        let hit = viewer.pick().unwrap().hit.unwrap();
+        assert!(Some(PartKey::from(&hit)) == key && hit.offset < 1.3, "{hit:?}");
+        names.insert(viewer.stage().name(PartKey::from(&hit)));
+    }
+    assert_eq!(Vec::from_iter(names), ["dots", "wire"]);
+}
+
+#[test]
+fn an_occluded_part_is_outlined_when_selected() {
     let (mut viewer, mut renderer) = viewer();
     let plain = renderer.render(&viewer).unwrap();
     let stage = viewer.stage();

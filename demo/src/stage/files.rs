@@ -2,11 +2,13 @@
 
 use std::f32::consts::FRAC_PI_2;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use raypick::Stage::Baking;
 use raypick::glam::{Affine3, Vec3};
 use raypick::{Aabb, Asset, Clip, Loader};
 
-use super::object::{Motion, Object};
+use super::object::{Motion, Object, Recipe};
 use super::{Stage, points_of};
 use crate::report::{Result, printable, tell};
 
@@ -31,8 +33,8 @@ pub(crate) fn open(paths: &[PathBuf], arrangement: Arrangement) -> Result<Stage>
         let object = load(path)?;
         let points = object.model.parts().flat_map(points_of);
         let bounds = Aabb::from_points(points.map(|point| upright.transform_point3(point)));
-        if bounds.is_empty() {
-            return Err(format!("{}: it has no triangle with an area", path.display()).into());
+        if bounds.is_empty() || bounds.min == bounds.max {
+            return Err(format!("{}: it has nothing with a size", path.display()).into());
         }
         let place = previous.map_or(Affine3::IDENTITY, |previous| beside(&previous, &bounds));
         if !arrangement.in_place {
@@ -55,7 +57,7 @@ fn beside(neighbour: &Aabb, bounds: &Aabb) -> Affine3 {
 }
 
 fn load(path: &Path) -> Result<Object> {
-    let Asset { model, clips, warnings, .. } = Loader::new().recenter().load(path)?;
+    let Asset { model, clips, warnings, unit, .. } = loader().details().load(path)?;
     for warning in warnings {
         tell("warning", &format!("{}: {warning}", path.display()));
     }
@@ -63,9 +65,15 @@ fn load(path: &Path) -> Result<Object> {
     let comes_apart = clips.is_empty() && !model.parts().any(|part| part.deforms());
     let motions = clips.into_iter().enumerate().map(motion).collect();
     let path = path.to_owned();
-    let recipe =
-        Box::new(move |spheres| Ok(Loader::new().recenter().spheres(spheres).load(&path)?.model));
-    Ok(Object { name, model, recipe, motions, comes_apart })
+    let recipe: Recipe = Arc::new(move |spheres, progress| {
+        let baking = |stage, share| progress(if stage == Baking { share } else { 0.0 });
+        Ok(loader().spheres(spheres).progress(&baking).load(&path)?.model)
+    });
+    Ok(Object { name, model, unit, recipe, motions, comes_apart })
+}
+
+fn loader<'a>() -> Loader<'a> {
+    Loader::new().recenter().lines()
 }
 
 fn motion((index, clip): (usize, Clip)) -> Motion {
@@ -80,7 +88,7 @@ fn motion((index, clip): (usize, Clip)) -> Motion {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stage::{Selection, parts};
+    use crate::stage::{Parts, parts};
 
     const TWO_PARTS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 2 2 0\no a\nf 1 2 3\no b\nf 2 4 3\n";
     const LARGE: &str = "v 0 5 0\nv 100 5 0\nv 0 105 0\nf 1 2 3\n";
@@ -114,12 +122,14 @@ mod tests {
     fn a_still_model_comes_apart_and_its_sphere_sets_follow() {
         let (mut stage, _folder) = stage(&[TWO_PARTS], Arrangement::default());
         let (second, _) = parts(stage.scene()).nth(1).unwrap();
-        let handles = stage.handles(&Selection::from([second])).unwrap();
+        let handles = stage.handles(&Parts::from([second])).unwrap();
         stage.displace(&handles, Vec3::Z).unwrap();
-        stage.fit_spheres().unwrap();
+        stage.show(|key, _| key == second).unwrap();
+        stage.start_fitting();
+        stage.finish_fitting().unwrap();
         for scene in [stage.scene(), stage.fitted().unwrap()] {
-            let places = parts(scene).map(|(_, part)| part.transform().translation);
-            assert_eq!(Vec::from_iter(places), [Vec3::ZERO, Vec3::Z]);
+            let places = parts(scene).map(|(_, it)| (it.transform().translation, it.is_visible()));
+            assert_eq!(Vec::from_iter(places), [(Vec3::ZERO, false), (Vec3::Z, true)]);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Putting a model together from shapes.
 
+use std::sync::Arc;
+
 use raypick::glam::{Affine3, Vec3};
 use raypick::{Baker, MeshData, Model, NodeData, NodeId};
 
-use super::object::Object;
+use super::object::{Object, Recipe};
 use super::shapes::Shape;
 use crate::report::Result;
 
@@ -39,8 +41,9 @@ impl Kit {
 
     pub(crate) fn finish(self) -> Result<Object> {
         let model = self.bake(1)?;
-        let recipe = Box::new(move |spheres| self.bake(spheres));
-        Ok(Object { name: String::new(), model, recipe, motions: vec![], comes_apart: false })
+        let recipe: Recipe = Arc::new(move |spheres, _| self.bake(spheres));
+        let (name, motions) = (String::new(), vec![]);
+        Ok(Object { name, model, unit: None, recipe, motions, comes_apart: false })
     }
 
     fn bake(&self, spheres: usize) -> Result<Model> {
@@ -54,6 +57,6 @@ impl Kit {
                 None => node,
             });
         }
-        Ok(raypick::bake(Baker::new(&meshes).nodes(&nodes).spheres(spheres))?)
+        Ok(raypick::bake(Baker::new(&meshes).nodes(&nodes).details().spheres(spheres))?)
     }
 }

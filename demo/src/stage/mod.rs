@@ -2,11 +2,14 @@
 
 mod arm;
 mod files;
+mod fitting;
 mod kit;
+mod moving;
 mod object;
 mod palette;
 pub(crate) mod shapes;
 mod showcase;
+mod unit;
 
 use std::collections::BTreeSet;
 
@@ -16,13 +19,13 @@ use raypick::{Hit, InstanceId, NodeId, Part, PartId, Scene};
 pub(crate) use files::{Arrangement, open};
 #[cfg(test)]
 pub(crate) use kit::Kit;
+pub(crate) use moving::Handle;
 pub(crate) use showcase::showcase;
+pub(crate) use unit::Unit;
 
+use self::fitting::Fitting;
 use self::object::Object;
 use crate::report::{Result, printable};
-
-/// The most spheres that a mesh's sphere set has.
-const SPHERES_IN_A_SET: usize = 16;
 
 /// Names a part of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,16 +37,7 @@ impl From<&Hit> for PartKey {
     }
 }
 
-pub(crate) type Selection = BTreeSet<PartKey>;
-
-/// A thing that can be dragged, and where it was when the drag began.
-#[derive(Clone, Copy)]
-pub(crate) struct Handle {
-    instance: InstanceId,
-    /// `None` for the whole instance.
-    node: Option<NodeId>,
-    start: Affine3,
-}
+pub(crate) type Parts = BTreeSet<PartKey>;
 
 pub(crate) struct Stage {
     /// In the order of their instances.
@@ -53,6 +47,7 @@ pub(crate) struct Stage {
     /// The same instances under the same ids, with a set of spheres for each mesh. Fitting them
     /// takes a while, so it waits until they are wanted.
     fitted: Option<Scene>,
+    fitting: Option<Fitting>,
     /// The nodes that have been dragged away from their models.
     pulled: BTreeSet<(InstanceId, NodeId)>,
     motion: usize,
@@ -67,9 +62,9 @@ impl Stage {
             scene.insert(object.model.clone(), transform)?;
             objects.push(object);
         }
-        let pulled = BTreeSet::new();
+        let (fitted, fitting, pulled) = (None, None, BTreeSet::new());
         let mut stage =
-            Self { objects, scene, fitted: None, pulled, motion: 0, time: 0.0, revision: 0 };
+            Self { objects, scene, fitted, fitting, pulled, motion: 0, time: 0.0, revision: 0 };
         stage.advance(0.0)?;
         Ok(stage)
     }
@@ -78,12 +73,12 @@ impl Stage {
         &self.scene
     }
 
-    /// The scene with sphere sets, once they are [fitted](Self::fit_spheres).
+    /// The scene with sphere sets, once they are [fitted](Self::start_fitting).
     pub(crate) fn fitted(&self) -> Option<&Scene> {
         self.fitted.as_ref()
     }
 
-    /// A number that changes whenever anything moves.
+    /// A number that changes whenever anything moves, comes or goes.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -103,12 +98,24 @@ impl Stage {
         }
     }
 
-    pub(crate) fn triangle_count(&self) -> u64 {
-        parts(&self.scene).map(|(_, part)| u64::from(part.triangle_count())).sum()
+    pub(crate) fn part(&self, PartKey(instance, part): PartKey) -> Option<Part<'_>> {
+        self.scene.instance(instance).ok()?.part(part)
+    }
+
+    /// The sum of something over all the parts.
+    pub(crate) fn count(&self, of: impl Fn(&Part<'_>) -> u32) -> u64 {
+        parts(&self.scene).map(|(_, part)| u64::from(of(&part))).sum()
+    }
+
+    /// That of an instance's file. With none, that of the first, which keeps its size.
+    pub(crate) fn unit(&self, instance: Option<InstanceId>) -> Unit {
+        let index = instance.map_or(0, InstanceId::index);
+        let transform = self.scene.instances().nth(index).map(|it| it.transform());
+        Unit::new(self.objects[index].unit, transform.unwrap_or_default())
     }
 
     /// False if every model was baked as spheres only.
-    pub(crate) fn has_triangles(&self) -> bool {
+    pub(crate) fn has_meshes(&self) -> bool {
         parts(&self.scene).any(|(_, part)| part.layout().is_some())
     }
 
@@ -117,13 +124,38 @@ impl Stage {
         parts(&self.scene).flat_map(|(_, part)| points_of(part))
     }
 
-    pub(crate) fn fit_spheres(&mut self) -> Result {
-        if self.fitted.is_some() {
-            return Ok(());
+    /// The same for its visible parts, unless it has none.
+    pub(crate) fn visible_points(&self) -> impl Iterator<Item = Vec3> {
+        let has_some = parts(&self.scene).any(|(_, part)| part.is_visible());
+        let visible = parts(&self.scene).filter(move |(_, part)| part.is_visible() || !has_some);
+        visible.flat_map(|(_, part)| points_of(part))
+    }
+
+    /// Begins to fit the sphere sets, unless that has been done.
+    pub(crate) fn start_fitting(&mut self) {
+        if self.fitted.is_none() && self.fitting.is_none() {
+            let recipes = self.objects.iter().map(|object| object.recipe.clone());
+            self.fitting = Some(Fitting::start(recipes.collect()));
         }
+    }
+
+    /// `None` unless they are being fitted.
+    pub(crate) fn fitting_percent(&self) -> Option<u32> {
+        self.fitting.as_ref().map(Fitting::percent)
+    }
+
+    /// Takes them into use, if they are ready.
+    pub(crate) fn poll_fitting(&mut self) -> Result {
+        let is_ready = self.fitting.as_ref().is_some_and(Fitting::is_finished);
+        if is_ready { self.finish_fitting() } else { Ok(()) }
+    }
+
+    /// Waits for them, if they are being fitted.
+    pub(crate) fn finish_fitting(&mut self) -> Result {
+        let Some(fitting) = self.fitting.take() else { return Ok(()) };
         let mut fitted = Scene::new();
-        for (object, instance) in self.objects.iter().zip(self.scene.instances()) {
-            fitted.insert((object.recipe)(SPHERES_IN_A_SET)?, instance.transform())?;
+        for (model, instance) in fitting.finish()?.into_iter().zip(self.scene.instances()) {
+            fitted.insert(model, instance.transform())?;
         }
         for &(id, node) in &self.pulled {
             let instance = self.scene.instance(id)?;
@@ -131,6 +163,7 @@ impl Stage {
             fitted.pose(id, |pose| pose.set_in_model(node, in_model))?;
         }
         self.fitted = Some(fitted);
+        self.show(|_, part| part.is_visible())?;
         self.advance(0.0)
     }
 
@@ -162,38 +195,14 @@ impl Stage {
         })
     }
 
-    /// What moves when these parts are dragged.
-    pub(crate) fn handles(&self, selection: &Selection) -> Result<Vec<Handle>> {
-        let mut handles = Vec::new();
-        for &PartKey(id, part) in selection {
-            let instance = self.scene.instance(id)?;
-            let part = instance.part(part).filter(|_| self.objects[id.index()].comes_apart);
-            let node = part.map(|part| part.node());
-            let start = node.map_or(Ok(instance.transform()), |at| instance.node_transform(at))?;
-            handles.push(Handle { instance: id, node, start });
-        }
-        handles.dedup_by_key(|handle| (handle.instance, handle.node));
-        Ok(handles)
-    }
-
-    /// Puts things at `offset` from where their drag began.
-    pub(crate) fn displace(&mut self, handles: &[Handle], offset: Vec3) -> Result {
-        self.pulled.extend(handles.iter().filter_map(|it| Some((it.instance, it.node?))));
-        let shift = Affine3::from_translation(offset);
+    /// Makes each part visible or invisible, to picks and pictures alike.
+    pub(crate) fn show(&mut self, is_visible: impl Fn(PartKey, &Part<'_>) -> bool) -> Result {
+        let wanted = parts(&self.scene).map(|(key, part)| (key, is_visible(key, &part)));
+        let wanted: Vec<_> = wanted.collect();
         self.change(|scene, _| {
-            for together in handles.chunk_by(|a, b| a.instance == b.instance) {
-                let Handle { instance, node, start } = together[0];
-                if node.is_none() {
-                    scene.set_transform(instance, shift * start)?;
-                    continue;
-                }
-                let to_model = scene.instance(instance)?.transform().inverse() * shift;
-                let mut nodes = together.iter().filter_map(|it| Some((it.node?, it.start)));
-                scene.pose(instance, |pose| {
-                    nodes.try_for_each(|(node, start)| pose.set_in_model(node, to_model * start))
-                })?;
-            }
-            Ok(())
+            scene.edit(|edit| {
+                wanted.iter().try_for_each(|&(key, it)| edit.set_part_visible(key.0, key.1, it))
+            })
         })
     }
 
@@ -215,9 +224,10 @@ pub(crate) fn parts(scene: &Scene) -> impl Iterator<Item = (PartKey, Part<'_>)> 
     })
 }
 
-/// The corners of a part's triangles or, if it has only spheres, those of its box.
+/// A part's vertices or, if it has only spheres, the corners of its box.
 fn points_of(part: Part<'_>) -> impl Iterator<Item = Vec3> {
     let bounds = Some(part.bounds()).filter(|it| part.layout().is_none() && !it.is_empty());
     let boxed = bounds.into_iter().flat_map(|it| it.corners());
-    part.triangles().flat_map(|(_, triangle)| triangle.corners).chain(boxed)
+    let thin = part.lines().flat_map(|(_, ends)| ends).chain(part.points().map(|(_, it)| it));
+    part.triangles().flat_map(|(_, triangle)| triangle.corners).chain(thin).chain(boxed)
 }

@@ -1,11 +1,13 @@
 //! A model with its animations.
 
+use std::sync::Arc;
+
 use raypick::{Model, Pose};
 
 use crate::report::Result;
 
-/// Bakes a model with at most so many spheres to a mesh.
-type Recipe = Box<dyn Fn(usize) -> Result<Model> + Send>;
+/// Bakes a model with at most so many spheres to a mesh, and reports the share that is done.
+pub(super) type Recipe = Arc<dyn Fn(usize, &(dyn Fn(f32) + Sync)) -> Result<Model> + Send + Sync>;
 
 /// Sets a pose for a time, in seconds.
 type Play = Box<dyn Fn(f32, &mut Pose<'_>) -> raypick::Result<()> + Send>;
@@ -21,6 +23,7 @@ pub(crate) struct Object {
     /// For its parts that have no name of their own.
     pub(super) name: String,
     pub(super) model: Model,
+    pub(super) unit: Option<&'static str>,
     pub(super) recipe: Recipe,
     pub(super) motions: Vec<Motion>,
     /// Whether dragging a part moves that part's node, and leaves the rest of the model.

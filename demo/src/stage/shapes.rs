@@ -72,6 +72,14 @@ impl Shape {
         Self::loft(cap(-1.0).chain(corner_angles().take(2 * CORNER).map(ring)).chain(cap(1.0)))
     }
 
+    /// A square plate with sharp edges and a round hole, lying on y = 0.
+    pub(crate) fn plate(side: f32, thickness: f32, diameter: f32) -> Self {
+        let hole =
+            |y: f32| circle::<40>(Vec3::Y * y, Vec3::Z * diameter / 2.0, Vec3::X * diameter / 2.0);
+        let rim = |y: f32| hole(0.0).map(|it| (it * side / 2.0 / it.abs().max_element()).with_y(y));
+        Self::loft([hole(0.0), rim(0.0), rim(thickness), hole(thickness), hole(0.0)].into_iter())
+    }
+
     /// A tube whose centre and radius are functions of a number from 0 to 1. It must never run
     /// along z.
     pub(crate) fn tube<const SIDES: usize>(steps: u32, path: impl Fn(f32) -> (Vec3, f32)) -> Self {

@@ -22,6 +22,7 @@ pub(crate) fn showcase() -> Result<Stage> {
         (knot().finish()?, place(1.75, -1.75, 0.3)),
         (wire().finish()?, place(0.85, -2.75, 0.42)),
         (block().finish()?, place(-0.75, 2.45, 1.05)),
+        (plate().finish()?, place(2.3, 0.0, 0.0)),
     ])
 }
 
@@ -63,6 +64,11 @@ fn wire() -> Kit {
     };
     let kit = Kit::default().piece("Wire", IVORY, wire);
     kit.piece("Left post", STEEL, post(-reach)).piece("Right post", STEEL, post(reach))
+}
+
+/// It has faces, corners and a hole, to select and to measure.
+fn plate() -> Kit {
+    Kit::default().piece("Plate", STEEL, Shape::plate(0.9, 0.16, 0.5))
 }
 
 /// The pearl is shut inside, for a second click to find.

@@ -58,7 +58,8 @@ impl Canvas<'_> {
             let mut columns: Vec<_> = crossed.map(|edge| column(edge).round() as i32).collect();
             columns.sort_unstable();
             for [start, end] in columns.as_chunks().0 {
-                (*start..*end).for_each(|x| self.dot(x, y, inside));
+                (*start.max(&0)..*end.min(&(self.0.width as i32)))
+                    .for_each(|x| self.dot(x, y, inside));
             }
         }
         edges().for_each(|(from, to)| self.line(*from, *to, edge));

@@ -1,8 +1,10 @@
 //! The whole of a frame: the scene, with marks and the panel on top.
 
 mod canvas;
+mod caption;
 mod marks;
 mod panel;
+mod ruler;
 mod text;
 
 use self::canvas::Canvas;
@@ -28,9 +30,12 @@ impl Painter {
     pub(crate) fn paint(&mut self, viewer: &Viewer) -> Result<Frame> {
         let mut frame = self.renderer.render(viewer)?;
         let canvas = &mut Canvas(&mut frame);
-        marks::draw(canvas, viewer, &viewer.camera()?);
+        let camera = viewer.camera()?;
+        marks::draw(canvas, viewer, &camera);
+        ruler::draw(canvas, &mut self.text, viewer, &camera);
         if viewer.panel_width() > 0.0 {
             Panel { canvas, text: &mut self.text, viewer }.draw();
+            caption::draw(canvas, &mut self.text, viewer);
         }
         Ok(frame)
     }

@@ -15,6 +15,9 @@ const PHASES: u8 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Type(pub(super) u8, pub(super) u32);
 
+pub(super) const BRIGHT: Type = Type(14, 0xe8_ec_f4);
+pub(super) const DIM: Type = Type(14, 0x8e_98_ad);
+
 /// A pixel of a glyph, from the start of its baseline, and how much of it is covered.
 type Speck = (i32, i32, f32);
 

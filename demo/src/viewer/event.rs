@@ -2,7 +2,7 @@
 
 use raypick::glam::Vec2;
 
-use super::Method;
+use super::{Method, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
@@ -31,13 +31,20 @@ pub(crate) enum Button {
 /// What a key, or a click on the panel, asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
+    /// To pick parts with.
     Use(Method),
+    Take(Tool),
     Toggle(Switch),
     /// As a drag by so many pixels would.
     Orbit(Vec2),
     Frame,
     NextClip,
     Deselect,
+    /// Makes the selected parts invisible or, if there are none, the one under the cursor.
+    Hide,
+    /// The same for all the others.
+    Isolate,
+    ShowAll,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +53,13 @@ pub(crate) enum Switch {
     Orthographic,
     /// A drag draws a lasso in place of a rectangle.
     Lasso,
+    /// A drag paints.
+    Brush,
     /// A region also selects the parts that it only touches.
     Crossing,
+    /// A region leaves out what is occluded.
+    Visible,
+    Section,
     Play,
     Panel,
 }

@@ -1,20 +1,31 @@
 //! The viewer's state, and how events change it. Nothing here knows of windows or pixels' colours.
 
+mod command;
 mod event;
 mod gesture;
 mod grip;
 pub(crate) mod menu;
 mod method;
 mod orbit;
+mod picker;
+mod ruler;
+mod section;
+mod selection;
 mod state;
+mod status;
 #[cfg(test)]
 mod tests;
+mod tool;
 
 pub(crate) use event::{Button, Command, Event, Switch};
-pub(crate) use method::{FINGER_RADIUS, ID_WINDOW, Method};
+pub(crate) use gesture::{BRUSH_RADIUS, HANDLE_RADIUS};
+pub(crate) use method::{ID_WINDOW, Method};
+pub(crate) use picker::FINGER_RADIUS;
+pub(crate) use ruler::Mark;
+pub(crate) use selection::{Element, Item, Selection, Wireframe};
 pub(crate) use state::Viewer;
+pub(crate) use tool::Tool;
 
-use self::state::Gesture;
 use crate::report::Result;
 
 impl Viewer {
@@ -41,22 +52,17 @@ impl Viewer {
             self.stage.advance(seconds)?;
         }
         self.seconds_alone += seconds;
+        self.stage.poll_fitting()?;
         self.select_enclosed()?;
-        let is_free = matches!(self.gesture, None | Some((_, Gesture::Undecided { .. })));
-        let cursor = self.cursor.filter(|cursor| is_free && self.is_on_scene(*cursor));
-        let camera = self.camera()?;
-        self.pick =
-            cursor.map(|at| self.method.timed_pick(&self.stage, &camera, at)).transpose()?;
+        // Drawing a frame empties the caches, so the query is run once before the run that is timed.
+        std::hint::black_box(self.pick_under_cursor()?);
+        self.pick = self.pick_under_cursor()?;
         Ok(())
     }
 
-    /// Whether sphere sets are wanted, and wait for [`Self::fit_spheres`], which is slow.
-    pub(crate) fn needs_fitting(&self) -> bool {
-        self.method == Method::SphereSet && self.stage.fitted().is_none()
-    }
-
-    pub(crate) fn fit_spheres(&mut self) -> Result {
-        self.stage.fit_spheres()?;
+    /// Waits for the work that other threads are doing, and picks again.
+    pub(crate) fn settle(&mut self) -> Result {
+        self.stage.finish_fitting()?;
         self.update(0.0)
     }
 }

@@ -20,16 +20,17 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    /// Looks at the whole stage, from the front and a little above.
+    /// Looks at all that is visible, from the front and a little above.
     pub(super) fn framing(stage: &Stage, aspect: f32) -> Self {
-        let bounds = Aabb::from_points(stage.points());
+        let points: Vec<_> = stage.visible_points().collect();
+        let bounds = Aabb::from_points(points.iter().copied());
+        let bounds = if bounds.min == bounds.max { stage.scene().bounds() } else { bounds };
         let (target, radius) = (bounds.center(), bounds.size().length() / 2.0);
         let mut orbit = Self { target, distance: radius, yaw: 0.42, pitch: 0.36, radius };
 
         // A narrower view leaves a border around the stage.
         let (viewport, narrower) =
             (Viewport::new(aspect, 1.0), 2.0 * (0.86 * half_height()).atan());
-        let points: Vec<_> = stage.points().collect();
         let camera =
             Camera::perspective(viewport, orbit.view(), narrower, 0.005 * radius, f32::INFINITY);
         if let Ok(camera) = camera.and_then(|camera| camera.framing(points.iter().copied(), 0.0)) {

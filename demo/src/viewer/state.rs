@@ -1,17 +1,22 @@
-//! What the viewer holds, and the commands that set it.
+//! What the viewer holds.
 
 use std::collections::BTreeSet;
 
 use raypick::glam::Vec2;
-use raypick::{Camera, Viewport};
+use raypick::{Camera, Scene, Viewport};
 
-use super::event::{Button, Command, Switch};
+use super::event::{Button, Switch};
 use super::grip::Grip;
 use super::menu;
 use super::method::{Method, Pick};
 use super::orbit::Orbit;
+use super::picker::Picker;
+use super::ruler::{Mark, Ruler};
+use super::section::Section;
+use super::selection::{Item, Selection};
+use super::tool::Tool;
 use crate::report::Result;
-use crate::stage::{Handle, PartKey, Selection, Stage};
+use crate::stage::{Handle, PartKey, Stage};
 
 /// Animations rest after so many seconds with no input, so that an idle window costs nothing.
 pub(super) const PATIENCE: f32 = 8.0;
@@ -27,6 +32,13 @@ pub(super) enum Gesture {
         path: Vec<[f32; 2]>,
         kept: Selection,
     },
+    /// The selection grows under the brush.
+    Paint,
+    /// `start` is the section as it was, and `slack` how far from its point the handle was caught.
+    Slide {
+        start: Section,
+        slack: Vec2,
+    },
     Move {
         grip: Grip,
         handles: Vec<Handle>,
@@ -40,12 +52,15 @@ pub(crate) struct Viewer {
     pub(super) orbit: Orbit,
     pub(super) size: [usize; 2],
     pub(super) method: Method,
+    pub(super) tool: Tool,
     pub(super) switches: BTreeSet<Switch>,
     pub(super) cursor: Option<Vec2>,
     /// With the button that is held for it.
     pub(super) gesture: Option<(Button, Gesture)>,
     pub(super) pick: Option<Pick>,
     pub(super) selection: Selection,
+    pub(super) ruler: Ruler,
+    pub(super) section: Option<Section>,
     /// Where it was, and what it chose.
     pub(super) last_click: Option<(Vec2, PartKey)>,
     pub(super) seconds_alone: f32,
@@ -55,41 +70,28 @@ impl Viewer {
     pub(crate) fn new(stage: Stage, size: [usize; 2], switches: &[Switch]) -> Self {
         let mut switches = BTreeSet::from_iter(switches.iter().copied());
         let mut method = Method::Exact;
-        if !stage.has_triangles() {
+        if !stage.has_meshes() {
             method = Method::Sphere;
             switches.insert(Switch::Spheres);
+        } else if stage.count(|part| part.triangle_count()) == 0 {
+            method = Method::Fingertip;
         }
         Self {
             orbit: Orbit::framing(&stage, free_aspect(size, &switches)),
             stage,
             size,
             method,
+            tool: Tool::Part,
             switches,
             cursor: None,
             gesture: None,
             pick: None,
             selection: Selection::new(),
+            ruler: Ruler::default(),
+            section: None,
             last_click: None,
             seconds_alone: 0.0,
         }
-    }
-
-    pub(super) fn obey(&mut self, command: Command) -> Result {
-        match command {
-            Command::Use(method) => (self.method, self.last_click) = (method, None),
-            Command::Toggle(switch) => {
-                if !self.switches.insert(switch) {
-                    self.switches.remove(&switch);
-                }
-            }
-            Command::Orbit(pixels) => self.orbit.turn(pixels),
-            Command::Frame => {
-                self.orbit = Orbit::framing(&self.stage, free_aspect(self.size, &self.switches));
-            }
-            Command::NextClip => self.stage.next_motion()?,
-            Command::Deselect => (self.selection, self.last_click) = (Selection::new(), None),
-        }
-        Ok(())
     }
 
     pub(crate) fn stage(&self) -> &Stage {
@@ -100,8 +102,22 @@ impl Viewer {
         self.size
     }
 
-    pub(crate) fn method(&self) -> Method {
-        self.method
+    /// `None` unless it is parts that are picked.
+    pub(crate) fn method(&self) -> Option<Method> {
+        (self.tool == Tool::Part).then_some(self.method)
+    }
+
+    pub(crate) fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// The scene that is picked in.
+    pub(crate) fn scene(&self) -> &Scene {
+        self.method().unwrap_or(Method::Exact).scene(&self.stage)
+    }
+
+    pub(crate) fn section(&self) -> Option<&Section> {
+        self.section.as_ref()
     }
 
     pub(crate) fn cursor(&self) -> Option<Vec2> {
@@ -113,8 +129,15 @@ impl Viewer {
         self.pick.as_ref()
     }
 
-    pub(crate) fn hovered(&self) -> Option<PartKey> {
-        self.pick()?.hit.as_ref().map(PartKey::from)
+    pub(crate) fn hovered(&self) -> Option<Item> {
+        self.tool.item(self.scene(), self.pick()?)
+    }
+
+    /// The marks that have been set, and then the one that a click would set.
+    pub(crate) fn marks(&self) -> Vec<Mark> {
+        let next = self.pick().filter(|_| self.tool == Tool::Measure);
+        let next = next.and_then(|pick| Mark::new(&self.stage, pick));
+        self.ruler.0.iter().copied().chain(next).collect()
     }
 
     pub(crate) fn selection(&self) -> &Selection {
@@ -149,15 +172,16 @@ impl Viewer {
         }
     }
 
-    /// One line that says what is picked.
-    pub(crate) fn status(&self) -> String {
-        let hovered = self.hovered().map(|part| self.stage.name(part)).unwrap_or_default();
-        let selected: Vec<_> = self.selection.iter().map(|part| self.stage.name(*part)).collect();
-        let ([width, height], selected) = (self.size, selected.join(", "));
-        let (method, on) = (self.method.name(), Vec::from_iter(&self.switches));
-        format!(
-            "{width}x{height} method=[{method}] on={on:?} hover=[{hovered}] selected=[{selected}]"
-        )
+    pub(super) fn picker(&self) -> raypick::Result<Picker<'_>> {
+        let section = self.section.map(|section| section.plane);
+        Ok(Picker { scene: self.scene(), camera: self.camera()?, section })
+    }
+
+    /// `None` while the cursor is away or busy.
+    pub(super) fn pick_under_cursor(&self) -> Result<Option<Pick>> {
+        let is_free = matches!(self.gesture, None | Some((_, Gesture::Undecided { .. })));
+        let cursor = self.cursor.filter(|cursor| is_free && self.is_on_scene(*cursor));
+        cursor.map(|cursor| self.tool.pick(self.method, &self.picker()?, cursor)).transpose()
     }
 
     /// It overhangs the window's right, which centres the scene in the room beside the panel.
@@ -169,7 +193,7 @@ impl Viewer {
         self.panel_width() > 0.0 && menu::contains(menu::PANEL, cursor)
     }
 
-    pub(super) fn is_on_scene(&self, cursor: Vec2) -> bool {
+    pub(crate) fn is_on_scene(&self, cursor: Vec2) -> bool {
         let window = [Vec2::ZERO, self.size.map(|side| side as f32).into()];
         menu::contains(window, cursor) && !self.is_on_panel(cursor)
     }
@@ -181,6 +205,6 @@ fn panel_width([width, _]: [usize; 2], switches: &BTreeSet<Switch>) -> f32 {
 }
 
 /// The shape of the room beside the panel.
-fn free_aspect(size: [usize; 2], switches: &BTreeSet<Switch>) -> f32 {
+pub(super) fn free_aspect(size: [usize; 2], switches: &BTreeSet<Switch>) -> f32 {
     (size[0] as f32 - panel_width(size, switches)) / size[1] as f32
 }

@@ -4,7 +4,7 @@ use raypick::glam::{Affine3, Vec2, Vec3};
 use raypick::{NodeId, Pose};
 
 use super::state::PATIENCE;
-use super::{Button, Command, Event, Method, Switch, Viewer, menu};
+use super::{Button, Command, Event, Method, Switch, Tool, Viewer, Wireframe, menu};
 use crate::stage::shapes::Shape;
 use crate::stage::{Kit, Stage};
 
@@ -35,10 +35,7 @@ fn viewer() -> Viewer {
 impl Viewer {
     fn feel(&mut self, events: impl IntoIterator<Item = Event>) {
         events.into_iter().for_each(|event| self.handle(event).unwrap());
-        if self.needs_fitting() {
-            self.fit_spheres().unwrap();
-        }
-        self.update(0.0).unwrap();
+        self.settle().unwrap();
     }
 
     fn command(&mut self, command: Command) {
@@ -52,7 +49,7 @@ impl Viewer {
     /// The name of what is hovered at a pixel, or nothing.
     fn hover(&mut self, pixel: Vec2) -> String {
         self.feel([Event::Move(pixel)]);
-        self.hovered().map(|part| self.stage.name(part)).unwrap_or_default()
+        self.hovered().map(|item| item.name(&self.stage)).unwrap_or_default()
     }
 
     fn drag(&mut self, button: Button, shift: bool, path: &[Vec2]) {
@@ -63,11 +60,11 @@ impl Viewer {
 
     fn tap(&mut self, point: Vec3, shift: bool) -> Vec<String> {
         self.drag(Button::Left, shift, &[self.pixel(point)]);
-        self.selected()
+        self.names()
     }
 
-    fn selected(&self) -> Vec<String> {
-        self.selection.iter().map(|part| self.stage.name(*part)).collect()
+    fn names(&self) -> Vec<String> {
+        self.selection.iter().map(|item| item.name(&self.stage)).collect()
     }
 
     fn place_of(&self, nth: usize) -> Vec3 {
@@ -122,7 +119,7 @@ fn a_click_survives_a_slip_of_the_hand() {
     let mut viewer = viewer();
     let ball = viewer.pixel(LEFT);
     viewer.drag(Button::Left, false, &[ball, ball + 2.0]);
-    assert_eq!(viewer.selected(), ["ball"]);
+    assert_eq!(viewer.names(), ["ball"]);
 }
 
 #[test]
@@ -130,10 +127,10 @@ fn a_rectangle_takes_what_is_inside_or_when_crossing_what_it_touches() {
     let mut viewer = viewer();
     let corners = [viewer.pixel(MIDDLE) + 90.0, viewer.pixel(LEFT).with_y(200.0)];
     viewer.drag(Button::Left, false, &corners);
-    assert_eq!(viewer.selected(), ["box", "pearl"]);
+    assert_eq!(viewer.names(), ["box", "pearl"]);
     viewer.command(Command::Toggle(Switch::Crossing));
     viewer.drag(Button::Left, false, &corners);
-    assert_eq!(viewer.selected(), ["ball", "box", "pearl"]);
+    assert_eq!(viewer.names(), ["ball", "box", "pearl"]);
 }
 
 #[test]
@@ -144,7 +141,7 @@ fn a_lasso_leaves_out_its_hollow_and_shift_keeps_the_rest() {
     // A hook around the ball and the wire, which passes over the box.
     let hook = [[-2.0, -0.9], [-3.9, -0.9], [-3.9, 3.0], [1.0, 3.0], [1.0, 2.0], [-2.0, 2.0]];
     viewer.drag(Button::Left, true, &hook.map(|[x, y]| viewer.pixel(Vec3::new(x, y, 0.0))));
-    assert_eq!(viewer.selected(), ["ball", "ring", "wire"]);
+    assert_eq!(viewer.names(), ["ball", "ring", "wire"]);
 }
 
 #[test]
@@ -227,6 +224,98 @@ fn the_panel_takes_its_own_clicks() {
     viewer.tap(LEFT, false);
     let [min, max] = menu::entries().find(|entry| entry.key == "5").unwrap().corners;
     viewer.drag(Button::Left, false, &[min.midpoint(max)]);
-    assert_eq!((viewer.method(), viewer.selected()), (Method::Fingertip, vec!["ball".into()]));
+    assert_eq!((viewer.method(), viewer.names()), (Some(Method::Fingertip), vec!["ball".into()]));
     assert!(viewer.pick().is_none());
+}
+
+#[test]
+fn an_invisible_part_is_not_picked_even_as_it_plays() {
+    let mut viewer = viewer();
+    let hovers = |viewer: &mut Viewer| [LEFT, MIDDLE].map(|at| viewer.hover(viewer.pixel(at)));
+    viewer.hover(viewer.pixel(LEFT));
+    viewer.command(Command::Hide);
+    viewer.tap(MIDDLE, false);
+    viewer.command(Command::Hide);
+    viewer.command(Command::NextClip);
+    assert_eq!(hovers(&mut viewer), ["", "pearl"]);
+    viewer.command(Command::ShowAll);
+    viewer.tap(LEFT, false);
+    viewer.command(Command::Isolate);
+    assert_eq!(hovers(&mut viewer), ["ball", ""]);
+}
+
+#[test]
+fn a_section_shows_the_pearl_until_its_handle_is_dragged_past_it() {
+    let mut viewer = viewer();
+    viewer.command(Command::Toggle(Switch::Section));
+    assert_eq!(viewer.hover(viewer.pixel(MIDDLE)), "pearl");
+    let handle = viewer.section.unwrap().plane.point();
+    let path = [handle, handle + Vec3::Z * 0.4].map(|at| viewer.pixel(at) + 3.0);
+    viewer.drag(Button::Left, false, &path);
+    assert!((viewer.section.unwrap().plane.point().z - 0.4).abs() < 1e-3);
+    assert_eq!(viewer.hover(viewer.pixel(Vec3::Z * 0.4)), "box");
+    assert_eq!(viewer.pick().unwrap().hit.unwrap().triangle, None);
+}
+
+#[test]
+fn a_brush_leaves_no_gap_in_a_quick_stroke_and_can_spare_what_is_occluded() {
+    let mut viewer = viewer();
+    viewer.command(Command::Toggle(Switch::Brush));
+    let stroke = [viewer.pixel(LEFT), viewer.pixel(RIGHT)];
+    viewer.drag(Button::Left, false, &stroke);
+    assert_eq!(viewer.names(), ["ball", "box", "pearl", "ring"]);
+    viewer.command(Command::Toggle(Switch::Visible));
+    viewer.drag(Button::Left, false, &stroke);
+    assert_eq!(viewer.names(), ["ball", "box", "ring"]);
+}
+
+/// Its sides are 4, its hole is 2 across, and its top is at y = 0.125.
+fn plate(tool: Tool) -> Viewer {
+    let plate = Kit::default().piece("plate", 0, Shape::plate(4.0, 0.125, 2.0)).finish().unwrap();
+    let stage = Stage::new(vec![(plate, Affine3::IDENTITY)]).unwrap();
+    let mut viewer = Viewer::new(stage, [960, 600], &[]);
+    viewer.command(Command::Take(tool));
+    viewer
+}
+
+const CORNER: Vec3 = Vec3::new(2.0, 0.125, 2.0);
+
+#[test]
+fn a_region_takes_every_face_edge_or_vertex_or_only_the_visible() {
+    // Four rings of forty vertices, of which the first comes again to close the seam.
+    for (tool, all, seen) in
+        [(Tool::Face, 7, 4..5), (Tool::Edge, 520, 200..400), (Tool::Vertex, 200, 80..160)]
+    {
+        let mut viewer = plate(tool);
+        let window = [Vec2::ONE, Vec2::new(959.0, 599.0)];
+        viewer.drag(Button::Left, false, &window);
+        assert_eq!(viewer.selection.len(), all, "{tool:?}");
+        viewer.command(Command::Toggle(Switch::Visible));
+        viewer.drag(Button::Left, false, &window);
+        assert!(seen.contains(&viewer.selection.len()), "{tool:?}: {}", viewer.selection.len());
+    }
+}
+
+#[test]
+fn a_rough_click_selects_the_vertex_or_the_edge_that_was_meant() {
+    let clicked = |tool, aim: Vec3| {
+        let mut viewer = plate(tool);
+        viewer.drag(Button::Left, false, &[viewer.pixel(aim) - Vec2::Y * 1.5]);
+        Wireframe::of(&viewer.selection, &viewer.stage)
+    };
+    let [vertex] = clicked(Tool::Vertex, CORNER).points[..] else { panic!("not one vertex") };
+    assert!(vertex.abs_diff_eq(CORNER, 1e-5));
+    let [ends] = clicked(Tool::Edge, CORNER.with_x(0.15)).lines[..] else { panic!("not one edge") };
+    assert!(ends.iter().all(|end| end.with_x(2.0).abs_diff_eq(CORNER, 1e-5)), "{ends:?}");
+}
+
+#[test]
+fn two_rough_clicks_measure_from_a_corner_to_a_hole() {
+    let mut viewer = plate(Tool::Measure);
+    for aim in [CORNER, Vec3::Y * CORNER.y] {
+        viewer.drag(Button::Left, false, &[viewer.pixel(aim) + Vec2::new(4.0, -3.0)]);
+    }
+    assert!(viewer.status().ends_with("[Corner to Centre Ø 2.000: 2.828]"), "{}", viewer.status());
+    viewer.command(Command::Deselect);
+    assert!(!viewer.status().contains("measure="));
 }

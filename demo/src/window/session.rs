@@ -28,12 +28,8 @@ pub(super) fn run(
         if outbox.send(painter.paint(&viewer)?).is_err() {
             return Ok(());
         }
-        // That frame says why the next will be late.
-        if viewer.needs_fitting() {
-            viewer.fit_spheres()?;
-            continue;
-        }
-        if log && status != viewer.status() {
+        let is_fitting = viewer.stage().fitting_percent().is_some();
+        if log && !is_fitting && status != viewer.status() {
             status = viewer.status();
             say(&status);
         }
@@ -42,12 +38,14 @@ pub(super) fn run(
         let was_animating = viewer.is_animating();
         let first = if was_animating {
             None
+        } else if is_fitting {
+            inbox.recv_timeout(LULL).ok()
         } else if painter.renderer.is_finished() {
             Some(inbox.recv().unwrap_or(Input::Quit))
         } else {
             inbox.recv_timeout(if is_quiet { Duration::ZERO } else { LULL }).ok()
         };
-        is_quiet = !was_animating && first.is_none();
+        is_quiet = !was_animating && !is_fitting && first.is_none();
         if is_quiet {
             painter.renderer.refine(&viewer)?;
             continue;
