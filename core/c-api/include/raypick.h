@@ -1117,7 +1117,7 @@ RaypickStatus raypick_touch(const struct RaypickScene *scene,
                             const struct RaypickOptions *options,
                             struct RaypickHit *hit);
 
-// The nearest point of every part under a finger, hidden parts too: by offset, and then by
+// The nearest point of every part under a finger, occluded parts too: by offset, and then by
 // distance. The array is filled as by `raypick_pick_all`.
 RaypickStatus raypick_touch_all(const struct RaypickScene *scene,
                                 const struct RaypickCamera *camera,

@@ -124,7 +124,7 @@ pub unsafe extern "C" fn raypick_touch(
     })
 }
 
-/// The nearest point of every part under a finger, hidden parts too: by offset, and then by
+/// The nearest point of every part under a finger, occluded parts too: by offset, and then by
 /// distance. The array is filled as by `raypick_pick_all`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_touch_all(

@@ -10,7 +10,7 @@ use super::sight::Sight;
 const ROOM: Vec3A = linear(0x15_19_23);
 const PAINT: Vec3A = linear(0x4e_59_72);
 
-/// The floor under a scene. It hides nothing, and cannot be picked.
+/// The floor under a scene. It occludes nothing, and cannot be picked.
 #[derive(Clone, Copy)]
 pub(super) struct Floor {
     pub(super) center: Vec3A,

@@ -35,7 +35,7 @@ impl<'a> Glass<'a> {
         Self { sight, bubbles }
     }
 
-    /// Lays the nearest sphere at each pixel of a row over `light`, unless a part hides it.
+    /// Lays the nearest sphere at each pixel of a row over `light`, unless a part occludes it.
     pub(super) fn draw(&self, y: usize, depths: &[f32], light: &mut [Vec3A]) {
         let mut pixels: Vec<_> = depths.iter().map(|depth| (*depth, None)).collect();
         let mut rays = vec![None; depths.len()];

@@ -142,7 +142,7 @@ impl<'a> Descent<'a> {
     fn move_downhill(&mut self, length: f32) {
         for index in 0..self.spheres.len() {
             self.states.update(index, |State { slope, mean_square, .. }| {
-                // The constant keeps the divisor of a wholly hidden sphere from zero.
+                // The constant keeps the divisor of a wholly covered sphere from zero.
                 let square = slope.center.length_squared() + slope.radius * slope.radius + 1e-8;
                 *mean_square = *mean_square * (1.0 - SCALE_RATE) + square * SCALE_RATE;
                 self.spheres.update(index, |sphere| {

@@ -1,6 +1,6 @@
 //! The outline of a set of spheres, as seen from afar.
 //!
-//! In one view the spheres are discs. Only the parts of a rim that no other disc hides lie on the
+//! In one view the spheres are discs. Only the parts of a rim that no other disc covers lie on the
 //! outline, so those alone say how large it is and how it changes when a sphere does.
 
 use core::ops::{Add, Mul};
@@ -70,8 +70,10 @@ impl<'a> Outline<'a> {
 
         let discs = &self.discs;
         discs.iter().enumerate().map(move |(index, disc)| {
-            let exposed =
-                RIM.iter().zip(hidden_rim(discs, index, disc)).filter(|&(_, hidden)| hidden == 0);
+            let exposed = RIM
+                .iter()
+                .zip(covered_rim(discs, index, disc))
+                .filter(|&(_, covered)| covered == 0);
             let slopes =
                 exposed.map(|(&[x, y], _)| Slope { center: right * x + up * y, radius: 1.0 });
             slopes.fold(Slope::default(), Add::add) * (1.0 / RIM_POINTS as f32)
@@ -92,9 +94,9 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// For each rim point of one disc, 1 if another disc hides it. Words, unlike `bool`s, vectorise well.
-fn hidden_rim(discs: &Spheres, index: usize, disc: Sphere) -> [u32; RIM_POINTS] {
-    let mut hidden = [0; RIM_POINTS];
+/// For each rim point of one disc, 1 if another disc covers it. Words, unlike `bool`s, vectorise well.
+fn covered_rim(discs: &Spheres, index: usize, disc: Sphere) -> [u32; RIM_POINTS] {
+    let mut covered = [0; RIM_POINTS];
     for (other_index, other) in discs.iter().enumerate() {
         let Vec3 { x, y, .. } = other.center - disc.center;
         let (apart_squared, touching) = (x * x + y * y, disc.radius + other.radius);
@@ -103,12 +105,12 @@ fn hidden_rim(discs: &Spheres, index: usize, disc: Sphere) -> [u32; RIM_POINTS] 
         }
         // The law of cosines places the chord between the two crossings of the rims.
         let chord = (apart_squared + touching * (disc.radius - other.radius)) / (2.0 * disc.radius);
-        for (hidden, [cos, sin]) in hidden.iter_mut().zip(&RIM) {
-            *hidden |= u32::from(cos * x + sin * y > chord);
+        for (covered, [cos, sin]) in covered.iter_mut().zip(&RIM) {
+            *covered |= u32::from(cos * x + sin * y > chord);
         }
-        if hidden.iter().fold(1, |all, hidden| all & hidden) == 1 {
+        if covered.iter().fold(1, |all, covered| all & covered) == 1 {
             break;
         }
     }
-    hidden
+    covered
 }

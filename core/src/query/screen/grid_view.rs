@@ -278,15 +278,18 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    /// Passes over the boxes of the mesh's space that `is_hidden`, if it is given.
+    /// Passes over the boxes of the mesh's space that `is_occluded`, if it is given.
     #[inline(never)]
-    pub(super) fn next(&mut self, is_hidden: Option<&dyn Fn(&Aabb) -> bool>) -> Option<Candidate> {
+    pub(super) fn next(
+        &mut self,
+        is_occluded: Option<&dyn Fn(&Aabb) -> bool>,
+    ) -> Option<Candidate> {
         // A leaf may add eight.
         let most = if self.all_count { self.candidates.capacity() - 8 } else { 0 };
         while self.candidates.len() <= most
             && let Some(trail) = &mut self.trail
         {
-            match trail.next_leaf(&mut Within { view: self.view, reach: self.reach, is_hidden }) {
+            match trail.next_leaf(&mut Within { view: self.view, reach: self.reach, is_occluded }) {
                 Some((_, leaf)) => self.add_leaf(leaf),
                 None => self.trail = None,
             }
@@ -319,7 +322,7 @@ impl<'a> Nearby<'a> {
 struct Within<'a> {
     view: &'a GridView<'a>,
     reach: i32,
-    is_hidden: Option<&'a dyn Fn(&Aabb) -> bool>,
+    is_occluded: Option<&'a dyn Fn(&Aabb) -> bool>,
 }
 
 impl TrailVisitor for Within<'_> {
@@ -343,6 +346,6 @@ impl TrailVisitor for Within<'_> {
             let (Aabb { min, max }, grid) = (node.bounds(slot), self.view.tree.grid());
             Aabb { min: grid.position(min), max: grid.position(max) }
         };
-        (is_wanted && !self.is_hidden.is_some_and(|it| it(&in_mesh()))).then(|| node.link(slot))
+        (is_wanted && !self.is_occluded.is_some_and(|it| it(&in_mesh()))).then(|| node.link(slot))
     }
 }

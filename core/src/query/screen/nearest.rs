@@ -173,11 +173,12 @@ impl<'a> Nearest<'a> {
         }
         // The part's tolerance is at hand, and is never less than the triangle's.
         let (rounding, depth) = (|| part.rounding(triangle), || triangle.depths().dot(weights));
-        let is_hidden = |sight: &dyn Visibility| {
-            let hides = |tolerance| sight.hides(position, position, depth(), tolerance);
-            hides(0.0) && (hides(self.tolerance) || hides(tolerance(part.part, rounding())))
+        let is_occluded = |sight: &dyn Visibility| {
+            let occludes = |tolerance| sight.occludes(position, position, depth(), tolerance);
+            occludes(0.0)
+                && (occludes(self.tolerance) || occludes(tolerance(part.part, rounding())))
         };
-        if self.sight.is_some_and(is_hidden) {
+        if self.sight.is_some_and(is_occluded) {
             self.note_occluded(squared);
             return false;
         }
@@ -310,10 +311,11 @@ impl Nearest<'_> {
             && (is_whole && part.is_solid && rules.admit_all());
         let (test, mut nearby) =
             (self.begin_part(part), Nearby::new(view, reach_of(self.limit), all_count));
-        let is_hidden = |bounds: &Aabb| part.bounds_of(bounds).is_none_or(|it| test.is_hidden(&it));
-        let may_hide = || !is_whole || test.sight.is_some_and(Visibility::has_occluders);
+        let is_occluded =
+            |bounds: &Aabb| part.bounds_of(bounds).is_none_or(|it| test.is_occluded(&it));
+        let may_occlude = || !is_whole || test.sight.is_some_and(Visibility::has_occluders);
         while let Some(Candidate { leaf: address, lane, .. }) =
-            nearby.next(may_hide().then_some(&is_hidden))
+            nearby.next(may_occlude().then_some(&is_occluded))
             && let Some(leaf) = tree.compact_leaf(address)
         {
             self.try_triangle(part, &part.on_grid(tree, (address, leaf), lane.into()));
@@ -323,7 +325,7 @@ impl Nearest<'_> {
 }
 
 /// Ranks by the square of the offset from the origin of the picture, and passes over what a sight
-/// knows to be hidden.
+/// knows to be occluded.
 #[derive(Clone, Copy)]
 pub(super) struct ByOffset<'a> {
     sight: Option<&'a dyn Visibility>,
@@ -335,10 +337,10 @@ impl ByOffset<'_> {
     pub(super) const ALL: Self = Self { sight: None, tolerance: 0.0, radius: 0.0 };
 
     #[inline(always)]
-    fn is_hidden(&self, bounds: &ScreenBounds) -> bool {
+    fn is_occluded(&self, bounds: &ScreenBounds) -> bool {
         let reach = Vec2::splat(self.radius);
         let (min, max) = (bounds.min.max(-reach), bounds.max.min(reach));
-        self.sight.is_some_and(|sight| sight.hides(min, max, bounds.depth, self.tolerance))
+        self.sight.is_some_and(|sight| sight.occludes(min, max, bounds.depth, self.tolerance))
     }
 }
 
@@ -351,7 +353,7 @@ impl ScreenTest for ByOffset<'_> {
     #[inline(always)]
     fn rank(&self, bounds: &ScreenBounds, limit: f32) -> Option<f32> {
         let squared = squared_offset(bounds.min, bounds.max);
-        (squared <= limit && !self.is_hidden(bounds)).then_some(squared)
+        (squared <= limit && !self.is_occluded(bounds)).then_some(squared)
     }
 
     #[inline(always)]

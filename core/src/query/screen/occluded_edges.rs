@@ -72,7 +72,7 @@ impl<'a, 'b> OccludedEdges<'a, 'b> {
         let is_visible = |share| {
             let (position, depth) =
                 (side.position(share), triangle.depths().dot(side.weights(share)));
-            !sight.hides(position, position, depth, tolerance)
+            !sight.occludes(position, position, depth, tolerance)
                 && hit_at(share).is_some_and(|hit| {
                     part.view.rules.admit(&hit) && sight.sees(&hit, position, tolerance)
                 })

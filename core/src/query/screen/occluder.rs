@@ -1,5 +1,5 @@
-//! A triangle that hides what is behind it. It leaves every close call to a ray, so answers do not
-//! depend on which occluders are known.
+//! A triangle that occludes what is behind it. It leaves every close call to a ray, so answers do
+//! not depend on which occluders are known.
 
 use glam::{Vec2, Vec3};
 
@@ -46,9 +46,9 @@ impl Occluder {
         }
     }
 
-    /// Whether it hides a rectangle from some depth on, given its centre and half its size.
+    /// Whether it occludes a rectangle from some depth on, given its centre and half its size.
     #[inline(always)]
-    pub(super) fn hides(
+    pub(super) fn occludes(
         &self,
         [center, half]: [Vec2; 2],
         depth: f32,

@@ -1,7 +1,7 @@
 //! Whether the points under a finger can be seen.
 //!
-//! A ray decides. But what hides one point usually hides its neighbours, so a few such triangles
-//! are kept, and whatever is clearly behind one of them needs no ray: whole boxes, too.
+//! A ray decides. But what occludes one point usually occludes its neighbours, so a few such
+//! triangles are kept, and whatever is clearly behind one of them needs no ray: whole boxes, too.
 //!
 //! A filter could make holes in any triangle. One in which samples find none under the finger is
 //! *opaque*, and only those are kept.
@@ -26,7 +26,7 @@ use crate::query::ray;
 use crate::query::scope::Scope;
 use crate::scene::World;
 
-/// How many rays may find their points hidden before an occluder is looked up, at first.
+/// How many rays may find their points occluded before an occluder is looked up, at first.
 const PATIENCE: u32 = 2;
 /// The same where the occluder must then be sampled, which costs as much as many rays.
 const PATIENCE_WITH_FILTER: u32 = 24;
@@ -36,9 +36,9 @@ const OCCLUDERS: usize = 6;
 
 /// What a search asks of a [`Sight`]. Behind a pointer, that is linked only where one is made.
 pub(super) trait Visibility {
-    /// Whether a known occluder hides a rectangle of the picture from some depth on, for triangles
+    /// Whether a known occluder covers a rectangle of the picture from some depth on, for triangles
     /// with at most this [`tolerance`].
-    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool;
+    fn occludes(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool;
 
     fn has_occluders(&self) -> bool;
 
@@ -54,10 +54,10 @@ pub(super) struct Sight<'a> {
     radius: f32,
     /// The latest first.
     occluders: RefCell<[Option<Occluder>; OCCLUDERS]>,
-    /// The last point that a ray found hidden. A vertex comes up once for each of its triangles.
-    last_hidden: Cell<Vec3>,
+    /// The last point that a ray found occluded. A vertex comes up once for each of its triangles.
+    last_occluded: Cell<Vec3>,
     /// How many have been since the last look-up, and how many it takes.
-    hidden: Cell<u32>,
+    occluded: Cell<u32>,
     patience: Cell<u32>,
 }
 
@@ -98,10 +98,12 @@ fn patience(view: &View<'_>) -> u32 {
 }
 
 impl Visibility for Sight<'_> {
-    fn hides(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
+    fn occludes(&self, min: Vec2, max: Vec2, depth: f32, tolerance: f32) -> bool {
         let (center, half, planes) = ((min + max) * 0.5, (max - min) * 0.5, self.view.rules.planes);
-        let hides = |it: &Occluder| it.hides([center, half], depth, tolerance, planes);
-        self.occluders.try_borrow().is_ok_and(|all| all.iter().map_while(Option::as_ref).any(hides))
+        let occludes = |it: &Occluder| it.occludes([center, half], depth, tolerance, planes);
+        self.occluders
+            .try_borrow()
+            .is_ok_and(|all| all.iter().map_while(Option::as_ref).any(occludes))
     }
 
     fn has_occluders(&self) -> bool {
@@ -109,7 +111,7 @@ impl Visibility for Sight<'_> {
     }
 
     fn sees(&self, target: &Hit, position: Vec2, tolerance: f32) -> bool {
-        if target.point == self.last_hidden.get() {
+        if target.point == self.last_occluded.get() {
             return false;
         }
         let Some(sight) = self.view.camera.ray_on_screen(self.center + position) else {
@@ -134,9 +136,9 @@ impl Visibility for Sight<'_> {
         if !(is_behind(&is_admitted) || (was_refused.get() && is_behind(&is_opaque))) {
             return true;
         }
-        self.last_hidden.set(target.point);
-        self.hidden.set(self.hidden.get().saturating_add(1));
-        if self.hidden.get() >= self.patience.get() {
+        self.last_occluded.set(target.point);
+        self.occluded.set(self.occluded.get().saturating_add(1));
+        if self.occluded.get() >= self.patience.get() {
             self.look_up(position);
         }
         false
@@ -151,8 +153,8 @@ impl<'a> Sight<'a> {
             center,
             radius,
             occluders: RefCell::new([None; _]),
-            last_hidden: Cell::new(Vec3::NAN),
-            hidden: Cell::new(0),
+            last_occluded: Cell::new(Vec3::NAN),
+            occluded: Cell::new(0),
             patience: Cell::new(patience(view)),
         }
     }
@@ -221,7 +223,7 @@ impl<'a> Sight<'a> {
                 is_kept = self.keep(part, triangle, hit, &query.shape);
             });
         }
-        self.hidden.set(0);
+        self.occluded.set(0);
         self.patience.set(if is_kept {
             patience(self.view)
         } else {

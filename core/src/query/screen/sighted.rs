@@ -46,7 +46,7 @@ impl Sighted<'_> {
         let Self { world, view, disc, sight, direct } = *self;
         let mut nearest = Nearest::new(disc, features);
         nearest.sight = Some(sight);
-        // The triangle under the centre is either small, and has a near candidate, or hides much.
+        // The triangle under the centre is either small, with a near candidate, or occludes much.
         if let Some(hit) = direct {
             view.with_triangle(world, hit, Vec2::ZERO, &mut |part, triangle| {
                 if view.rules.filter.is_none() {
