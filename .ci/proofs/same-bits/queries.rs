@@ -170,8 +170,8 @@ fn shapes(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) ->
     Ok(())
 }
 
-fn tools(Round { scene, camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
-    let framed = camera.framing(scene.bounds().corners(), way.x.abs())?;
+fn tools(Round { camera, cursor, way, .. }: &Round<'_>, digest: &mut Digest) -> Result<()> {
+    let framed = camera.framing([*way - 2.0, Vec3::Y * 3.0, way.with_x(4.0)], way.x.abs())?;
     digest.floats(framed.axes().into_iter().chain([framed.position()]).flat_map(<[f32; 3]>::from));
     digest.floats(framed.projection().to_matrix(ClipSpace::OPENGL).to_cols_array());
     digest.floats(framed.pixel_size(*way));

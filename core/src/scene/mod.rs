@@ -89,7 +89,8 @@ impl<S: Storage> Scene<S> {
         self.len() == 0
     }
 
-    /// A box around every instance, invisible ones too; not always the smallest.
+    /// A box around every instance, invisible ones too. It is not always the smallest, nor the same
+    /// on every target.
     pub fn bounds(&self) -> Aabb {
         self.tree.bounds()
     }
