@@ -65,7 +65,8 @@ impl MapRecord {
             LeafMap(map).vertices().iter().all(|vertex| *vertex < self.vertices)
                 && ids.into_iter().all(|(word, high)| Corners(word).id(high) < record.triangles)
         };
-        maps.len() == self.leaves.range().len()
+        // In words, since on 32 bits a count of bytes may wrap.
+        self.leaves.ends_by((mesh.file.0.len() / 4).try_into().unwrap_or(u32::MAX))
             && mesh.file.span(Section::Data).ends_by(self.leaves.start)
             && self.vertices <= 1 << 30
             && fast::tree_len(record.nodes, self.leaf_count() as u32) == record.tree.range().len()
