@@ -104,7 +104,7 @@ impl<'a> Baker<'a> {
         match needed.iter().position(|joints| *joints as usize > self.longest_skin) {
             Some(mesh) => Err(Error::InvalidMesh {
                 mesh: mesh as u32,
-                cause: "it uses a joint that no skin has",
+                cause: "it uses a joint that is in no skin",
             }),
             None => Ok(()),
         }

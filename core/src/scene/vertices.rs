@@ -102,7 +102,7 @@ impl<S: Storage> Edit<'_, S> {
             Positions::Vectors(vectors) => self.refit(id, part, indices, vectors),
             Positions::Floats(floats) => {
                 let (points, rest) = floats.as_chunks::<3>();
-                require(rest.is_empty(), "the floats do not come in threes")?;
+                require(rest.is_empty(), "the positions are not floats in threes")?;
                 self.refit(id, part, indices, points)
             }
             Positions::Interleaved { .. } | Positions::Function(..) => {

@@ -2,16 +2,21 @@
 #![no_std]
 #![no_main]
 
-use core::alloc::{GlobalAlloc, Layout};
+mod heap;
+mod workload;
+
 use core::hint::black_box;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::Ordering::Relaxed;
 
 use parry3d::bounding_volume::BoundingSphere;
 use parry3d::math::{Pose, Rotation, Vector};
-use parry3d::query::{DefaultQueryDispatcher, Ray, RayCast, ShapeCastOptions};
-use parry3d::shape::{Ball, CompositeShapeRef, TriMesh};
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::{CompositeShapeRef, TriMesh};
 use raypick_boards::Meter;
 use raypick_boards::workload::*;
+
+use self::heap::LIVE;
+use self::workload::{mesh, rays};
 
 /// The compact layout moves a vertex by up to 4e-5, and a grazing ray magnifies that.
 const TOLERANCE: f32 = 1e-3;
@@ -37,14 +42,6 @@ fn main() {
     meter.measure("mesh-pick-normal", rays(), |ray| {
         cast(&sphere, ray).map(|hit| (hit, sphere.triangle(hit.0).normal()))
     });
-
-    let (sphere, ball) = (CompositeShapeRef(&sphere), Ball::new(BALL_RADIUS));
-    let points = rays().map(|ray| ray.point_at(POINT_DISTANCE));
-    meter.measure("nearest", points, |point| sphere.project_local_point(*point, f32::MAX, false));
-    meter.measure("thick", rays(), |ray| {
-        let (start, options) = (Pose::from_translation(ray.origin), ShapeCastOptions::default());
-        sphere.cast_shape(&DefaultQueryDispatcher, &start, ray.dir, &ball, options)
-    });
 }
 
 /// Parry's cheapest call that gives the triangle and the distance.
@@ -55,8 +52,7 @@ fn cast(mesh: &TriMesh, ray: &Ray) -> Option<(u32, f32)> {
 
 /// Parry's mesh, once it has given raypick's answers.
 fn checked_mesh(arrays: &Arrays, target: &Target) -> TriMesh {
-    let vertices = arrays.vertices.iter().copied().map(Vector::from).collect();
-    let mesh = TriMesh::new(vertices, arrays.indices.to_vec()).expect("it has triangles");
+    let mesh = mesh(arrays);
     for (ray, raypick) in rays().zip(target.distances) {
         let parry = cast(&mesh, &ray).map(|(_, distance)| distance);
         let agree = match (parry, raypick) {
@@ -66,37 +62,4 @@ fn checked_mesh(arrays: &Arrays, target: &Target) -> TriMesh {
         assert!(agree, "parry says {parry:?} and raypick {raypick:?}");
     }
     mesh
-}
-
-fn rays() -> impl Iterator<Item = Ray> {
-    RAYS.iter().map(|&[from, along]| Ray::new(from.into(), Vector::from(along).normalize()))
-}
-
-const ARENA_LEN: usize = 1 << 21;
-static mut ARENA: [u8; ARENA_LEN] = [0; ARENA_LEN];
-static USED: AtomicUsize = AtomicUsize::new(0);
-static LIVE: AtomicUsize = AtomicUsize::new(0);
-
-/// The cheapest allocator there is: it never uses memory twice.
-struct Bump;
-
-#[global_allocator]
-static HEAP: Bump = Bump;
-
-// SAFETY: each block is aligned, inside the arena, and given out once. There is one thread.
-unsafe impl GlobalAlloc for Bump {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let (arena, used) = ((&raw mut ARENA).cast::<u8>(), USED.load(Relaxed));
-        let start = used + arena.wrapping_add(used).align_offset(layout.align());
-        if start + layout.size() > ARENA_LEN {
-            return core::ptr::null_mut();
-        }
-        USED.store(start + layout.size(), Relaxed);
-        LIVE.fetch_add(layout.size(), Relaxed);
-        arena.wrapping_add(start)
-    }
-
-    unsafe fn dealloc(&self, _: *mut u8, layout: Layout) {
-        LIVE.fetch_sub(layout.size(), Relaxed);
-    }
 }
