@@ -527,7 +527,8 @@ static void details_and_lines(void) {
 #if __STDC_HOSTED__
     const float corners[12] = {-1, 2, 1, 1, 2, 1, 1, 3, 1, -1, 3, 1}, uvs[8] = {0, 0, 1, 0, 1, 1, 0, 1};
     const uint32_t indices[6] = {0, 1, 2, 0, 2, 3}, kinds[2] = {RAYPICK_TO_CENTER, RAYPICK_TO_MIDPOINT};
-    RaypickMesh mesh = {corners, 4, indices, 2, RAYPICK_BAKE_DETAILS, {0}};
+    RaypickMesh mesh = {.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 2,
+                         .flags = RAYPICK_BAKE_DETAILS};
     const RaypickAttributes attributes = {.name = "sign", .uvs = uvs};
     RaypickDetails details;
     RaypickPartInfo part;
@@ -559,11 +560,12 @@ static void details_and_lines(void) {
     OK(raypick_select(scene, &camera, &brush, NULL, selected, 4, &count));
     CHECK(count == 4 && selected[0].element + selected[1].element + selected[2].element + selected[3].element == 6);
 
-    mesh = (RaypickMesh){corners, 4, indices, 1, RAYPICK_BAKE_LINES, {0}};
+    mesh = (RaypickMesh){.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 1,
+                         .flags = RAYPICK_BAKE_LINES};
     show(&mesh, NULL);
     OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
     CHECK(is_near(hit.point[1], 2) && hit.offset > 0);
-    mesh = (RaypickMesh){corners, 4, NULL, 0, RAYPICK_BAKE_POINTS, {0}};
+    mesh = (RaypickMesh){.positions = corners, .vertex_count = 4, .flags = RAYPICK_BAKE_POINTS};
     show(&mesh, NULL);
     OK(raypick_model_part(&model, 0, &part));
     count = 0;

@@ -68,11 +68,12 @@ impl<'a> Ball<'a> {
     /// The clip planes, and the faces of a volume that is a box.
     #[inline(always)]
     pub(super) fn planes(&self) -> impl Iterator<Item = Plane> + Clone {
-        let faces = self.bounds.into_iter().flat_map(|bounds| {
-            let pair = |axis| [Plane::facing(bounds.min, axis), Plane::facing(bounds.max, -axis)];
-            Vec3::AXES.into_iter().flat_map(pair)
-        });
-        self.rules.planes.iter().copied().chain(faces)
+        let face = |nth: usize| {
+            let (Aabb { min, max }, axis) = (*self.bounds?, *Vec3::AXES.get(nth / 2)?);
+            let (corner, normal) = if nth.is_multiple_of(2) { (min, axis) } else { (max, -axis) };
+            Some(Plane::facing(corner, normal))
+        };
+        self.rules.planes.iter().copied().chain((0..6).map_while(face))
     }
 
     /// The way that it looks at a point, at any length.
