@@ -1,6 +1,6 @@
 //! What can be hovered and selected: a part, or a face, an edge or a vertex of one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use raypick::Part;
 use raypick::glam::Vec3;
@@ -25,6 +25,15 @@ pub(crate) type Selection = BTreeSet<Item>;
 impl Element {
     pub(super) fn edge(from: u32, to: u32) -> Self {
         Self::Edge([from.min(to), from.max(to)])
+    }
+
+    /// Those of an edge, or a vertex twice.
+    fn ends(self) -> Option<[u32; 2]> {
+        match self {
+            Self::Edge(ends) => Some(ends),
+            Self::Vertex(vertex) => Some([vertex; 2]),
+            Self::Whole | Self::Face(_) => None,
+        }
     }
 }
 
@@ -54,17 +63,15 @@ pub(crate) struct Wireframe {
 
 impl Wireframe {
     pub(crate) fn of(selection: &Selection, stage: &Stage) -> Self {
-        let is_thin = |item: &&Item| matches!(item.1, Element::Edge(_) | Element::Vertex(_));
-        let items: Vec<_> = selection.iter().filter(is_thin).collect();
+        let items: Vec<_> = selection.iter().filter_map(|it| Some((it.0, it.1.ends()?))).collect();
         let mut wireframe = Self::default();
         for together in items.chunk_by(|a, b| a.0 == b.0) {
-            let places = stage.part(together[0].0).map(places_of_vertices).unwrap_or_default();
-            let place = |vertex: u32| places.get(vertex as usize).copied().unwrap_or(Vec3::NAN);
-            for Item(_, element) in together {
-                match *element {
-                    Element::Edge(ends) => wireframe.lines.push(ends.map(place)),
-                    Element::Vertex(vertex) => wireframe.points.push(place(vertex)),
-                    Element::Whole | Element::Face(_) => {}
+            let Some(part) = stage.part(together[0].0) else { continue };
+            let places = places_of(together.iter().flat_map(|(_, ends)| *ends), &part);
+            for (_, [from, to]) in together {
+                match from == to {
+                    true => wireframe.points.push(places[from]),
+                    false => wireframe.lines.push([places[from], places[to]]),
                 }
             }
         }
@@ -72,15 +79,17 @@ impl Wireframe {
     }
 }
 
-fn places_of_vertices(part: Part<'_>) -> Vec<Vec3> {
+/// Where some of a part's vertices are. One that it lacks is NaN.
+fn places_of(vertices: impl Iterator<Item = u32>, part: &Part<'_>) -> BTreeMap<u32, Vec3> {
+    let mut places: BTreeMap<_, _> = vertices.map(|vertex| (vertex, Vec3::NAN)).collect();
     let triangles = part.triangles().map(|(id, triangle)| (id, triangle.corners));
     let lines = part.lines().map(|(id, [from, to])| (id, [from, to, to]));
     let points = part.points().map(|(id, point)| (id, [point; 3]));
-    let mut places = Vec::new();
     for (id, corners) in triangles.chain(lines).chain(points) {
         for (vertex, corner) in part.triangle_vertices(id).into_iter().flatten().zip(corners) {
-            places.resize(places.len().max(vertex as usize + 1), Vec3::NAN);
-            places[vertex as usize] = corner;
+            if let Some(place) = places.get_mut(&vertex) {
+                *place = corner;
+            }
         }
     }
     places

@@ -79,7 +79,7 @@ pub(super) const LINES: &str = "lines (--lines keeps them)";
 pub(super) const POINTS: &str = "points (--lines keeps them)";
 
 /// Flaws that several formats share.
-pub(super) const NOT_A_NUMBER: &str = "skipped vertices that are not numbers, with their faces";
+pub(super) const NOT_A_NUMBER: &str = "skipped vertices that are NaN or infinite, with their faces";
 pub(super) const NEVER_READ: &str = "ignored faults in what is never read";
 pub(super) const BAD_DETAILS: &str = "skipped broken normals or texture coordinates";
 pub(super) const HARMLESS_EXTENSION: &str = "ignored required extensions that leave geometry alone";
