@@ -8,7 +8,7 @@ mod ruler;
 mod text;
 
 use self::canvas::Canvas;
-use self::panel::Panel;
+use self::panel::{LastArea, Panel};
 use self::text::Typesetter;
 use crate::render::{Grid, Renderer};
 use crate::report::Result;
@@ -20,11 +20,13 @@ pub(crate) type Frame = Grid<u32>;
 pub(crate) struct Painter {
     pub(crate) renderer: Renderer,
     text: Typesetter,
+    last_area: LastArea,
 }
 
 impl Painter {
     pub(crate) fn new(viewer: &Viewer) -> Result<Self> {
-        Ok(Self { renderer: Renderer::new(viewer.stage())?, text: Typesetter::new()? })
+        let (renderer, text) = (Renderer::new(viewer.stage())?, Typesetter::new()?);
+        Ok(Self { renderer, text, last_area: LastArea::default() })
     }
 
     pub(crate) fn paint(&mut self, viewer: &Viewer) -> Result<Frame> {
@@ -34,7 +36,7 @@ impl Painter {
         marks::draw(canvas, viewer, &camera);
         ruler::draw(canvas, &mut self.text, viewer, &camera);
         if viewer.panel_width() > 0.0 {
-            Panel { canvas, text: &mut self.text, viewer }.draw();
+            Panel { canvas, text: &mut self.text, viewer, last_area: &mut self.last_area }.draw();
             caption::draw(canvas, &mut self.text, viewer);
         }
         Ok(frame)

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use raypick::glam::Vec2;
-use raypick::{Details, Topology};
+use raypick::{Details, Face, FaceId, Topology};
 
 use super::canvas::{Canvas, NIGHT, WHITE};
 use super::text::{BRIGHT, DIM, Type, Typesetter};
 use crate::render::{HOVER, SELECTED};
 use crate::report::{grouped, printable};
-use crate::stage::Stage;
+use crate::stage::{PartKey, Stage};
 use crate::viewer::menu::{self, Entry, GROUPS, PANEL};
 use crate::viewer::{Command, Switch, Viewer};
 
@@ -20,6 +20,20 @@ pub(super) struct Panel<'a, 'c> {
     pub(super) canvas: &'a mut Canvas<'c>,
     pub(super) text: &'a mut Typesetter,
     pub(super) viewer: &'a Viewer,
+    pub(super) last_area: &'a mut LastArea,
+}
+
+/// The area of the face that was last hovered. It is a sum over the face's triangles, which on a
+/// scan are nearly all, so it is kept until the face or the stage's revision changes.
+#[derive(Default)]
+pub(super) struct LastArea(Option<((u64, PartKey, FaceId), f32)>);
+
+impl LastArea {
+    fn of(&mut self, stage: &Stage, part: PartKey, face: &Face<'_>) -> f32 {
+        let key = (stage.revision(), part, face.id());
+        self.0.take_if(|(last, _)| *last != key);
+        self.0.get_or_insert_with(|| (key, face.area())).1
+    }
 }
 
 impl Panel<'_, '_> {
@@ -49,7 +63,10 @@ impl Panel<'_, '_> {
         let joint = hit.zip(details.and_then(|it| it.joint())).and_then(|(hit, joint)| {
             Some(printable(stage.scene().instance(hit.instance).ok()?.model().node(joint)?.name()))
         });
-        let face = details.and_then(|it| it.face());
+        let face = hit.zip(details.and_then(|it| it.face())).map(|(hit, face)| {
+            let area = self.last_area.of(stage, (&hit).into(), &face);
+            format!("{}, area {}", face.id().0, unit.area(area))
+        });
         let primitive = match hit.and_then(|hit| stage.part((&hit).into())).map(|it| it.topology())
         {
             Some(Topology::Lines) => "Line",
@@ -59,7 +76,7 @@ impl Panel<'_, '_> {
         let readings = [
             (primitive, hit.and_then(|hit| hit.triangle).map(|it| grouped(it.into()))),
             ("Vertices", details.as_ref().map(vertices)),
-            ("Face", face.map(|it| format!("{}, area {}", it.id().0, unit.area(it.area())))),
+            ("Face", face),
             ("UV", details.and_then(|it| it.uv()).map(|uv| format!("{:.3}, {:.3}", uv.x, uv.y))),
             match joint {
                 Some(_) => ("Joint", joint),

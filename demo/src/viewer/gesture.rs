@@ -164,14 +164,15 @@ impl Viewer {
     }
 
     fn click(&mut self, cursor: Vec2, shift: bool) -> Result {
-        let pick = self.tool.pick(self.method, &self.picker()?, cursor)?;
+        let pick = || self.tool.pick(self.method, &self.picker()?, cursor);
         let chosen = match self.tool {
             Tool::Part => self.next_part(cursor)?.map(|part| Item(part, Element::Whole)),
             Tool::Measure => {
-                self.ruler.click(Mark::new(&self.stage, &pick));
+                let mark = Mark::new(&self.stage, &pick()?);
+                self.ruler.click(mark);
                 None
             }
-            tool => tool.item(self.scene(), &pick),
+            tool => tool.item(self.scene(), &pick()?),
         };
         self.selection.retain(|_| shift);
         if let Some(item) = chosen
