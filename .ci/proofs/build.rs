@@ -1,5 +1,5 @@
-//! Bakes the models of `same-bits`, so that every target is given the same bytes, and says how each
-//! program is linked.
+//! Bakes the programs' models, so that every target is given the same bytes, and says how each program
+//! is linked.
 
 use std::{env, error::Error, fs};
 
@@ -48,6 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let nodes = [NodeData::new("ball").mesh(0), nodes[1].clone(), nodes[2].clone().mesh(2)];
     let shapes = bake(Baker::new(&shapes.map(MeshData::shape)).nodes(&nodes))?;
     fs::write(format!("{out}/shapes.rpk"), shapes.as_bytes())?;
+    fs::write(format!("{out}/blob.rpk"), bake(Baker::new(&[Mesh::blob(5000).data()]))?.as_bytes())?;
     match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "none" => println!("cargo::rustc-link-arg-bin=same-bits=-Tboard.x"),
         "linux" => {

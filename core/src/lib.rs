@@ -91,12 +91,15 @@ pub use error::{Error, Result};
 pub use geometry::{Aabb, Circle, Matrix, Plane, Ray, Shape, Sphere, Triangle};
 pub use glam;
 pub use kernel::Kernel;
+#[doc(hidden)]
+pub use kernel::PACKET;
 pub use mesh::{Layout, Topology};
 pub use model::{Face, FaceId, Model, Node, NodeId, Part, PartId, Pose};
 #[cfg(feature = "embedded-graphics")]
 pub use query::screen::DrawError;
 pub use query::screen::{
-    Element, Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Snap, Snapped, id_color,
+    Element, Fingertip, Fragment, IdBuffer, IdPixel, Raster, Region, Selected, Snap, Snapped,
+    id_color,
 };
 #[cfg(feature = "draw")]
 pub use query::screen::{Pixel, Shading};

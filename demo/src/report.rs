@@ -16,7 +16,8 @@ pub(crate) fn tell(label: &str, message: &str) {
 
 /// Text from a file, with no control characters in it.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+    let is_bidirectional = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || is_bidirectional(c), "?")
 }
 
 /// Such as `121,496`.

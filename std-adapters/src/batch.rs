@@ -3,14 +3,23 @@
 use std::cell::Cell;
 
 use rayon::prelude::*;
-use raypick_core::{Hit, Query, Ray, Scene, Storage};
+use raypick_core::{Hit, PACKET, Query, Ray, Scene, Storage};
 
 /// The closest hit of each ray, found on the threads of the current rayon pool.
+///
+/// In a scene of one mesh, neighbouring rays that run close together, as those of a row of pixels do,
+/// are cast as packets. The hits are the same.
 ///
 /// For rules, or another kind of query, map over the rays with rayon yourself: queries take
 /// `&Scene`.
 pub fn pick_many<S: Storage + Sync>(scene: &Scene<S>, rays: &[Ray]) -> Vec<Option<Hit>> {
-    rays.par_iter().with_min_len(256).map(|ray| scene.pick(*ray)).collect()
+    let (packets, rest) = rays.as_chunks::<PACKET>();
+    // With room for the rest, so that adding it moves nothing.
+    let mut hits = Vec::with_capacity(packets.len() + 1);
+    hits.par_extend(packets.par_iter().with_min_len(16).map(|rays| scene.pick_packet(rays)));
+    let mut hits = hits.into_flattened();
+    hits.extend(rest.iter().map(|ray| scene.pick(*ray)));
+    hits
 }
 
 /// Every hit along a ray, nearest first: [`Scene::pick_all`] with a buffer that is always enough.

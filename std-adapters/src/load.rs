@@ -121,7 +121,7 @@ impl<'a> Loader<'a> {
         Self { details: true, ..self }
     }
 
-    /// As [`Baker::crease_angle`], in radians.
+    /// As [`Baker::crease_angle`], in radians. Creases are kept only with the [details](Self::details).
     pub fn crease_angle(self, crease_angle: f32) -> Self {
         Self { crease_angle: Some(crease_angle), ..self }
     }

@@ -68,7 +68,7 @@ pub fn prove() {
         Part::lines(_) => step;
         Part::points(_) => step;
         Part::mesh_name(_);
-        Part::material(_);
+        Part::material_name(_);
         Part::triangle_vertices(_, _);
         Part::creases(_) => |creases: Option<_>| creases.map(step);
         Part::faces(_) => |faces: Option<_>| faces.map(step);

@@ -32,7 +32,7 @@ pub fn prove() {
 
         Fingertip::new(_, Vec2, _);
         Fingertip::snap(_, _);
-        Fingertip::prefer(_, _);
+        Fingertip::prefer_layers(_, _);
         Fingertip::point_size(_, _);
 
         Region::rectangle(_, Vec2, Vec2);

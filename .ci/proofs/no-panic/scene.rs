@@ -86,6 +86,7 @@ fn scene<S: Storage>() {
 
         Scene::pick(&Scene<S>, Query);
         Scene::pick_any(&Scene<S>, Query);
+        Scene::pick_packet(&Scene<S>, _);
         Scene::is_side_drawn(&Scene<S>, _);
         Scene::pick_all(&Scene<S>, Query, _);
         Scene::pick_cap(&Scene<S>, Query);
@@ -97,7 +98,7 @@ fn scene<S: Storage>() {
         Scene::touch(&Scene<S>, Query<Fingertip>);
         Scene::touch_all(&Scene<S>, Query<Fingertip>, _);
         Scene::select(&Scene<S>, Query<Region>, fn(InstanceId, Part<'_>));
-        Scene::select_elements(&Scene<S>, Query<Region>, _, fn(InstanceId, &Part<'_>, u32));
+        Scene::select_elements(&Scene<S>, Query<Region>, _, fn(InstanceId, &Part<'_>, raypick_core::Selected));
         Scene::snap(&Scene<S>, Query<Fingertip>, _);
         Scene::details(&Scene<S>, _);
         Scene::draw_ids(&Scene<S>, Query<Raster>, _);

@@ -46,7 +46,7 @@ fn brush(Round { scene, camera, cursor, .. }: &Round<'_>, digest: &mut Digest) -
     for (region, element) in [(brush.visible(&ids)?, Element::Triangle), (wide, Element::Vertex)] {
         // A sum, since they come in no particular order.
         let mut sum = 0;
-        scene.select_elements(region, element, |id, _, index| sum += (index + 1) << id.index())?;
+        scene.select_elements(region, element, |id, _, it| sum += (it.index + 1) << id.index())?;
         digest.words([sum]);
     }
     Ok(())

@@ -19,6 +19,13 @@ emulator_of() {
     sed -n "/^\[target.$(target_of "$1")\]/,/^runner/s/^runner = \"\(.*\)\"/\1/p" "$board_config"
 }
 
+# enlarge_m0 FILE: writes the memory map of a micro:bit that holds every feature and most models, and
+# prints the options that give its emulator as much.
+enlarge_m0() {
+    sed 's/256K/4M/; s/16K/64K/' "$board_dir/memory/thumbv6m-none-eabi.x" >"$1"
+    echo "-global nrf51-soc.flash-size=$((4 << 20)) -global nrf51-soc.sram-size=$((64 << 10))"
+}
+
 # Checks for the emulators of these boards, and makes Cargo able to build for them.
 prepare_boards() {
     local board targets=() emulator setting

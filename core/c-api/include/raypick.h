@@ -109,23 +109,18 @@
 // The same for `smooth_normal`.
 #define RAYPICK_HAS_SMOOTH_NORMAL 2
 
-// A kind for `raypick_snap`: a vertex of the mesh.
-#define RAYPICK_TO_VERTEX 0
-
-// A point of any edge of the mesh.
-#define RAYPICK_TO_EDGE 1
-
-// A point of a sharp edge. This and the next three need a model that was baked with its details.
-#define RAYPICK_TO_CREASE 2
+// A kind for `raypick_snap`, beside `RAYPICK_SNAP_VERTEX` and `RAYPICK_SNAP_EDGE`: a point of a sharp
+// edge. This and the next three need a model that was baked with its details, and are no option's flags.
+#define RAYPICK_SNAP_CREASE 32
 
 // Where creases meet, end or turn sharply.
-#define RAYPICK_TO_CORNER 3
+#define RAYPICK_SNAP_CORNER 64
 
 // The middle of a chain of creases between corners.
-#define RAYPICK_TO_MIDPOINT 4
+#define RAYPICK_SNAP_MIDPOINT 128
 
 // The centre of a chain that is a circle or an arc.
-#define RAYPICK_TO_CENTER 5
+#define RAYPICK_SNAP_CENTER 256
 
 // All of space, around a centre.
 #define RAYPICK_VOLUME_AROUND 0
@@ -158,19 +153,19 @@
 #define RAYPICK_ID_PIXEL_BYTES 20
 
 // What a region selects: whole parts.
-#define RAYPICK_PARTS 0
+#define RAYPICK_ELEMENT_PART 0
 
 // Triangles, lines and points.
-#define RAYPICK_TRIANGLES 1
+#define RAYPICK_ELEMENT_TRIANGLE 1
 
 // Vertices. A part that was baked without its details gives `RAYPICK_ERROR_UNSUPPORTED`.
-#define RAYPICK_VERTICES 2
+#define RAYPICK_ELEMENT_VERTEX 2
 
 // Faces, likewise.
-#define RAYPICK_FACES 3
+#define RAYPICK_ELEMENT_FACE 3
 
 // In a shading's `flags`: leaves the light out, so that all of a part has just its colour.
-#define RAYPICK_FLAT 1
+#define RAYPICK_SHADING_FLAT 1
 
 // What is seen at each pixel of a window, so that one drawing serves many cursors.
 typedef struct RaypickIdBuffer RaypickIdBuffer;
@@ -485,7 +480,7 @@ typedef struct RaypickDetails {
 } RaypickDetails;
 
 // A disc on the screen. Start from `{0}`.
-typedef struct RaypickFinger {
+typedef struct RaypickFingertip {
   // The cursor.
   float center[2];
   // In screen pixels.
@@ -496,17 +491,17 @@ typedef struct RaypickFinger {
   uint32_t preferred_layers;
   // Must be zero.
   uint32_t reserved[7];
-} RaypickFinger;
+} RaypickFingertip;
 
 // What a finger has snapped to.
 typedef struct RaypickSnapped {
   // The point. For a centre, the triangle is one at its circle.
   struct RaypickHit hit;
-  // A `RAYPICK_TO_` constant.
+  // A `RAYPICK_SNAP_` constant.
   uint32_t kind;
   // The corners of the triangle, from 0 to 2, between which the edge runs. A vertex has the same
   // one twice.
-  uint32_t corners[2];
+  uint32_t edge[2];
   // That of the circle of a centre, or of the circle that a crease or a midpoint is on. Zero if
   // there is none.
   float radius;
@@ -599,9 +594,12 @@ typedef struct RaypickRegion {
   // Unless it is null, only what can be seen counts, even triangles that are smaller than a pixel.
   // It must cover the region, and have been drawn from the same scene, camera and options.
   const struct RaypickIdBuffer *visible;
-  // That of a circle.
+  // Unless it is null, it has room for three floats for each that is selected, and is given where
+  // each vertex is in the world.
+  float *positions;
+  // That of a circle, in screen pixels.
   float radius;
-  // `RAYPICK_PARTS` or one of the three after it.
+  // `RAYPICK_ELEMENT_PART` or one of the three after it.
   uint32_t elements;
   // Must be zero.
   uint32_t reserved[8];
@@ -622,7 +620,7 @@ typedef struct RaypickShading {
   uint32_t highlight_color;
   // The colour where nothing is seen.
   uint32_t background;
-  // `RAYPICK_FLAT`, or zero.
+  // `RAYPICK_SHADING_FLAT`, or zero.
   uint32_t flags;
   // For the parts that are not highlighted. May be null.
   RaypickColors colors;
@@ -678,13 +676,13 @@ typedef struct RaypickShading {
 #define RAYPICK_ERROR_NO_POSE_BUFFER -12
 
 // It goes on.
-#define RAYPICK_CONTINUE 0
+#define RAYPICK_FLOW_CONTINUE 0
 
 // It leaves out the rest of this part.
-#define RAYPICK_SKIP_PART 1
+#define RAYPICK_FLOW_SKIP_PART 1
 
 // It ends.
-#define RAYPICK_STOP 2
+#define RAYPICK_FLOW_STOP 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -741,22 +739,15 @@ RaypickStatus raypick_bake_scratch_bytes(const struct RaypickMesh *mesh, size_t 
 
 // Bakes a model of one part, in the fast layout, for `raypick_model_open`. Neither buffer needs
 // alignment. `size` is set to the model's length, or if `capacity` is too small, to one that is
-// enough: that gives `RAYPICK_ERROR_SIZE`, and `bytes` stay as they were.
+// enough: that gives `RAYPICK_ERROR_SIZE`, and `bytes` stay as they were. `attributes` are for a mesh
+// that has `RAYPICK_BAKE_DETAILS`, and may be null.
 RaypickStatus raypick_bake(const struct RaypickMesh *mesh,
+                           const struct RaypickAttributes *attributes,
                            void *scratch,
                            size_t scratch_size,
                            void *bytes,
                            size_t capacity,
                            size_t *size);
-
-// The same, with attributes for a mesh that has `RAYPICK_BAKE_DETAILS`. They may be null.
-RaypickStatus raypick_bake_with(const struct RaypickMesh *mesh,
-                                const struct RaypickAttributes *attributes,
-                                void *scratch,
-                                size_t scratch_size,
-                                void *bytes,
-                                size_t capacity,
-                                size_t *size);
 
 // The right-handed view matrix of a camera at `eye`. Looking along `up` works.
 RaypickStatus raypick_look_at(const float eye[3],
@@ -874,10 +865,10 @@ RaypickStatus raypick_camera_angle_around_axis(const struct RaypickCamera *camer
 
 // Moves a camera without turning it, so that some points just fit in its view, each with `margin`
 // world units to spare. An orthographic one zooms too. `points` has an x, a y and a z for each.
-RaypickStatus raypick_camera_frame(struct RaypickCamera *camera,
-                                   const float *points,
-                                   size_t point_count,
-                                   float margin);
+RaypickStatus raypick_camera_framing(struct RaypickCamera *camera,
+                                     const float *points,
+                                     size_t point_count,
+                                     float margin);
 
 // Makes an empty scene in at least `RAYPICK_SCENE_BYTES(capacity)` bytes, of any alignment. They
 // must not be moved, copied or touched while it is in use. It needs no closing.
@@ -963,10 +954,10 @@ RaypickStatus raypick_model_find_clip(const struct RaypickModel *model,
 // Poses an instance as a clip of its model is at `time`, in seconds. It needs a pose buffer.
 // Before its start and after its end a clip holds still: to loop it, pass `fmodf(time, duration)`.
 // Nodes that it does not animate keep their values, so use `RAYPICK_POSE_RESET` between clips.
-RaypickStatus raypick_scene_play_clip(struct RaypickScene *scene,
-                                      RaypickInstance instance,
-                                      uint32_t clip,
-                                      float time);
+RaypickStatus raypick_scene_apply_clip(struct RaypickScene *scene,
+                                       RaypickInstance instance,
+                                       uint32_t clip,
+                                       float time);
 
 // The size of a pose buffer for just `count` nodes and all that are under them: 252 bytes, and 100
 // for each node and 132 for each part. `RAYPICK_ERROR_ARGUMENT` if one is a joint of a skin, or they
@@ -1168,15 +1159,15 @@ RaypickStatus raypick_scene_creases(const struct RaypickScene *scene,
 // As `raypick_touch`, for a finger that has a size for points, or layers that it prefers.
 RaypickStatus raypick_touch_with(const struct RaypickScene *scene,
                                  const struct RaypickCamera *camera,
-                                 const struct RaypickFinger *finger,
+                                 const struct RaypickFingertip *finger,
                                  const struct RaypickOptions *options,
                                  struct RaypickHit *hit);
 
-// Snaps a finger to the first of some `RAYPICK_TO_` kinds that it has a visible one of within its
+// Snaps a finger to the first of some `RAYPICK_SNAP_` kinds that it has a visible one of within its
 // radius, or gives `RAYPICK_NOTHING`.
 RaypickStatus raypick_snap(const struct RaypickScene *scene,
                            const struct RaypickCamera *camera,
-                           const struct RaypickFinger *finger,
+                           const struct RaypickFingertip *finger,
                            const uint32_t *kinds,
                            size_t kind_count,
                            const struct RaypickOptions *options,
@@ -1195,7 +1186,7 @@ RaypickStatus raypick_nearest_model(const struct RaypickModel *model,
                                     struct RaypickHit *hit);
 
 // Calls `each` with the nearest point of every triangle that touches a volume, part by part, in no
-// particular order. To list parts, return `RAYPICK_SKIP_PART`. `RAYPICK_NOTHING` if there is none.
+// particular order. To list parts, return `RAYPICK_FLOW_SKIP_PART`. `RAYPICK_NOTHING` if there is none.
 RaypickStatus raypick_overlap(const struct RaypickScene *scene,
                               const struct RaypickVolume *volume,
                               const struct RaypickOptions *options,

@@ -162,23 +162,10 @@ pub unsafe extern "C" fn raypick_bake_scratch_bytes(
 
 /// Bakes a model of one part, in the fast layout, for `raypick_model_open`. Neither buffer needs
 /// alignment. `size` is set to the model's length, or if `capacity` is too small, to one that is
-/// enough: that gives `RAYPICK_ERROR_SIZE`, and `bytes` stay as they were.
+/// enough: that gives `RAYPICK_ERROR_SIZE`, and `bytes` stay as they were. `attributes` are for a mesh
+/// that has `RAYPICK_BAKE_DETAILS`, and may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_bake(
-    mesh: Option<&RaypickMesh>,
-    scratch: *mut c_void,
-    scratch_size: usize,
-    bytes: *mut c_void,
-    capacity: usize,
-    size: Option<&mut MaybeUninit<usize>>,
-) -> RaypickStatus {
-    // SAFETY: the same promises hold.
-    unsafe { raypick_bake_with(mesh, None, scratch, scratch_size, bytes, capacity, size) }
-}
-
-/// The same, with attributes for a mesh that has `RAYPICK_BAKE_DETAILS`. They may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn raypick_bake_with(
     mesh: Option<&RaypickMesh>,
     attributes: Option<&RaypickAttributes>,
     scratch: *mut c_void,

@@ -70,7 +70,7 @@ pub unsafe extern "C" fn raypick_model_find_clip(
 /// Before its start and after its end a clip holds still: to loop it, pass `fmodf(time, duration)`.
 /// Nodes that it does not animate keep their values, so use `RAYPICK_POSE_RESET` between clips.
 #[unsafe(no_mangle)]
-pub extern "C" fn raypick_scene_play_clip(
+pub extern "C" fn raypick_scene_apply_clip(
     scene: Option<&mut RaypickScene>,
     instance: RaypickInstance,
     clip: u32,
@@ -118,13 +118,13 @@ mod tests {
         let scene = unsafe { &mut *get(|out| raypick_scene_init(memory(size), size, 1, out)) };
         let place = Mat4::IDENTITY.to_cols_array();
         let id = get(|out| raypick_scene_insert(Some(scene), model, Some(&place), out));
-        assert_eq!(raypick_scene_play_clip(Some(scene), id, 1, 0.5), RAYPICK_ERROR_NO_POSE_BUFFER);
+        assert_eq!(raypick_scene_apply_clip(Some(scene), id, 1, 0.5), RAYPICK_ERROR_NO_POSE_BUFFER);
 
         let len = get(|out| raypick_model_info(model, out)).pose_bytes;
         assert_eq!(unsafe { raypick_scene_set_pose_buffer(Some(scene), id, memory(len), len) }, 0);
-        assert_eq!(raypick_scene_play_clip(Some(scene), id, 1, 0.5), RAYPICK_OK);
+        assert_eq!(raypick_scene_apply_clip(Some(scene), id, 1, 0.5), RAYPICK_OK);
         assert_eq!(get(|out| raypick_scene_node_transform(Some(scene), id, 0, out))[14], 1.0);
-        assert_eq!(raypick_scene_play_clip(Some(scene), id, 2, 0.5), RAYPICK_ERROR_NOT_FOUND);
-        assert_eq!(raypick_scene_play_clip(Some(scene), id, 1, f32::NAN), RAYPICK_ERROR_ARGUMENT);
+        assert_eq!(raypick_scene_apply_clip(Some(scene), id, 2, 0.5), RAYPICK_ERROR_NOT_FOUND);
+        assert_eq!(raypick_scene_apply_clip(Some(scene), id, 1, f32::NAN), RAYPICK_ERROR_ARGUMENT);
     }
 }

@@ -61,7 +61,8 @@ pub extern "C" fn raypick_scene_details(
         let part = part_of(scene, instance, part)?;
         (hit.part, hit.triangle, hit.barycentric) = (part.id(), Some(triangle), barycentric.into());
         let details = found(part.details(&hit))?;
-        let [name, material] = [part.mesh_name(), part.material()].map(Option::unwrap_or_default);
+        let [name, material] =
+            [part.mesh_name(), part.material_name()].map(Option::unwrap_or_default);
         let (uv, normal) = (details.uv(), details.smooth_normal());
         Ok(RaypickDetails {
             mesh_name: name.as_ptr().cast(),

@@ -12,7 +12,7 @@ use crate::scene::{RaypickInstance, RaypickScene};
 use crate::status::*;
 
 /// In a shading's `flags`: leaves the light out, so that all of a part has just its colour.
-pub const RAYPICK_FLAT: u32 = 1;
+pub const RAYPICK_SHADING_FLAT: u32 = 1;
 
 /// Gives the colour of a part, or `RAYPICK_NONE` to leave it its own. It must return, and must not
 /// change the scene or touch the drawing's other arguments.
@@ -32,7 +32,7 @@ pub struct RaypickShading {
     pub highlight_color: u32,
     /// The colour where nothing is seen.
     pub background: u32,
-    /// `RAYPICK_FLAT`, or zero.
+    /// `RAYPICK_SHADING_FLAT`, or zero.
     pub flags: u32,
     /// For the parts that are not highlighted. May be null.
     pub colors: RaypickColors,
@@ -60,7 +60,8 @@ unsafe fn draw<P: Pixel>(
 ) -> Result {
     let (scene, camera, &style) = (given(scene)?.get()?, given(camera)?.get()?, given(shading)?);
     let raster = given(window)?.raster(&camera);
-    let is_known = style.flags & !RAYPICK_FLAT == 0 && style.reserved.iter().all(|it| *it == 0);
+    let is_known =
+        style.flags & !RAYPICK_SHADING_FLAT == 0 && style.reserved.iter().all(|it| *it == 0);
     let colors = rgb(style.background).zip(rgb(style.highlight_color)).filter(|_| is_known);
     let (background, highlight) = colors.ok_or(Stop(RAYPICK_ERROR_ARGUMENT))?;
     let needed = raster.pixel_count();
@@ -77,7 +78,7 @@ unsafe fn draw<P: Pixel>(
         (InstanceId::from_bits(style.highlight_instance), PartId(style.highlight_part));
     let shading =
         Shading::new().background(background).highlight(instance, part, highlight).colors(&colors);
-    let shading = if style.flags & RAYPICK_FLAT == 0 { shading } else { shading.flat() };
+    let shading = if style.flags & RAYPICK_SHADING_FLAT == 0 { shading } else { shading.flat() };
     rules.ask(raster, |query| {
         let (pixels, depths) = (fill(pixels, || P::from_rgb(background)), fill(depths, || 0));
         Ok(scene.draw(query, &shading, pixels, depths)?)

@@ -7,36 +7,33 @@ use raypick_core::{Camera, Fingertip, Snap};
 use crate::camera::RaypickCamera;
 use crate::hit::RaypickHit;
 use crate::memory::array;
-use crate::options::{RaypickOptions, Rules};
+use crate::options::{RAYPICK_SNAP_EDGE, RAYPICK_SNAP_VERTEX, RaypickOptions, Rules};
 use crate::scene::RaypickScene;
 use crate::status::*;
 
-/// A kind for `raypick_snap`: a vertex of the mesh.
-pub const RAYPICK_TO_VERTEX: u32 = 0;
-/// A point of any edge of the mesh.
-pub const RAYPICK_TO_EDGE: u32 = 1;
-/// A point of a sharp edge. This and the next three need a model that was baked with its details.
-pub const RAYPICK_TO_CREASE: u32 = 2;
+/// A kind for `raypick_snap`, beside `RAYPICK_SNAP_VERTEX` and `RAYPICK_SNAP_EDGE`: a point of a sharp
+/// edge. This and the next three need a model that was baked with its details, and are no option's flags.
+pub const RAYPICK_SNAP_CREASE: u32 = 32;
 /// Where creases meet, end or turn sharply.
-pub const RAYPICK_TO_CORNER: u32 = 3;
+pub const RAYPICK_SNAP_CORNER: u32 = 64;
 /// The middle of a chain of creases between corners.
-pub const RAYPICK_TO_MIDPOINT: u32 = 4;
+pub const RAYPICK_SNAP_MIDPOINT: u32 = 128;
 /// The centre of a chain that is a circle or an arc.
-pub const RAYPICK_TO_CENTER: u32 = 5;
+pub const RAYPICK_SNAP_CENTER: u32 = 256;
 
 const KINDS: [(u32, Snap); 6] = [
-    (RAYPICK_TO_VERTEX, Snap::Vertex),
-    (RAYPICK_TO_EDGE, Snap::Edge),
-    (RAYPICK_TO_CREASE, Snap::Crease),
-    (RAYPICK_TO_CORNER, Snap::Corner),
-    (RAYPICK_TO_MIDPOINT, Snap::Midpoint),
-    (RAYPICK_TO_CENTER, Snap::Center),
+    (RAYPICK_SNAP_VERTEX, Snap::Vertex),
+    (RAYPICK_SNAP_EDGE, Snap::Edge),
+    (RAYPICK_SNAP_CREASE, Snap::Crease),
+    (RAYPICK_SNAP_CORNER, Snap::Corner),
+    (RAYPICK_SNAP_MIDPOINT, Snap::Midpoint),
+    (RAYPICK_SNAP_CENTER, Snap::Center),
 ];
 
 /// A disc on the screen. Start from `{0}`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct RaypickFinger {
+pub struct RaypickFingertip {
     /// The cursor.
     pub center: [f32; 2],
     /// In screen pixels.
@@ -49,12 +46,12 @@ pub struct RaypickFinger {
     pub reserved: [u32; 7],
 }
 
-impl RaypickFinger {
+impl RaypickFingertip {
     fn get<'a>(&self, camera: &'a Camera) -> Result<Fingertip<'a>> {
         ensure(self.reserved == [0; _], RAYPICK_ERROR_ARGUMENT)?;
         ensure(cfg!(feature = "lines") || self.point_size == 0.0, RAYPICK_ERROR_UNSUPPORTED)?;
         let finger =
-            Fingertip::new(camera, self.center, self.radius)?.prefer(self.preferred_layers);
+            Fingertip::new(camera, self.center, self.radius)?.prefer_layers(self.preferred_layers);
         #[cfg(feature = "lines")]
         let finger = finger.point_size(self.point_size)?;
         Ok(finger)
@@ -67,11 +64,11 @@ impl RaypickFinger {
 pub struct RaypickSnapped {
     /// The point. For a centre, the triangle is one at its circle.
     pub hit: RaypickHit,
-    /// A `RAYPICK_TO_` constant.
+    /// A `RAYPICK_SNAP_` constant.
     pub kind: u32,
     /// The corners of the triangle, from 0 to 2, between which the edge runs. A vertex has the same
     /// one twice.
-    pub corners: [u32; 2],
+    pub edge: [u32; 2],
     /// That of the circle of a centre, or of the circle that a crease or a midpoint is on. Zero if
     /// there is none.
     pub radius: f32,
@@ -87,7 +84,7 @@ pub struct RaypickSnapped {
 pub unsafe extern "C" fn raypick_touch_with(
     scene: Option<&RaypickScene>,
     camera: Option<&RaypickCamera>,
-    finger: Option<&RaypickFinger>,
+    finger: Option<&RaypickFingertip>,
     options: Option<&RaypickOptions>,
     hit: Option<&mut MaybeUninit<RaypickHit>>,
 ) -> RaypickStatus {
@@ -100,13 +97,13 @@ pub unsafe extern "C" fn raypick_touch_with(
     })
 }
 
-/// Snaps a finger to the first of some `RAYPICK_TO_` kinds that it has a visible one of within its
+/// Snaps a finger to the first of some `RAYPICK_SNAP_` kinds that it has a visible one of within its
 /// radius, or gives `RAYPICK_NOTHING`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_snap(
     scene: Option<&RaypickScene>,
     camera: Option<&RaypickCamera>,
-    finger: Option<&RaypickFinger>,
+    finger: Option<&RaypickFingertip>,
     kinds: *const u32,
     kind_count: usize,
     options: Option<&RaypickOptions>,
@@ -133,7 +130,7 @@ pub unsafe extern "C" fn raypick_snap(
         Ok(RaypickSnapped {
             hit: RaypickHit::new(&snapped.hit),
             kind: found(KINDS.iter().find(|it| it.1 == snapped.kind))?.0,
-            corners: snapped.corners.map(|corner| corner as u32),
+            edge: snapped.edge.map(|corner| corner as u32),
             radius,
             center,
             axis,

@@ -52,17 +52,17 @@ impl RaypickVolume {
 pub type RaypickFlow = u32;
 
 /// It goes on.
-pub const RAYPICK_CONTINUE: RaypickFlow = 0;
+pub const RAYPICK_FLOW_CONTINUE: RaypickFlow = 0;
 /// It leaves out the rest of this part.
-pub const RAYPICK_SKIP_PART: RaypickFlow = 1;
+pub const RAYPICK_FLOW_SKIP_PART: RaypickFlow = 1;
 /// It ends.
-pub const RAYPICK_STOP: RaypickFlow = 2;
+pub const RAYPICK_FLOW_STOP: RaypickFlow = 2;
 
 pub(crate) fn flow(flow: RaypickFlow) -> Flow {
     match flow {
-        RAYPICK_CONTINUE => Flow::Continue,
-        RAYPICK_SKIP_PART => Flow::SkipPart,
-        RAYPICK_STOP.. => Flow::Stop,
+        RAYPICK_FLOW_CONTINUE => Flow::Continue,
+        RAYPICK_FLOW_SKIP_PART => Flow::SkipPart,
+        RAYPICK_FLOW_STOP.. => Flow::Stop,
     }
 }
 
@@ -103,7 +103,7 @@ pub unsafe extern "C" fn raypick_nearest_model(
 }
 
 /// Calls `each` with the nearest point of every triangle that touches a volume, part by part, in no
-/// particular order. To list parts, return `RAYPICK_SKIP_PART`. `RAYPICK_NOTHING` if there is none.
+/// particular order. To list parts, return `RAYPICK_FLOW_SKIP_PART`. `RAYPICK_NOTHING` if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn raypick_overlap(
     scene: Option<&RaypickScene>,

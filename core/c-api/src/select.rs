@@ -2,6 +2,7 @@
 
 use core::mem::MaybeUninit;
 
+use raypick_core::glam::Vec3;
 use raypick_core::{Element, InstanceId, Part, Region};
 
 use crate::camera::RaypickCamera;
@@ -12,13 +13,13 @@ use crate::scene::{RaypickInstance, RaypickScene};
 use crate::status::*;
 
 /// What a region selects: whole parts.
-pub const RAYPICK_PARTS: u32 = 0;
+pub const RAYPICK_ELEMENT_PART: u32 = 0;
 /// Triangles, lines and points.
-pub const RAYPICK_TRIANGLES: u32 = 1;
+pub const RAYPICK_ELEMENT_TRIANGLE: u32 = 1;
 /// Vertices. A part that was baked without its details gives `RAYPICK_ERROR_UNSUPPORTED`.
-pub const RAYPICK_VERTICES: u32 = 2;
+pub const RAYPICK_ELEMENT_VERTEX: u32 = 2;
 /// Faces, likewise.
-pub const RAYPICK_FACES: u32 = 3;
+pub const RAYPICK_ELEMENT_FACE: u32 = 3;
 
 /// A shape on the screen, and what it selects. Start from `{0}`.
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +32,12 @@ pub struct RaypickRegion {
     /// Unless it is null, only what can be seen counts, even triangles that are smaller than a pixel.
     /// It must cover the region, and have been drawn from the same scene, camera and options.
     pub visible: *const RaypickIdBuffer,
-    /// That of a circle.
+    /// Unless it is null, it has room for three floats for each that is selected, and is given where
+    /// each vertex is in the world.
+    pub positions: *mut f32,
+    /// That of a circle, in screen pixels.
     pub radius: f32,
-    /// `RAYPICK_PARTS` or one of the three after it.
+    /// `RAYPICK_ELEMENT_PART` or one of the three after it.
     pub elements: u32,
     /// Must be zero.
     pub reserved: [u32; 8],
@@ -62,13 +66,16 @@ fn select(
     scene: Option<&RaypickScene>,
     (region, element): (Region<'_>, Option<Element>),
     rules: Rules<'_>,
-    parts: &mut [MaybeUninit<RaypickSelected>],
+    (parts, positions): (&mut [MaybeUninit<RaypickSelected>], &mut [MaybeUninit<[f32; 3]>]),
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Result {
     let (scene, count) = (given(scene)?.get()?, given(count)?);
     let region = if rules.has(RAYPICK_CROSSING) { region.crossing() } else { region };
     let mut total = 0_usize;
-    let mut add = |instance: InstanceId, part: &Part<'_>, element| {
+    let mut add = |instance: InstanceId, part: &Part<'_>, element, position: Option<Vec3>| {
+        if let Some((place, position)) = positions.get_mut(total).zip(position) {
+            place.write(position.into());
+        }
         if let Some(place) = parts.get_mut(total) {
             place.write(RaypickSelected {
                 instance: instance.to_bits(),
@@ -82,9 +89,13 @@ fn select(
         total = total.saturating_add(1);
     };
     match element {
-        Some(element) => rules.ask(region, |query| Ok(scene.select_elements(query, element, add)?)),
+        Some(element) => rules.ask(region, |query| {
+            Ok(scene.select_elements(query, element, |id, part, it| {
+                add(id, part, it.index, it.position);
+            })?)
+        }),
         None => rules.ask(region, |query| {
-            scene.select(query, |instance, part| add(instance, &part, 0));
+            scene.select(query, |instance, part| add(instance, &part, 0, None));
             Ok(())
         }),
     }?;
@@ -112,7 +123,7 @@ pub unsafe extern "C" fn raypick_select_rectangle(
         let region = Region::rectangle(&camera, *given(from)?, *given(to)?)?;
         // SAFETY: C vouches for the pointers in its options.
         let rules = unsafe { Rules::new(options) }?;
-        select(scene, (region, None), rules, parts, count)
+        select(scene, (region, None), rules, (parts, &mut []), count)
     })
 }
 
@@ -136,7 +147,7 @@ pub unsafe extern "C" fn raypick_select_lasso(
             unsafe { (array(points.cast(), point_count)?, room(parts, capacity)?) };
         // SAFETY: C vouches for the pointers in its options.
         let rules = unsafe { Rules::new(options) }?;
-        select(scene, (Region::lasso(&camera, points)?, None), rules, parts, count)
+        select(scene, (Region::lasso(&camera, points)?, None), rules, (parts, &mut []), count)
     })
 }
 
@@ -153,13 +164,13 @@ pub unsafe extern "C" fn raypick_select(
 ) -> RaypickStatus {
     run(|| {
         let camera = &given(camera)?.get()?;
-        let RaypickRegion { points, point_count, visible, radius, elements, reserved } =
+        let RaypickRegion { points, point_count, visible, positions, radius, elements, reserved } =
             *given(region)?;
         let element = match (elements, reserved == [0; _]) {
-            (RAYPICK_PARTS, true) => None,
-            (RAYPICK_TRIANGLES, true) => Some(Element::Triangle),
-            (RAYPICK_VERTICES, true) => Some(Element::Vertex),
-            (RAYPICK_FACES, true) => Some(Element::Face),
+            (RAYPICK_ELEMENT_PART, true) => None,
+            (RAYPICK_ELEMENT_TRIANGLE, true) => Some(Element::Triangle),
+            (RAYPICK_ELEMENT_VERTEX, true) => Some(Element::Vertex),
+            (RAYPICK_ELEMENT_FACE, true) => Some(Element::Face),
             _ => return Err(Stop(RAYPICK_ERROR_ARGUMENT)),
         };
         // SAFETY: each array comes with its length.
@@ -176,6 +187,9 @@ pub unsafe extern "C" fn raypick_select(
             // SAFETY: the promise made to `raypick_draw_ids`.
             region = region.visible(&unsafe { buffer.get() }?)?;
         }
-        select(scene, (region, element), rules, selected, count)
+        // SAFETY: unless it is null, it is as long as `selected`.
+        let positions =
+            unsafe { room(positions.cast(), if positions.is_null() { 0 } else { capacity }) }?;
+        select(scene, (region, element), rules, (selected, positions), count)
     })
 }

@@ -91,7 +91,7 @@ pub extern "C" fn raypick_camera_angle_around_axis(
 /// Moves a camera without turning it, so that some points just fit in its view, each with `margin`
 /// world units to spare. An orthographic one zooms too. `points` has an x, a y and a z for each.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn raypick_camera_frame(
+pub unsafe extern "C" fn raypick_camera_framing(
     camera: Option<&mut RaypickCamera>,
     points: *const f32,
     point_count: usize,

@@ -207,7 +207,7 @@ static void rays(void) {
 
 static RaypickFlow count_part(const RaypickHit *found, void *counter) {
     *(size_t *)counter += found->instance == arm;
-    return RAYPICK_SKIP_PART;
+    return RAYPICK_FLOW_SKIP_PART;
 }
 
 static bool reaches_forearm(const float *low, const float *high, void *counter) {
@@ -219,7 +219,7 @@ static RaypickFlow count_crossing(const RaypickPrimitive *primitive, void *count
     for (int corner = 0; corner < 3; corner++) above += primitive->points[corner][1] > 2.5f;
     CHECK(primitive->kind == RAYPICK_PRIMITIVE_TRIANGLE);
     *(size_t *)counter += above % 3 != 0;
-    return RAYPICK_CONTINUE;
+    return RAYPICK_FLOW_CONTINUE;
 }
 
 static void beyond_rays(void) {
@@ -257,9 +257,9 @@ static void shapes(void) {
     MEMORY(bytes, SIZE);
     RaypickMesh mesh = {.shape = {RAYPICK_SHAPE_CAPSULE, {3, -1}}};
     RaypickModel capsule;
-    CHECK(raypick_bake(&mesh, scratch, SIZE, bytes, SIZE, &count) == RAYPICK_ERROR_ARGUMENT);
+    CHECK(raypick_bake(&mesh, NULL, scratch, SIZE, bytes, SIZE, &count) == RAYPICK_ERROR_ARGUMENT);
     mesh.shape.size[1] = 0.13f;
-    OK(raypick_bake(&mesh, scratch, SIZE, bytes, SIZE, &count));
+    OK(raypick_bake(&mesh, NULL, scratch, SIZE, bytes, SIZE, &count));
     OK(raypick_model_open(bytes, count, &capsule));
     OK(raypick_pick_model(&capsule, identity, &at_forearm, NULL, &hit));
     CHECK(hit.triangle == RAYPICK_NONE && is_near(hit.distance, 4.88f));
@@ -276,7 +276,7 @@ static void tools(void) {
     OK(raypick_camera_angle_around_axis(&camera, (const float[]){300, 200}, (const float[]){200, 50}, middle, towards, &number));
     CHECK(is_near(number, 1.5708f));
     RaypickCamera framed = camera;
-    OK(raypick_camera_frame(&framed, middle, 1, 20));
+    OK(raypick_camera_framing(&framed, middle, 1, 20));
     OK(raypick_camera_pixel_size(&framed, middle, &number));
     CHECK(is_near(number, 0.1f));
 }
@@ -380,7 +380,7 @@ static void pictures(void) {
     uint16_t pixels[8];
     uint32_t depths[8];
     uint8_t bytes[24];
-    RaypickShading shading = {.background = 0x0000ff, .flags = RAYPICK_FLAT, .colors = green, .context = &arm};
+    RaypickShading shading = {.background = 0x0000ff, .flags = RAYPICK_SHADING_FLAT, .colors = green, .context = &arm};
     CHECK(raypick_draw_rgb565(scene, &camera, &window, NULL, &shading, pixels, depths, 7) == RAYPICK_ERROR_SIZE);
     OK(raypick_draw_rgb565(scene, &camera, &window, NULL, &shading, pixels, depths, 8));
     CHECK(pixels[5] == 0x07e0 && pixels[6] == 0x001f);
@@ -411,7 +411,7 @@ static void clips(void) {
     OK(raypick_scene_set_sparse_pose_buffer(scene, arm, &forearm, 1, memory, SIZE));
     CHECK(raypick_scene_set_node_visible(scene, arm, BASE, false) == RAYPICK_ERROR_NO_POSE_BUFFER);
     OK(raypick_pick_any(scene, &at_forearm, NULL));
-    OK(raypick_scene_play_clip(scene, arm, clip, 1));
+    OK(raypick_scene_apply_clip(scene, arm, clip, 1));
     CHECK(raypick_pick_any(scene, &at_forearm, NULL) == RAYPICK_NOTHING);
     OK(raypick_pick(scene, &(RaypickRay){{-0.8f, 1.8f, 5}, {0, 0, -1}, 0, FLT_MAX}, NULL, &hit));
     CHECK(hit.node == FOREARM);
@@ -448,13 +448,13 @@ static void dynamic_meshes(void) {
         mesh.flags = RAYPICK_BAKE_DYNAMIC | quick;
         OK(raypick_bake_scratch_bytes(&mesh, &scratch_size));
         MEMORY(scratch, 1 + scratch_size);
-        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size, NULL, 0, &capacity) == RAYPICK_ERROR_SIZE);
+        CHECK(raypick_bake(&mesh, NULL, scratch + 1, scratch_size, NULL, 0, &capacity) == RAYPICK_ERROR_SIZE);
         MEMORY(bytes, capacity);
-        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size - 1, bytes, capacity, &size) == RAYPICK_ERROR_SIZE);
+        CHECK(raypick_bake(&mesh, NULL, scratch + 1, scratch_size - 1, bytes, capacity, &size) == RAYPICK_ERROR_SIZE);
         indices[5] = beyond;
-        CHECK(raypick_bake(&mesh, scratch + 1, scratch_size, bytes, capacity, &size) == RAYPICK_ERROR_ARGUMENT);
+        CHECK(raypick_bake(&mesh, NULL, scratch + 1, scratch_size, bytes, capacity, &size) == RAYPICK_ERROR_ARGUMENT);
         indices[5] = last;
-        OK(raypick_bake(&mesh, scratch + 1, scratch_size, bytes, capacity, &size));
+        OK(raypick_bake(&mesh, NULL, scratch + 1, scratch_size, bytes, capacity, &size));
 
         RaypickModel sail;
         OK(raypick_model_open(bytes, size, &sail));
@@ -493,9 +493,9 @@ static void missing_details(void) {
     RaypickDetails details;
     RaypickSnapped snapped;
     RaypickSelected selected[40];
-    const uint32_t kinds[2] = {RAYPICK_TO_CORNER, RAYPICK_TO_VERTEX};
-    const RaypickFinger finger = {.center = {160, 120}, .radius = 400};
-    RaypickRegion region = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_FACES};
+    const uint32_t kinds[2] = {RAYPICK_SNAP_CORNER, RAYPICK_SNAP_VERTEX};
+    const RaypickFingertip finger = {.center = {160, 120}, .radius = 400};
+    RaypickRegion region = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_ELEMENT_FACE};
     float area;
     OK(raypick_pick(scene, &at_forearm, NULL, &hit));
     CHECK(raypick_scene_details(scene, &hit, &details) == RAYPICK_NOTHING);
@@ -506,7 +506,7 @@ static void missing_details(void) {
     CHECK(raypick_scene_lines(scene, arm, 0, tally_line, &count) == RAYPICK_NOTHING);
     OK(raypick_touch_with(scene, &camera, &finger, NULL, &hit));
     OK(raypick_snap(scene, &camera, &finger, kinds, 2, NULL, &snapped));
-    CHECK(snapped.kind == RAYPICK_TO_VERTEX && snapped.radius == 0);
+    CHECK(snapped.kind == RAYPICK_SNAP_VERTEX && snapped.radius == 0);
     CHECK(raypick_select(scene, &camera, &region, NULL, selected, 40, &count) == RAYPICK_ERROR_UNSUPPORTED);
 }
 
@@ -517,7 +517,7 @@ static void show(const RaypickMesh *mesh, const RaypickAttributes *attributes) {
     OK(raypick_bake_scratch_bytes(mesh, &scratch_size));
     MEMORY(scratch, scratch_size);
     MEMORY(bytes, 4096);
-    OK(raypick_bake_with(mesh, attributes, scratch, scratch_size, bytes, 4096, &size));
+    OK(raypick_bake(mesh, attributes, scratch, scratch_size, bytes, 4096, &size));
     OK(raypick_model_open(bytes, size, &model));
     OK(raypick_scene_replace_model(scene, arm, &model));
 }
@@ -526,7 +526,7 @@ static void show(const RaypickMesh *mesh, const RaypickAttributes *attributes) {
 static void details_and_lines(void) {
 #if __STDC_HOSTED__
     const float corners[12] = {-1, 2, 1, 1, 2, 1, 1, 3, 1, -1, 3, 1}, uvs[8] = {0, 0, 1, 0, 1, 1, 0, 1};
-    const uint32_t indices[6] = {0, 1, 2, 0, 2, 3}, kinds[2] = {RAYPICK_TO_CENTER, RAYPICK_TO_MIDPOINT};
+    const uint32_t indices[6] = {0, 1, 2, 0, 2, 3}, kinds[2] = {RAYPICK_SNAP_CENTER, RAYPICK_SNAP_MIDPOINT};
     RaypickMesh mesh = {.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 2,
                          .flags = RAYPICK_BAKE_DETAILS};
     const RaypickAttributes attributes = {.name = "sign", .uvs = uvs};
@@ -546,18 +546,21 @@ static void details_and_lines(void) {
     OK(raypick_scene_creases(scene, arm, 0, tally_line, &count));
     CHECK(is_near(area, 2) && count == 2 + 4 + 4);
 
-    RaypickFinger finger = {.radius = 6};
+    RaypickFingertip finger = {.radius = 6};
     RaypickSnapped snapped;
     RaypickSelected selected[4];
     OK(raypick_camera_cursor_at(&camera, (const float[]){0.02f, 2.02f, 1}, finger.center));
     OK(raypick_snap(scene, &camera, &finger, kinds, 2, NULL, &snapped));
-    CHECK(snapped.kind == RAYPICK_TO_MIDPOINT && is_near(snapped.hit.point[0], 0) && snapped.corners[1] == 1);
+    CHECK(snapped.kind == RAYPICK_SNAP_MIDPOINT && is_near(snapped.hit.point[0], 0) && snapped.edge[1] == 1);
     CHECK(raypick_snap(scene, &camera, &finger, &(uint32_t){6}, 1, NULL, &snapped) == RAYPICK_ERROR_ARGUMENT);
 
-    RaypickRegion brush = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_VERTICES};
+    RaypickRegion brush = {.points = finger.center, .point_count = 1, .radius = 400, .elements = RAYPICK_ELEMENT_VERTEX};
     MEMORY(pixels, RAYPICK_ID_BUFFER_BYTES(400, 400));
     OK(raypick_draw_ids(scene, &camera, &(RaypickWindow){0, 0, 400, 400}, NULL, pixels, RAYPICK_ID_BUFFER_BYTES(400, 400), &brush.visible));
+    float positions[4][3];
+    brush.positions = positions[0];
     OK(raypick_select(scene, &camera, &brush, NULL, selected, 4, &count));
+    CHECK(is_near(positions[3][0], corners[3 * selected[3].element]) && is_near(positions[3][1], corners[3 * selected[3].element + 1]));
     CHECK(count == 4 && selected[0].element + selected[1].element + selected[2].element + selected[3].element == 6);
 
     mesh = (RaypickMesh){.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 1,

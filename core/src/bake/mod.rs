@@ -1,6 +1,7 @@
 //! Baking: from borrowed arrays to the bytes of a model, in the caller's memory.
 
 mod baker;
+mod build;
 mod details;
 mod fit;
 mod hierarchy;
@@ -9,11 +10,11 @@ mod node_data;
 mod plan;
 mod quick;
 mod regions;
-mod shape;
 mod source;
 mod steps;
 mod store;
 mod survey;
+mod weld;
 mod workbench;
 
 pub use baker::Baker;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Source;
-use super::source::{Influences, Welded};
+use super::source::Influences;
+use super::weld::WeldedLeaf;
 use super::workbench::TALLY_WORDS;
 use crate::bytes::Writer;
 use crate::geometry::Aabb;
@@ -68,7 +69,7 @@ impl<'a> Regions<'a> {
         &mut self,
         number: usize,
         triangles: impl Iterator<Item = u32> + Clone,
-        leaf: Option<&Welded>,
+        leaf: Option<&WeldedLeaf>,
         cube: Option<Cube>,
     ) {
         let data = self.source.data;

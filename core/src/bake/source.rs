@@ -1,14 +1,12 @@
-//! A checked mesh as the builder sees it: rounded, welded, and without degenerate triangles.
+//! A checked mesh as the builder sees it: rounded, and without degenerate triangles.
 
 use glam::Vec3;
 use heapless::Vec;
 
 use super::MeshData;
-use crate::bvh::build::{Item, Workspace};
 use crate::geometry::{Aabb, Triangle};
 use crate::mesh::Grid;
 use crate::mesh::deform::Influence;
-use crate::mesh::{Cluster, Corners};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -17,22 +15,6 @@ pub(super) struct Source<'a> {
     pub(super) rounding: Option<Grid>,
     /// How many joints each vertex has; zero without a skin.
     pub(super) joints_per_vertex: usize,
-}
-
-/// A leaf, and the source's index of each of its vertices.
-pub(super) struct Welded {
-    pub(super) cluster: Cluster,
-    pub(super) vertices: Vec<u32, 8>,
-}
-
-impl Welded {
-    /// The first point of a mesh would have the word for no triangle, if all its corners were the
-    /// first vertex of a leaf. This gives it another number for that, if there is room.
-    fn repeat_first_vertex(&mut self) -> Option<usize> {
-        let (next, first) = (self.vertices.len(), self.cluster.vertices[0]);
-        *self.cluster.vertices.get_mut(next)? = first;
-        self.vertices.push(*self.vertices.first()?).ok().map(|()| next)
-    }
 }
 
 /// Joints in ascending order, with weights that add up to exactly [`Influence::WHOLE`].
@@ -97,7 +79,7 @@ impl Source<'_> {
 
     /// Whether two vertices that coincide at rest stay together in every pose.
     #[inline(always)]
-    fn move_alike(&self, a: u32, b: u32) -> bool {
+    pub(super) fn move_alike(&self, a: u32, b: u32) -> bool {
         let same_offset = |target: &&[[f32; 3]]| self.offset(target, a) == self.offset(target, b);
         a == b
             || self.is_rigid()
@@ -130,77 +112,4 @@ impl Source<'_> {
             && !Triangle { corners: vertices.map(|vertex| self.data.position(vertex)) }
                 .is_degenerate()
     }
-
-    /// The leaf that holds these triangles, if they have at most eight vertices between them.
-    #[inline]
-    pub(super) fn weld(&self, items: &[Item]) -> Option<Welded> {
-        let mut leaf = Welded { cluster: Cluster::EMPTY, vertices: Vec::new() };
-        // Fetching everything first lets the cache misses overlap.
-        let (mut vertices, mut points) = ([[0; 3]; 8], [Vec3::ZERO; 24]);
-        let ids = Workspace::ids(items);
-        vertices.iter_mut().zip(ids.clone()).for_each(|(three, id)| *three = self.data.corners(id));
-        let used = vertices.as_flattened().iter().take(3 * items.len());
-        points.iter_mut().zip(used).for_each(|(point, vertex)| *point = self.point(*vertex));
-
-        let mut hints = [NO_HINT; HINTS];
-        for (lane, id) in ids.enumerate() {
-            let mut corners = [0; 3];
-            let given = vertices.get(lane)?.iter().zip(points.get(3 * lane..)?);
-            for (corner, (vertex, point)) in corners.iter_mut().zip(given) {
-                *corner = self.place(*vertex, *point, &mut leaf, &mut hints)?;
-            }
-            if self.data.topology.is_thin() && Corners::new(corners, id) == Corners::NONE {
-                corners[2] = leaf.repeat_first_vertex()?;
-            }
-            *leaf.cluster.triangles.get_mut(lane)? = Corners::new(corners, id);
-            *leaf.cluster.high_bits.get_mut(lane)? = (id >> Corners::ID_BITS) as u8;
-        }
-        let first = leaf.cluster.vertices[0];
-        leaf.cluster
-            .vertices
-            .iter_mut()
-            .skip(leaf.vertices.len())
-            .for_each(|unused| *unused = first);
-        Some(leaf)
-    }
-
-    /// The number of a vertex in a leaf, which takes it in if it is new and there is room.
-    #[inline(always)]
-    fn place(
-        &self,
-        vertex: u32,
-        point: Vec3,
-        leaf: &mut Welded,
-        hints: &mut [u8; HINTS],
-    ) -> Option<usize> {
-        let hint = &mut hints[hash(point) % HINTS];
-        if *hint != NO_HINT {
-            if leaf.vertices.get(usize::from(*hint)) == Some(&vertex) {
-                return Some((*hint).into());
-            }
-            let mut others = leaf.vertices.iter().zip(&leaf.cluster.vertices);
-            let same =
-                others.position(|(other, at)| *at == point && self.move_alike(*other, vertex));
-            if same.is_some() {
-                return same;
-            }
-        }
-        let next = leaf.vertices.len();
-        (*leaf.cluster.vertices.get_mut(next)?, *hint) = (point, next as u8);
-        leaf.vertices.push(vertex).ok().map(|()| next)
-    }
-}
-
-/// Welding notes, for each hash of a position, the last vertex that had it. That spares most
-/// searches, whose ends are hard to predict.
-const HINTS: usize = 128;
-const NO_HINT: u8 = u8::MAX;
-
-/// The same for points that are equal, whatever the signs of their zeros.
-#[inline(always)]
-fn hash(Vec3 { x, y, z }: Vec3) -> usize {
-    let mixed = (x.to_bits() << 1)
-        ^ (y.to_bits() << 1).rotate_left(11)
-        ^ (z.to_bits() << 1).rotate_left(22);
-    (mixed.wrapping_mul(0x9e37_79b9) >> 25) as usize
 }

@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Scratch};
 use super::workbench::{Workbench, take};
-use super::{Baker, MeshData, fit, shape, store, survey};
+use super::{Baker, MeshData, build, fit, store, survey};
 use crate::bvh::build::Workspace;
 use crate::error::{Error, Result, ensure, require};
 use crate::model::pose::Counts;
@@ -47,10 +47,10 @@ impl<'a> Baker<'a> {
                 Ok(())
             })
         };
-        each(benches, shape::build)?;
+        each(benches, build::build)?;
         if self.spheres > 1 {
             let fixed = Workbench::all(self, benches).filter(|bench| !bench.data.is_dynamic());
-            fixed.for_each(|bench| shape::fit_spheres(self, bench, shared));
+            fixed.for_each(|bench| build::fit_spheres(self, bench, shared));
         }
         each(benches, store::measure)?;
         Plan::new(*self, Scratch { ranks, shared, benches }, &counts)

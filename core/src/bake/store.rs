@@ -1,7 +1,7 @@
 //! Writing a mesh's data. The same code measures it first, by writing into no bytes.
 
 use super::regions::{Cube, Regions};
-use super::source::Welded;
+use super::weld::WeldedLeaf;
 use super::workbench::Workbench;
 use super::{Baker, Source};
 use crate::bvh::build::{self, Emitter, Item, Workspace};
@@ -111,7 +111,7 @@ struct Store<'a> {
 }
 
 impl Store<'_> {
-    fn write_region(&mut self, at: ChildSlot, items: &[Item], leaf: Option<&Welded>) {
+    fn write_region(&mut self, at: ChildSlot, items: &[Item], leaf: Option<&WeldedLeaf>) {
         if let Some(regions) = &mut self.regions {
             let cube = regions.is_packed.then(|| Cube::new(self.out.cube(at.node)));
             regions.write(
@@ -130,7 +130,7 @@ impl Emitter for Store<'_> {
     }
 
     fn leaf(&mut self, at: ChildSlot, items: &[Item]) -> Child {
-        let Some(leaf) = self.source.weld(items) else { return Child::EMPTY };
+        let Some(leaf) = self.source.leaf(items) else { return Child::EMPTY };
         self.write_region(at, items, Some(&leaf));
         LeafMap::write(self.maps, self.leaves, &leaf.vertices, &leaf.cluster.triangles);
         self.leaves += 1;

@@ -7,6 +7,7 @@ use crate::bytes::Encoded;
 use crate::error::Result;
 use crate::geometry::Sphere;
 use crate::mesh::{Layout, MeshRecord};
+use crate::simd::bits;
 
 /// Words that a joint or a morph target needs while a region is summed up.
 pub(super) const TALLY_WORDS: usize = 7;
@@ -160,8 +161,7 @@ impl<'a> Workbench<'a> {
 
 /// The indices of the set bits.
 pub(super) fn set_bits(words: &[u32]) -> impl Iterator<Item = u32> + Clone {
-    let words = words.iter().enumerate().filter(|(_, word)| **word != 0);
-    words.flat_map(|(nth, word)| {
-        (0..32).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 32 * nth as u32 + bit)
-    })
+    (0..u32::MAX)
+        .zip(words)
+        .flat_map(|(nth, word)| bits(*word).map(move |bit| 32 * nth + bit as u32))
 }

@@ -6,7 +6,7 @@
 //! | low x | high x | low y | high y | low z | high z | links |
 //! ```
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::link::{Child, ChildSlot, Link};
 use super::tree::{Boxes, Node, Octant, Tree};
@@ -37,6 +37,18 @@ impl<'a> FloatNode<'a> {
     fn corners<L: Lanes>(self, lanes: L, [x, y, z]: [usize; 3]) -> [F32x8<L>; 3] {
         let (x, y, z) = (self.faces(0, x), self.faces(1, y), self.faces(2, z));
         [F32x8::load(lanes, x), F32x8::load(lanes, y), F32x8::load(lanes, z)]
+    }
+
+    /// One child's box in every lane, turned as by [`Node::boxes_along`].
+    #[inline(always)]
+    pub(crate) fn box_along<L: Lanes>(self, lanes: L, octant: &Octant<L>, slot: usize) -> Boxes<L> {
+        let face = |axis: usize, last: usize| {
+            f32::read(self.faces(axis, (octant.offsets[axis % 3] ^ last) & ROW), 4 * (slot & 7))
+        };
+        let corner = |last| Vec3A::new(face(0, last), face(1, last), face(2, last));
+        let (low, high) =
+            (F32x8::splat_each(lanes, corner(0)), F32x8::splat_each(lanes, corner(ROW)));
+        Boxes { low, high, valid: !0 }
     }
 
     /// The box around all the children.

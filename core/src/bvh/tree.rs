@@ -76,6 +76,12 @@ impl<L: Lanes> Boxes<L> {
             }
             valid |= 1 << slot;
         }
+        Self::from_rows(lanes, &rows, valid)
+    }
+
+    /// From the low x, y and z, and then the high ones.
+    #[inline(always)]
+    pub(crate) fn from_rows(lanes: L, rows: &[[f32; 8]; 6], valid: u32) -> Self {
         let low =
             [F32x8::new(lanes, rows[0]), F32x8::new(lanes, rows[1]), F32x8::new(lanes, rows[2])];
         let high =

@@ -11,7 +11,8 @@ use crate::geometry::inverse;
 impl Camera {
     /// This camera, moved without turning so that some points just fit in the middle of its view,
     /// each with `margin` world units to spare all around. An orthographic one zooms too. The far
-    /// plane moves back if it must.
+    /// plane moves back if it must. The near plane stays, so what is much smaller than its distance does
+    /// not fill the view.
     ///
     /// ```
     /// # use raypick_core::{Aabb, Camera, Viewport, look_at};

@@ -3,6 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use crate::error::{Result, require};
+use crate::geometry::float::length;
 
 /// How far the picture is turned on its panel, clockwise. LVGL counts the other way: its 90° is
 /// [`Rotation::Deg270`].
@@ -84,6 +85,12 @@ impl InputTransform {
         let scale = 1.0 / x.perp_dot(y);
         let row = |a: f32, b: f32| [a, b, -(a * shift.x + b * shift.y)];
         Self::from_rows(row(y.y * scale, -y.x * scale), row(-x.y * scale, x.x * scale))
+    }
+
+    /// How many screen pixels a unit of the cursor is, along each of its axes.
+    pub(crate) fn pixels_per_unit(&self) -> Vec2 {
+        let pixels = |axis| length(self.0.transform_vector2(axis).extend(0.0));
+        Vec2::new(pixels(Vec2::X), pixels(Vec2::Y))
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -6,6 +6,7 @@
 use glam::Vec3;
 
 use super::float::{ROUNDING, clamp, magnitude};
+use super::points::{dot, minus, select, times};
 use super::{Points, Real};
 
 /// A point of a triangle, with its score. Lower is better.
@@ -181,24 +182,4 @@ impl Measure for SquaredDistance {
 #[inline(always)]
 fn steps<R: Real>(vector: Points<R>, along: Points<R>) -> R {
     dot(vector, along) / (dot(along, along) + f32::MIN_POSITIVE)
-}
-
-#[inline(always)]
-fn dot<R: Real>(a: Points<R>, b: Points<R>) -> R {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-#[inline(always)]
-fn minus<R: Real>(a: Points<R>, b: Points<R>) -> Points<R> {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
-}
-
-#[inline(always)]
-fn times<R: Real>([x, y, z]: Points<R>, factor: R) -> Points<R> {
-    [x * factor, y * factor, z * factor]
-}
-
-#[inline(always)]
-fn select<R: Real>(sign: R, a: Points<R>, b: Points<R>) -> Points<R> {
-    [sign.select(a[0], b[0]), sign.select(a[1], b[1]), sign.select(a[2], b[2])]
 }

@@ -27,9 +27,6 @@ pub(crate) trait Real:
     fn select(self, if_positive: Self, if_negative: Self) -> Self;
 }
 
-/// The x, y and z of one point or of several.
-pub(crate) type Points<R> = [R; 3];
-
 impl Real for f32 {
     #[inline(always)]
     fn like(self, value: f32) -> f32 {

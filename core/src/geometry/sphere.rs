@@ -68,8 +68,14 @@ impl Sphere {
     }
 
     pub(crate) fn transformed(&self, transform: &Affine3) -> Self {
+        self.stretched(transform, stretch(&transform.matrix3))
+    }
+
+    /// The same, given the [`stretch`] of the transform.
+    #[cfg_attr(simd, inline(always))]
+    pub(crate) fn stretched(&self, transform: &Affine3, stretch: f32) -> Self {
         let center = transform.transform_point3(self.center);
-        Self { center, radius: self.padded().radius * stretch(&transform.matrix3) }.padded()
+        Self { center, radius: self.padded().radius * stretch }.padded()
     }
 
     /// The distance at which a ray enters the sphere, or the start of its range if that is inside.

@@ -51,6 +51,9 @@ impl Gram {
 
 /// An upper bound that is tight to 0.1%.
 pub(crate) fn stretch(matrix: &Mat3) -> f32 {
+    if cfg!(simd) && *matrix == Mat3::IDENTITY {
+        return SAFETY;
+    }
     let gram = Gram::new(matrix);
     let rough = gram.largest_row_sum();
     let sheared = rough > 1.001 * magnitude(gram.diagonal);

@@ -14,3 +14,5 @@ pub use choice::Kernel;
 pub(crate) use cone::cone_test;
 pub(crate) use ray_kernel::{Intersections, RayKernel};
 pub(crate) use scalar::Scalar;
+pub use simd::PACKET;
+pub(crate) use simd::{Packet, PacketIntersections};

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use crate::bvh::BoxTest;
 use crate::geometry::float::{ROUNDING, TRANSFORM_ROUNDING};
 use crate::geometry::{AlignedRay, Intersection};
-use crate::mesh::{TriangleTree, compact};
+use crate::mesh::{Leaf, TriangleTree, compact};
 
 /// The box of an instance or a part is grown by this share of the distance to its far corner, as
 /// if the ray were a cone. That covers the way through inverse transforms to what is inside.
@@ -30,6 +30,13 @@ pub(crate) trait Intersections {
     fn is_ordered(&self) -> bool {
         true
     }
+
+    /// If not, it may be given zero.
+    #[inline(always)]
+    fn needs_normal(&self) -> bool {
+        true
+    }
+
     /// `normal` is that of the front, at any length.
     fn add(&mut self, id: u32, intersection: &Intersection, normal: Vec3A);
 }
@@ -53,4 +60,26 @@ pub(crate) trait RayKernel: Copy {
 
     /// Does some work in a function of its own, in which this kernel can run.
     fn out_of_line(self, work: impl FnOnce());
+}
+
+/// Hands over a triangle that the ray's line meets, if that is in range and it has a front.
+#[inline(always)]
+pub(super) fn add_triangle(
+    leaf: &impl Leaf,
+    (lane, corners): (usize, [Vec3A; 3]),
+    intersection: &Intersection,
+    found: &mut impl Intersections,
+) {
+    if !found.admits(intersection.distance) {
+        return;
+    }
+    let normal = match leaf.has_area() && !found.needs_normal() {
+        true => Some(Vec3A::ZERO),
+        false => leaf.perpendicular(corners),
+    };
+    if let Some(normal) = normal.or_else(|| leaf.seals(lane).then_some(Vec3A::ZERO)) {
+        let is_mirrored = leaf.is_mirrored(lane);
+        let turned = Intersection { front: intersection.front != is_mirrored, ..*intersection };
+        found.add(leaf.id(lane), &turned, if is_mirrored { -normal } else { normal });
+    }
 }

@@ -1,13 +1,11 @@
 //! One box or triangle at a time, in floats: for cores without SIMD.
 
-use glam::Vec3A;
-
 use super::cone::{ConeTest, cone_test};
 use super::quantized::Cast;
-use super::ray_kernel::{Intersections, RayKernel};
+use super::ray_kernel::{Intersections, RayKernel, add_triangle};
 use crate::bvh::traverse;
 use crate::geometry::float::{ROUNDING, magnitude};
-use crate::geometry::{Aabb, AlignedRay, Intersection, Shear, Slabs};
+use crate::geometry::{Aabb, AlignedRay, Shear, Slabs};
 use crate::mesh::{Corners, Leaf, TriangleTree, compact};
 
 #[derive(Clone, Copy)]
@@ -60,30 +58,12 @@ fn intersect_leaf(shear: &Shear, leaf: &impl Leaf, found: &mut impl Intersection
     let sides: [u8; 8] = core::array::from_fn(|index| shear.sides_of(&leaf.vertex(index)));
     for lane in 0..8 {
         let [a, b, c] = leaf.corners(lane).vertices();
-        if leaf.corners(lane) != Corners::NONE && sides[a] & sides[b] & sides[c] == 0 {
-            intersect_triangle(shear, leaf, lane, found);
+        if leaf.corners(lane) != Corners::NONE
+            && sides[a] & sides[b] & sides[c] == 0
+            && let triangle = leaf.triangle(lane)
+            && let Some(intersection) = &shear.intersect(&shear.axis.permute_all(&triangle.corners))
+        {
+            add_triangle(leaf, (lane, triangle.aligned()), intersection, found);
         }
-    }
-}
-
-#[inline(always)]
-pub(super) fn intersect_triangle(
-    shear: &Shear,
-    leaf: &impl Leaf,
-    lane: usize,
-    found: &mut impl Intersections,
-) {
-    let triangle = &leaf.triangle(lane);
-    if let Some(intersection) = &shear.intersect(&shear.axis.permute_all(&triangle.corners))
-        && found.admits(intersection.distance)
-        && let Some(normal) = leaf
-            .perpendicular(triangle.aligned())
-            .or_else(|| leaf.seals(lane).then_some(Vec3A::ZERO))
-    {
-        if leaf.is_mirrored(lane) {
-            let turned = Intersection { front: !intersection.front, ..*intersection };
-            return found.add(leaf.id(lane), &turned, -normal);
-        }
-        found.add(leaf.id(lane), intersection, normal);
     }
 }

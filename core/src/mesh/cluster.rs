@@ -89,7 +89,7 @@ pub(crate) trait Leaf: Copy {
 
     /// Whether its triangles are as they were baked, so that no two corners coincide.
     #[inline(always)]
-    fn is_solid(&self) -> bool {
+    fn has_area(&self) -> bool {
         true
     }
 }
@@ -169,7 +169,7 @@ impl Leaf for Cluster {
     }
 
     #[inline(always)]
-    fn is_solid(&self) -> bool {
+    fn has_area(&self) -> bool {
         false
     }
 

@@ -280,7 +280,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Whether the triangle of a leaf with this index in the source lies in a line on the grid.
-    pub(super) fn is_flat(&self, address: u32, id: u32) -> bool {
+    pub(super) fn is_degenerate(&self, address: u32, id: u32) -> bool {
         use cluster::Leaf as _;
         self.compact_leaf(address).is_some_and(|leaf| {
             (0..leaf.triangle_count())

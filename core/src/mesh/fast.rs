@@ -76,6 +76,11 @@ pub(crate) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     #[inline(always)]
+    pub(crate) fn nodes(&self) -> FloatTree<'a> {
+        self.nodes
+    }
+
+    #[inline(always)]
     fn fast_leaf(&self, address: u32) -> Option<Leaf<'a>> {
         let rows = chunk(self.nodes.0, FloatTree::offset(address))?;
         Some(Leaf { rows, address, tree: *self })

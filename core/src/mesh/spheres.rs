@@ -1,14 +1,23 @@
 //! A mesh's bounding spheres: an array of them, each of which wholly holds some of its triangles.
 
+use glam::Vec4;
+
 use crate::bytes::{Encoded, all_finite};
 use crate::geometry::Sphere;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spheres<'a>(pub(super) &'a [u8]);
 
-impl<'a> Spheres<'a> {
-    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Sphere> + Clone + use<'a> {
-        self.0.as_chunks::<{ Sphere::LEN }>().0.iter().map(|sphere| Sphere::read(sphere, 0))
+impl Spheres<'_> {
+    /// The centre and the radius of one, or zeros past the last.
+    #[inline(always)]
+    pub(super) fn numbers(self, index: usize) -> Vec4 {
+        Vec4::read(self.0, index.wrapping_mul(Sphere::LEN))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self, index: usize) -> Sphere {
+        Sphere::read(self.0, index.wrapping_mul(Sphere::LEN))
     }
 
     pub(crate) fn len(self) -> usize {

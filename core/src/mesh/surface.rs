@@ -84,7 +84,7 @@ impl<'a> Surface<'a> {
         };
         match &self.tree {
             StoredTree::Fast(_) => false,
-            StoredTree::Compact(tree) => tree.is_flat(stored, id),
+            StoredTree::Compact(tree) => tree.is_degenerate(stored, id),
         }
     }
 
@@ -127,6 +127,15 @@ impl Tree for Surface<'_> {
     fn node(&self, link: Link) -> Option<impl Node> {
         let stored = self.tree.stored_node(link)?;
         Some(SurfaceNode { surface: self, address: link.address(), stored })
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, lanes: impl Lanes, link: Link) {
+        match &self.tree {
+            _ if self.deformer().is_some() => {}
+            StoredTree::Fast(tree) => tree.prefetch(lanes, link),
+            StoredTree::Compact(tree) => tree.prefetch(lanes, link),
+        }
     }
 }
 
@@ -187,10 +196,15 @@ impl Node for SurfaceNode<'_> {
 
     #[inline(always)]
     fn boxes<L: Lanes>(self, lanes: L) -> Boxes<L> {
-        if self.surface.deformer().is_some() || self.surface.transform().is_some() {
-            Boxes::gather(lanes, self)
-        } else {
-            self.stored.boxes(lanes)
+        let Self { surface, address, stored } = self;
+        match (surface.deformer(), surface.transform()) {
+            (None, None) => stored.boxes(lanes),
+            (Some(deformer), None) if deformer.can_batch() => {
+                let first = deformer.region_of(surface.tree.layout(), ChildSlot::new(address, 0));
+                let (rows, valid) = deformer.bounds_of_eight(lanes, first);
+                Boxes::from_rows(lanes, &rows, valid)
+            }
+            _ => Boxes::gather(lanes, self),
         }
     }
 }
@@ -234,8 +248,8 @@ impl Leaf for SurfaceLeaf<'_> {
     }
 
     #[inline(always)]
-    fn is_solid(&self) -> bool {
-        self.cluster.is_solid()
+    fn has_area(&self) -> bool {
+        self.cluster.has_area()
     }
 
     #[inline(always)]

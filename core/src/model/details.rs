@@ -24,7 +24,7 @@ impl<'a> Part<'a> {
     }
 
     /// The same for its material.
-    pub fn material(&self) -> Option<&'a str> {
+    pub fn material_name(&self) -> Option<&'a str> {
         PartDetails::new(self).and_then(|it| it.read(it.record.material).text())
     }
 

@@ -11,7 +11,7 @@ use super::records::{NodeId, PartRecord};
 use crate::bytes::Encoded;
 use crate::format::Section;
 use crate::geometry::{Aabb, Shape, Solid, Sphere, Transform, Triangle};
-use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, Surface, Topology};
+use crate::mesh::{Deformer, Layout, Leaf, Mesh, MeshRecord, PlacedSpheres, Surface, Topology};
 
 /// The index of a part in its model. Parts are numbered by node, and then by primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -215,12 +215,13 @@ impl<'a> Part<'a> {
 
     /// Its bounding spheres in the world. Each triangle is wholly inside one of them.
     pub fn spheres(&self) -> impl ExactSizeIterator<Item = Sphere> + use<'a> {
-        let (mesh, deformer, transform) = (self.mesh(), self.deformer(), self.transform());
-        mesh.spheres().iter().enumerate().map(move |(index, at_rest)| {
-            let deformer = deformer.as_ref().filter(|_| cfg!(feature = "deform"));
-            let posed = deformer.map(|it| it.sphere(index, &at_rest, &mesh.record().bounds));
-            posed.unwrap_or(at_rest).transformed(&transform)
-        })
+        let spheres = self.placed_spheres();
+        (0..self.mesh().spheres().len()).map(move |index| spheres.get(index))
+    }
+
+    #[inline(always)]
+    pub(crate) fn placed_spheres(&self) -> PlacedSpheres<'a> {
+        PlacedSpheres::new(self.mesh(), self.deformer(), self.transform())
     }
 
     #[inline(always)]

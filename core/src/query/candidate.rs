@@ -64,15 +64,17 @@ mod deferred {
         }
     }
 
-    /// Its vectors are stored whole, so they can be loaded again at once.
+    /// What is stored in pieces and loaded at once stalls the processor. So its vectors are stored
+    /// whole, and its ids are kept apart, or the compiler would load them together.
     #[derive(Clone, Copy)]
+    #[repr(C)]
     pub(crate) struct Candidate {
         instance: InstanceId,
+        front: bool,
         part: u32,
+        space: Space,
         id: u32,
         distance: f32,
-        front: bool,
-        space: Space,
         weights: Vec3A,
         normal: Vec3A,
     }
@@ -117,17 +119,7 @@ mod deferred {
             ray: &Ray,
             then: impl FnOnce(&Hit) -> T,
         ) -> T {
-            /// It takes a copy, so that only this path needs the candidate in memory.
-            #[inline(never)]
-            fn call<T>(
-                it: Candidate,
-                model: &Posed<'_>,
-                ray: &Ray,
-                then: impl FnOnce(&Hit) -> T,
-            ) -> T {
-                then(&it.hit(model, ray))
-            }
-            call(*self, model, ray, then)
+            then(&self.hit(model, ray))
         }
 
         #[inline(always)]

@@ -20,10 +20,27 @@ pub(super) trait Collector {
     where
         Self: Sized;
 
-    /// Whether nearer candidates should come first, as they may rule out the rest.
+    /// If so, nearer candidates should come first, as they may rule out the rest.
     #[inline(always)]
-    fn is_ordered(&self) -> bool {
+    fn keeps_hits(&self) -> bool {
         true
+    }
+}
+
+/// Its owner finishes it.
+impl Collector for &mut dyn Collector {
+    type Output = ();
+
+    #[inline(always)]
+    fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
+        (**self).add(candidate, model, ray)
+    }
+
+    fn finish(&self, _: &Scope<'_>, _: &Ray) {}
+
+    #[inline(always)]
+    fn keeps_hits(&self) -> bool {
+        (**self).keeps_hits()
     }
 }
 
@@ -67,7 +84,7 @@ impl Collector for Any {
     }
 
     #[inline(always)]
-    fn is_ordered(&self) -> bool {
+    fn keeps_hits(&self) -> bool {
         false
     }
 }
@@ -78,7 +95,8 @@ pub(super) struct All<'a, 'b>(pub(super) &'a mut Hits<'b>);
 impl Collector for All<'_, '_> {
     type Output = ();
 
-    #[inline]
+    #[cfg_attr(not(small_stack), inline(never))]
+    #[cfg_attr(small_stack, inline)]
     fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
         candidate.with_hit(model, ray, |hit| self.0.insert_intersection(hit));
         self.0.overflowed().then(|| self.0.farthest(Hit::order).map_or(STOP, |last| last.distance))

@@ -37,7 +37,7 @@ impl<'a> Part<'a> {
 }
 
 impl<'a> Details<'a> {
-    /// The part, which has the names of its [mesh](Part::mesh_name) and its [material](Part::material).
+    /// The part, which has the names of its [mesh](Part::mesh_name) and its [material](Part::material_name).
     pub fn part(&self) -> Part<'a> {
         self.mesh.part
     }

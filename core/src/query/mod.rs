@@ -28,9 +28,12 @@ pub use near::{Flow, Primitive, SceneVisitor, ThickRay, Volume};
 pub use options::Query;
 
 use self::scope::Scope;
-use self::screen::{Element, Fingertip, IdBuffer, IdPixel, Raster, Region, Snap, Snapped};
+use self::screen::{
+    Element, Fingertip, IdBuffer, IdPixel, Raster, Region, Selected, Snap, Snapped,
+};
 use crate::error::Result;
-use crate::geometry::{Matrix, Transform};
+use crate::geometry::{Matrix, Ray, Transform};
+use crate::kernel::PACKET;
 use crate::model::{Model, Part};
 use crate::scene::storage::Storage;
 use crate::scene::{InstanceId, Instances, Scene};
@@ -45,6 +48,18 @@ impl<S: Storage> Scene<S> {
             #[inline(always)]
             |scope| ray::closest(scope, &query.clipped()),
         )
+    }
+
+    /// The closest hit of each ray, which is quicker if they run close together. This serves
+    /// `raypick::pick_many`, and is not a stable API.
+    #[doc(hidden)]
+    pub fn pick_packet(&self, rays: &[Ray; PACKET]) -> [Option<Hit>; PACKET] {
+        let mut hits = [None; PACKET];
+        let together = |scope: &Scope<'_>| ray::closest_together(scope, rays, &mut hits);
+        if self.in_scope(&Query::new(Ray::EMPTY), together).is_none() {
+            hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = self.pick(*ray));
+        }
+        hits
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds.
@@ -156,8 +171,8 @@ impl<S: Storage> Scene<S> {
         screen::select(&self.world(), &query.into(), &mut found);
     }
 
-    /// Calls `found` once for each triangle, vertex or face in a region, with its part and its index,
-    /// in no particular order.
+    /// Calls `found` once for each triangle, vertex or face in a region, with its part, in no
+    /// particular order.
     ///
     /// # Errors
     /// For vertices and faces, if the region comes to a part whose [details](crate::Baker::details)
@@ -166,7 +181,7 @@ impl<S: Storage> Scene<S> {
         &'s self,
         query: impl Into<Query<'q, Region<'q>>>,
         element: Element,
-        mut found: impl FnMut(InstanceId, &Part<'s>, u32),
+        mut found: impl FnMut(InstanceId, &Part<'s>, Selected),
     ) -> Result<()> {
         screen::select_elements(&self.world(), &query.into(), element, &mut found)
     }

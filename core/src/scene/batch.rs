@@ -8,7 +8,10 @@ use glam::{Vec3, Vec4};
 
 use super::location::Location;
 use crate::geometry::float::TRANSFORM_ROUNDING;
-use crate::geometry::{Aabb, MAX_SKEW, Transform};
+use crate::geometry::points::{
+    abs, cross, dot, dot_plus, largest, minus, transform, transform_box, transposed,
+};
+use crate::geometry::{Aabb, MAX_SKEW, Points, Transform};
 use crate::simd::{Backend, F32x8, Job, Lanes};
 
 pub(super) const LANES: usize = 8;
@@ -58,9 +61,6 @@ impl Placed {
     }
 }
 
-/// The x, y and z of eight vectors.
-type Vectors<L> = [F32x8<L>; 3];
-
 impl Job for &Batch<'_> {
     type Output = Placed;
 
@@ -78,12 +78,10 @@ impl Job for &Batch<'_> {
         let sizes = [abs(rows[0]), abs(rows[1]), abs(rows[2])];
         // As `Cover::margin`.
         let far = [cx.abs() + hx, cy.abs() + hy, cz.abs() + hz];
-        let margin = largest(times(&sizes, far, [zero; 3])) * TRANSFORM_ROUNDING;
-        let center = times(&rows, [cx, cy, cz], [tx, ty, tz]);
-        let half = times(&sizes, [hx, hy, hz], [margin; 3]);
-        let low = [center[0] - half[0], center[1] - half[1], center[2] - half[2]];
-        let high = [center[0] + half[0], center[1] + half[1], center[2] + half[2]];
-        let size = [high[0] - low[0], high[1] - low[1], high[2] - low[2]];
+        let margin = largest(transform(&sizes, far, [zero; 3])) * TRANSFORM_ROUNDING;
+        let [low, high] =
+            transform_box((&rows, [tx, ty, tz]), [[cx, cy, cz], [hx, hy, hz]], margin);
+        let size = minus(high, low);
         let longest = largest(size);
 
         let overhang = longest * (self.overhang / 1.01);
@@ -111,50 +109,9 @@ impl Job for &Batch<'_> {
     }
 }
 
-#[inline(always)]
-fn dot<L: Lanes>(a: Vectors<L>, b: Vectors<L>) -> F32x8<L> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-#[inline(always)]
-fn cross<L: Lanes>(a: Vectors<L>, b: Vectors<L>) -> Vectors<L> {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
-}
-
-#[inline(always)]
-fn abs<L: Lanes>([x, y, z]: Vectors<L>) -> Vectors<L> {
-    [x.abs(), y.abs(), z.abs()]
-}
-
-#[inline(always)]
-fn largest<L: Lanes>([x, y, z]: Vectors<L>) -> F32x8<L> {
-    x.max(y).max(z)
-}
-
-#[inline(always)]
-fn transposed<L: Lanes>(&[x, y, z]: &[Vectors<L>; 3]) -> [Vectors<L>; 3] {
-    [[x[0], y[0], z[0]], [x[1], y[1], z[1]], [x[2], y[2], z[2]]]
-}
-
-/// Its rounding differs between back ends, so it is only for bounds.
-#[inline(always)]
-fn dot_plus<L: Lanes>(a: Vectors<L>, b: Vectors<L>, plus: F32x8<L>) -> F32x8<L> {
-    a[2].mul_add(b[2], a[1].mul_add(b[1], a[0].mul_add(b[0], plus)))
-}
-
-/// A matrix times a vector, plus another.
-#[inline(always)]
-fn times<L: Lanes>(rows: &[Vectors<L>; 3], vector: Vectors<L>, plus: Vectors<L>) -> Vectors<L> {
-    [
-        dot_plus(rows[0], vector, plus[0]),
-        dot_plus(rows[1], vector, plus[1]),
-        dot_plus(rows[2], vector, plus[2]),
-    ]
-}
-
 /// Gershgorin's bound, as for a sphere that is roughly transformed.
 #[inline(always)]
-fn squared_stretch<L: Lanes>(&[x, y, z]: &[Vectors<L>; 3]) -> F32x8<L> {
+fn squared_stretch<L: Lanes>(&[x, y, z]: &[Points<F32x8<L>>; 3]) -> F32x8<L> {
     let zero = F32x8::splat(x[0].lanes(), 0.0);
     let [xy, yz, zx] = abs([dot_plus(x, y, zero), dot_plus(y, z, zero), dot_plus(z, x, zero)]);
     largest([dot_plus(x, x, xy + zx), dot_plus(y, y, xy + yz), dot_plus(z, z, yz + zx)])
@@ -163,7 +120,7 @@ fn squared_stretch<L: Lanes>(&[x, y, z]: &[Vectors<L>; 3]) -> F32x8<L> {
 /// The columns of the inverses, and which lanes have one. They reach hits, so they are those of
 /// [`Transform::write`] to the bit.
 #[inline(always)]
-fn inverse<L: Lanes>(&[x, y, z]: &[Vectors<L>; 3]) -> ([Vectors<L>; 3], u32) {
+fn inverse<L: Lanes>(&[x, y, z]: &[Points<F32x8<L>>; 3]) -> ([Points<F32x8<L>>; 3], u32) {
     let cofactors = [cross(y, z), cross(z, x), cross(x, y)];
     let (determinant, lanes) = (dot(x, cofactors[0]), x[0].lanes());
     let (size, columns) = (determinant.abs(), largest(abs(x)) * largest(abs(y)) * largest(abs(z)));

@@ -18,6 +18,12 @@ pub(crate) use super::simd128::Simd128 as Baseline;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) use super::sse2::Sse2 as Baseline;
 
+/// The fastest back end that the target can have.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+type Fastest = Avx2;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+type Fastest = Baseline;
+
 /// Work that can be compiled for any back end.
 pub(crate) trait Job {
     type Output;
@@ -44,13 +50,13 @@ impl Backend {
         Self::Baseline
     }
 
-    /// The best, if that can be told without a call.
+    /// If the processor is known to have it, without a call.
     #[inline(always)]
-    pub(crate) fn known_best() -> Option<Self> {
+    pub(crate) fn known_fastest() -> Option<Fastest> {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        return Avx2::detected().map(Self::Avx2);
+        return Avx2::detected();
         #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-        Some(Self::Baseline)
+        Some(Baseline)
     }
 
     pub(crate) fn available() -> impl Iterator<Item = Self> {
@@ -68,17 +74,26 @@ impl Backend {
         }
     }
 
+    /// If that is what it is.
     #[inline(always)]
-    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
-        match self {
-            Self::Plain => on(Plain, job),
-            Self::Baseline => on(Baseline, job),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Self::Avx2(avx2) => on(avx2, job),
-        }
+    pub(crate) fn as_fastest(self) -> Option<Fastest> {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        return if let Self::Avx2(avx2) = self { Some(avx2) } else { None };
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        (self == Self::Baseline).then_some(Baseline)
     }
 
-    /// As `best().run(job)`, but the job is not compiled for a back end that is never the best.
+    /// For a back end that is not the fastest, for which the job is not compiled.
+    #[inline(always)]
+    pub(crate) fn run_on_slower<J: Job>(self, job: J) -> J::Output {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if self == Self::Baseline {
+            return on(Baseline, job);
+        }
+        on(Plain, job)
+    }
+
+    /// The job is not compiled for a back end that is never the best.
     #[inline(always)]
     pub(crate) fn run_on_best<J: Job>(job: J) -> J::Output {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -90,7 +105,7 @@ impl Backend {
 }
 
 #[inline(always)]
-fn on<J: Job>(lanes: impl Lanes, job: J) -> J::Output {
+pub(crate) fn on<J: Job>(lanes: impl Lanes, job: J) -> J::Output {
     lanes.out_of_line(
         #[inline(always)]
         move || job.run(lanes),

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
-use glam::Vec4;
+use glam::{Vec3A, Vec4};
 
 use super::lanes::{Lanes, Row, Strided};
 use crate::geometry::Real;
@@ -20,6 +20,12 @@ impl<L: Lanes> F32x8<L> {
     #[inline(always)]
     pub(crate) fn splat(lanes: L, value: f32) -> Self {
         Self(lanes, lanes.splat(value))
+    }
+
+    /// Each coordinate in every lane of a vector of its own.
+    #[inline(always)]
+    pub(crate) fn splat_each(lanes: L, v: Vec3A) -> [Self; 3] {
+        [Self::splat(lanes, v.x), Self::splat(lanes, v.y), Self::splat(lanes, v.z)]
     }
 
     #[inline(always)]
@@ -160,7 +166,7 @@ impl<L: Lanes> Real for F32x8<L> {
 
 /// The places of the bits that are set in a mask, lowest first.
 #[inline(always)]
-pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;

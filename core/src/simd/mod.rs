@@ -22,6 +22,7 @@ macro_rules! operations {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 mod backend;
+mod edges;
 mod f32x8;
 mod halves;
 mod lanes;
@@ -33,6 +34,7 @@ mod simd128;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod sse2;
 
-pub(crate) use backend::{Backend, Baseline, Job};
+pub(crate) use backend::{Backend, Baseline, Job, on};
+pub(crate) use edges::Edges;
 pub(crate) use f32x8::{F32x8, bits};
 pub(crate) use lanes::{Lanes, ROW, Row};

@@ -151,7 +151,9 @@ fn query_scene(scene: &FixedScene<'_, 2>, random: &mut Random) -> usize {
     for kind in [Snap::Crease, Snap::Corner, Snap::Midpoint, Snap::Center] {
         found += usize::from(scene.snap(finger, &[kind]).is_some());
     }
-    found += usize::from(scene.touch(finger.point_size(2.0).expect("finite").prefer(1)).is_some());
+    found += usize::from(
+        scene.touch(finger.point_size(2.0).expect("finite").prefer_layers(1)).is_some(),
+    );
     let rectangle = Region::rectangle(&camera, [0.0; 2], [5.0; 2]).expect("finite");
     let lasso = Region::lasso(&camera, &[[0., 0.], [6., 1.], [3., 3.], [1., 6.]]).expect("finite");
     scene.select(rectangle, |_, _| found += 1);

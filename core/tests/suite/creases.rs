@@ -138,10 +138,10 @@ fn a_box_snaps_to_its_own_edges_corners_and_midpoints() {
 
         let crease = snap_near(&scene, [1.0, 0.45, 1.0], Snap::Crease).unwrap();
         let corners = scene.details(&crease.hit).unwrap().corners().unwrap();
-        for on_it in [crease.hit.point, corners[crease.corners[0]], corners[crease.corners[1]]] {
+        for on_it in [crease.hit.point, corners[crease.edge[0]], corners[crease.edge[1]]] {
             assert_near(on_it.with_y(0.0), [1.0, 0.0, 1.0], 1e-4);
         }
-        assert!(crease.corners[0] != crease.corners[1] && crease.circle.is_none());
+        assert!(crease.edge[0] != crease.edge[1] && crease.circle.is_none());
     }
 }
 
@@ -160,10 +160,7 @@ fn kinds_are_tried_in_order_and_the_snap_says_which() {
     assert_eq!(kind([0.5, -0.3, 1.0], &all), None);
 
     let corner = snap_near(&scene, [1.0; 3], Snap::Corner).unwrap();
-    assert_eq!(
-        corner.corners.map(|nth| scene.details(&corner.hit).unwrap().vertices()[nth]),
-        [7, 7]
-    );
+    assert_eq!(corner.edge.map(|nth| scene.details(&corner.hit).unwrap().vertices()[nth]), [7, 7]);
     let finger = finger_near(&camera, [1.0; 3]);
     assert_eq!(scene.touch(finger.snap(Snap::Corner)), Some(corner.hit));
 
@@ -258,4 +255,16 @@ fn snaps_obey_layers_planes_filters_and_occluders() {
         .insert(model_of(&square(), Layout::Fast), shift(0.0, 0.0, 1.0) * scale(4.0, 4.0, 1.0))
         .unwrap();
     assert!(targets.iter().all(|(kind, at)| scene.snap(query(*at), &[*kind]).is_none()));
+}
+
+#[test]
+fn of_circles_about_one_centre_the_smallest_wins() {
+    let (model, mut random) = (detailed(&Mesh::washer(48), Layout::Fast), Random(3));
+    for _ in 0..20 {
+        let place = Affine3::from_translation(random.in_cube(0.5))
+            * Affine3::from_axis_angle(random.direction(), 0.3);
+        let snapped =
+            snap_near(&scene_of(model, &[place]), place.translation, Snap::Center).unwrap();
+        assert_close(snapped.circle.unwrap().radius, 1.0, 1e-4);
+    }
 }

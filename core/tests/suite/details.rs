@@ -42,7 +42,7 @@ fn a_hit_leads_to_its_corners_vertices_polygon_uv_and_normal() {
             assert_near(details.smooth_normal().unwrap(), normal, 1e-5);
             assert!(normal.dot(hit.normal) > 0.9);
             let part = details.part();
-            assert_eq!((part.mesh_name(), part.material()), (Some("ball"), Some("brass")));
+            assert_eq!((part.mesh_name(), part.material_name()), (Some("ball"), Some("brass")));
         }
     }
 }

@@ -19,7 +19,10 @@ type Set = BTreeSet<(usize, u32)>;
 #[track_caller]
 fn selected<'q>(scene: &Scene, query: impl Into<Query<'q, Region<'q>>>, element: Element) -> Set {
     let mut set = Set::new();
-    let add = |id: raypick_core::InstanceId, _: &_, index| assert!(set.insert((id.index(), index)));
+    let add = |id: raypick_core::InstanceId, _: &_, it: raypick_core::Selected| {
+        assert_eq!(it.position.is_some(), element == Element::Vertex);
+        assert!(set.insert((id.index(), it.index)));
+    };
     scene.select_elements(query, element, add).unwrap();
     set
 }
@@ -227,4 +230,26 @@ fn bad_brushes_and_missing_details_are_refused() {
     let ids = scene.draw_ids(Raster::new(&camera).window(45, 45, 10, 10), &mut pixels).unwrap();
     assert_refused(brush.visible(&ids), "does not cover");
     assert_refused(Region::circle(&other, [50.0; 2], 1.0).unwrap().visible(&ids), "another camera");
+}
+
+#[test]
+fn a_brush_is_round_on_the_screen_and_says_where_its_vertices_are() {
+    let (ball, place) = (Mesh::icosphere(3), shift(0.5, 0.2, 0.0) * scale(3.0, 3.0, 3.0));
+    let scene = scene_of(baked(Baker::new(&[ball.data()]).details()), &[place]);
+    let raw = raypick_core::InputTransform::from_rows([0.0, 0.125, 0.0], [0.5, 0.0, 0.0]);
+    let (camera, panel) = (from_above(), from_above().with_input(raw).unwrap());
+    let brush = Region::circle(&panel, [100.0, 480.0], 12.0).unwrap();
+    let on_screen = Region::circle(&camera, [60.0, 50.0], 12.0).unwrap();
+    for element in [Element::Triangle, Element::Vertex] {
+        let found = selected(&scene, brush.crossing(), element);
+        assert!(found.len() > 20 && found == selected(&scene, on_screen.crossing(), element));
+    }
+    let check = |_, _: &_, it: raypick_core::Selected| {
+        assert_near(
+            it.position.unwrap(),
+            place.transform_point3(ball.positions[it.index as usize]),
+            1e-5,
+        );
+    };
+    scene.select_elements(brush, Element::Vertex, check).unwrap();
 }

@@ -363,3 +363,15 @@ fn an_edge_that_passes_the_eye_is_touched_where_it_is_seen() {
         }
     }
 }
+
+/// Its nearest point rounds to the rim. Every build must give it the same chance.
+#[test]
+fn a_long_triangle_is_not_ruled_out_by_its_box() {
+    let view = shift(0.0, 0.0, -10.0);
+    let camera = Camera::orthographic(Viewport::new(64.0, 64.0), view, 64.0, 0.0, 20.0).unwrap();
+    let corners = [[10.00001, 0.0, 0.0], [1000.0, 300.0, 0.0], [1000.0, -300.0, 0.0]];
+    let scene =
+        scene_of(model_of(&soup([corners.map(Vec3::from)]), Layout::Fast), &[Affine3::IDENTITY]);
+    let hit = scene.touch(Fingertip::new(&camera, [32.0; 2], 10.0).unwrap());
+    assert_eq!(hit.map(|hit| hit.offset), Some(10.0));
+}

@@ -93,7 +93,7 @@ fn a_washer_keeps_its_details() {
     assert_near(details.uv().unwrap().extend(0.0), [1.5, 0.1, 0.0], 1e-3);
     assert_eq!(details.face().unwrap().triangles().count(), 96);
     let part = details.part();
-    assert_eq!((part.mesh_name(), part.material()), (Some("washer"), Some("brass")));
+    assert_eq!((part.mesh_name(), part.material_name()), (Some("washer"), Some("brass")));
     assert_eq!((part.faces().unwrap().len(), part.creases().unwrap().count()), (4, 192));
 
     let finger = Fingertip::new(&camera, camera.cursor_at(Vec3::ZERO).unwrap(), 4.0).unwrap();

@@ -29,6 +29,7 @@ mod mirrored_skins;
 mod names;
 mod near;
 mod notes;
+mod packets;
 mod quick;
 mod rays;
 mod scene;

@@ -100,7 +100,7 @@ fn fingertips_and_regions_agree_with_brute_force() {
             let (brush, mut ids, mut parts) =
                 (Query::new(brush).clip_planes(&planes), Vec::new(), 0);
             scene
-                .select_elements(brush, Element::Triangle, |_, _, id| ids.push(id as usize))
+                .select_elements(brush, Element::Triangle, |_, _, it| ids.push(it.index as usize))
                 .unwrap();
             ids.sort_unstable();
             assert_eq!(ids, (0..all.len()).filter(|id| offsets[*id] <= 8.0).collect::<Vec<_>>());
@@ -270,14 +270,16 @@ fn a_preferred_layer_comes_before_the_surface_behind_it() {
             scene.touch(query).unwrap().instance == handle
         };
         assert_eq!(
-            [50.0, 54.0, 56.0].map(|x| is_handle(&scene, finger(x).prefer(0b10).into())),
+            [50.0, 54.0, 56.0].map(|x| is_handle(&scene, finger(x).prefer_layers(0b10).into())),
             [true, true, false]
         );
-        assert_eq!(scene.touch(finger(50.0).prefer(0b10)), scene.touch(finger(50.0)));
+        assert_eq!(scene.touch(finger(50.0).prefer_layers(0b10)), scene.touch(finger(50.0)));
         assert!(!is_handle(&scene, finger(54.0).into()));
-        assert!(!is_handle(&scene, Query::new(finger(54.0).prefer(0b10)).layers(1)));
+        assert!(!is_handle(&scene, Query::new(finger(54.0).prefer_layers(0b10)).layers(1)));
         scene.set_transform(handle, shift(0.0, 0.0, -1.0) * scale(0.1, 0.1, 0.1)).unwrap();
-        assert!([50.0, 54.0].iter().all(|x| !is_handle(&scene, finger(*x).prefer(0b10).into())));
+        assert!(
+            [50.0, 54.0].iter().all(|x| !is_handle(&scene, finger(*x).prefer_layers(0b10).into()))
+        );
     }
 }
 

@@ -84,7 +84,7 @@ static RaypickStatus run(void) {
     TRY(raypick_scene_set_pose_buffer(scene, arm, pose_memory, sizeof pose_memory));
 
     for (size_t i = 0; i < sizeof touches / sizeof *touches; i++) {
-        TRY(raypick_scene_play_clip(scene, arm, ARM_CLIP_REACH, touches[i].seconds));
+        TRY(raypick_scene_apply_clip(scene, arm, ARM_CLIP_REACH, touches[i].seconds));
         TRY(on_touch(&touches[i]));
         TRY(draw());
     }

@@ -39,7 +39,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, viewer: &Viewer, camera: &Camera) {
         Tool::Edge | Tool::Vertex => {
             let corners = viewer.scene().details(hit).and_then(|details| details.corners());
             let Some((corners, snapped)) = corners.zip(pick.snapped) else { return };
-            if let [Some(from), Some(to)] = snapped.corners.map(|it| camera.project(corners[it])) {
+            if let [Some(from), Some(to)] = snapped.edge.map(|it| camera.project(corners[it])) {
                 canvas.line(from, to, (HOVER, 1.0));
                 [from, to].into_iter().for_each(|end| bead(canvas, end, HOVER));
             }

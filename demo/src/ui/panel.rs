@@ -80,7 +80,9 @@ impl Panel<'_, '_> {
             ("UV", details.and_then(|it| it.uv()).map(|uv| format!("{:.3}, {:.3}", uv.x, uv.y))),
             match joint {
                 Some(_) => ("Joint", joint),
-                None => ("Material", details.and_then(|it| it.part().material()).map(printable)),
+                None => {
+                    ("Material", details.and_then(|it| it.part().material_name()).map(printable))
+                }
             },
             ("Distance", hit.map(|hit| unit.length(hit.distance))),
             ("Pick time", viewer.pick().map(|pick| microseconds(pick.time))),

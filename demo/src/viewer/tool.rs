@@ -51,7 +51,7 @@ impl Tool {
         let hit = pick.hit.as_ref()?;
         let ends = || {
             let vertices = scene.details(hit)?.vertices();
-            Some(pick.snapped?.corners.map(|corner| vertices[corner]))
+            Some(pick.snapped?.edge.map(|corner| vertices[corner]))
         };
         let element = match self {
             Self::Part => Element::Whole,
@@ -102,8 +102,8 @@ fn elements(
 ) -> Selection {
     let mut items = Vec::new();
     // The error is for a part that was baked without details, which the caption speaks of.
-    let _ = picker.scene.select_elements(picker.query(region), kind, |instance, part, index| {
-        items.push(Item(PartKey(instance, part.id()), element(index)));
+    let _ = picker.scene.select_elements(picker.query(region), kind, |instance, part, it| {
+        items.push(Item(PartKey(instance, part.id()), element(it.index)));
     });
     Selection::from_iter(items)
 }
@@ -112,7 +112,8 @@ fn elements(
 fn edges(picker: &Picker<'_>, region: Region<'_>, ends: &Selection, crossing: bool) -> Selection {
     let (query, mut items) = (picker.query(region.crossing()), Vec::new());
     let _ =
-        picker.scene.select_elements(query, raypick::Element::Triangle, |instance, part, id| {
+        picker.scene.select_elements(query, raypick::Element::Triangle, |instance, part, it| {
+            let id = it.index;
             let Some(vertices) = part.triangle_vertices(id) else { return };
             let key = PartKey(instance, part.id());
             let is_in = vertices.map(|vertex| ends.contains(&Item(key, Element::Vertex(vertex))));

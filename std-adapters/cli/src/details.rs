@@ -27,7 +27,7 @@ impl<'a> DetailRecord<'a> {
         let (part, details) = (stage.asset.model.part(hit.part), stage.scene.details(hit));
         Self {
             mesh: part.and_then(|part| part.mesh_name()),
-            material: part.and_then(|part| part.material()),
+            material: part.and_then(|part| part.material_name()),
             corners: details.and_then(|it| Some(it.corners()?.map(|corner| stage.to_file(corner)))),
             vertices: details.map(|it| it.vertices()),
             polygon: details.map(|it| it.polygon()),

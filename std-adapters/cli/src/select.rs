@@ -93,7 +93,7 @@ fn select(
         (Query::new(region).clip_planes(planes), BTreeMap::<_, Vec<_>>::new());
     if args.triangles {
         scene.select_elements(query, Element::Triangle, |_, part, triangle| {
-            selected.entry(part.id()).or_default().push(triangle);
+            selected.entry(part.id()).or_default().push(triangle.index);
         })?;
     } else {
         scene.select(query, |_, part| _ = selected.insert(part.id(), Vec::new()));

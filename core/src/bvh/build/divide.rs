@@ -2,19 +2,19 @@
 
 use glam::Vec3A;
 
-use super::{Bounds, Item};
+use super::sah::{Group, ROUNDER, Sah};
+use super::{Bounds, Item, Labels};
 
 /// Up to this many items, every cut is tried.
-const SWEEP_LIMIT: usize = 16;
+const SWEEP_LIMIT: usize = Labels::GROUP;
 const BINS: usize = 32;
 /// A larger group is judged by an even sample of about this many items.
 const SAMPLE: usize = 2048;
 
-/// The cut with the least expected cost: each side's area times the leaves that it will need.
+/// The cut with the least expected cost.
 #[inline(never)]
-pub(super) fn by_area(items: &mut [Item], items_per_leaf: u32, scale: f32) -> usize {
-    let price = Price { leaves_per_item: u32::MAX.checked_div(items_per_leaf).unwrap_or(0), scale };
-    let cut = if items.len() <= SWEEP_LIMIT { sweep(items, &price) } else { bin(items, &price) };
+pub(super) fn by_area(items: &mut [Item], sah: &Sah) -> usize {
+    let cut = if items.len() <= SWEEP_LIMIT { sweep(items, sah) } else { bin(items, sah) };
     cut.filter(|cut| (1..items.len()).contains(cut)).unwrap_or_else(|| in_half(items))
 }
 
@@ -51,81 +51,23 @@ pub(crate) fn divide_at<T: Copy>(items: &mut [T], count: usize, middle: impl Fn(
     }
 }
 
-struct Price {
-    /// In units of 2⁻³², rounded down.
-    leaves_per_item: u32,
-    scale: f32,
-}
-
-impl Price {
-    #[inline(always)]
-    fn of(&self, bounds: &Bounds, items: u32) -> f32 {
-        let leaves =
-            (u64::from(items) * u64::from(self.leaves_per_item) + u64::from(u32::MAX)) >> 32;
-        bounds.area(self.scale) * leaves as i64 as f32
-    }
-
-    /// The cheapest place to cut a row of groups, and its cost. Among equals, the most central.
-    #[inline(always)]
-    fn best_cut<const N: usize>(
-        &self,
-        groups: impl DoubleEndedIterator<Item = Group> + ExactSizeIterator + Clone,
-    ) -> (f32, usize) {
-        let len = groups.len();
-        let mut from_here = [0.0; N];
-        let mut after = Group::default();
-        for (cost, group) in from_here.iter_mut().zip(groups.clone()).rev() {
-            after.add(&group);
-            *cost = self.of(&after.bounds, after.count);
-        }
-        // One integer holds the cost above the cut, so that the least is found without a branch.
-        // An empty side has a NaN cost, whose bits come after all others.
-        let (mut before, mut best) = (Group::default(), u64::from(f32::INFINITY.to_bits()) << 32);
-        for (cut, (group, rest)) in (1..len).zip(groups.zip(from_here.iter().skip(1))) {
-            before.add(&group);
-            let cost = self.of(&before.bounds, before.count) + rest;
-            let place = (2 * cut).abs_diff(len) << 8 | cut;
-            best = best.min(u64::from(cost.to_bits()) << 32 | place as u64);
-        }
-        (f32::from_bits((best >> 32) as u32), best as usize & 0xff)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Group {
-    bounds: Bounds,
-    count: u32,
-}
-
-impl Group {
-    #[inline(always)]
-    fn add(&mut self, other: &Self) {
-        *self = Self { bounds: self.bounds.merge(&other.bounds), count: self.count + other.count };
-    }
-}
-
 /// Sorts a few items along each axis, and tries every cut.
 #[inline(never)]
-fn sweep(items: &mut [Item], price: &Price) -> Option<usize> {
-    let mut best = None;
-    let mut least = f32::INFINITY;
-    for axis in 0..3 {
-        let order = sorted_along(items, axis);
-        let sorted = order.get(..items.len())?.iter().map(|index| Group {
-            bounds: items.get(usize::from(*index)).map(Bounds::of_item).unwrap_or_default(),
-            count: 1,
-        });
-        let (cost, cut) = price.best_cut::<SWEEP_LIMIT>(sorted);
-        if cost < least {
-            (least, best) = (cost, Some((order, cut)));
-        }
-    }
-    let (order, cut) = best?;
+fn sweep(items: &mut [Item], sah: &Sah) -> Option<usize> {
     let mut unsorted = [Item::default(); SWEEP_LIMIT];
     unsorted.iter_mut().zip(items.iter()).for_each(|(copy, item)| *copy = *item);
-    for (item, index) in items.iter_mut().zip(order) {
-        *item = unsorted[usize::from(index) % SWEEP_LIMIT];
-    }
+    let orders = [0, 1, 2].map(|axis| sorted_along(items, axis));
+    let sorted = |axis: usize, place: usize| {
+        &unsorted[usize::from(orders[axis % 3][place % SWEEP_LIMIT]) % SWEEP_LIMIT]
+    };
+    let along = |axis| (0..items.len()).map(move |place| sorted(axis, place));
+    let fitting = [
+        [0, 1, 2].map(|axis| Labels::fitting(along(axis))),
+        [0, 1, 2].map(|axis| Labels::fitting(along(axis).rev())),
+    ];
+    let group = |axis, place| Group::of(sorted(axis, place));
+    let (axis, cut) = sah.best_cut::<SWEEP_LIMIT>(items.len(), group, Some(fitting))?;
+    items.iter_mut().enumerate().for_each(|(place, item)| *item = *sorted(axis, place));
     Some(cut)
 }
 
@@ -152,7 +94,7 @@ fn sorted_along(items: &[Item], axis: usize) -> [u8; SWEEP_LIMIT] {
 
 /// Drops the items into bins along each axis, and tries the cuts between bins.
 #[inline(never)]
-fn bin(items: &mut [Item], price: &Price) -> Option<usize> {
+fn bin(items: &mut [Item], sah: &Sah) -> Option<usize> {
     let sample = items.iter().step_by((items.len() / SAMPLE) | 1);
     let used = (4 + items.len() / 4).min(BINS);
     let spread = Bounds::of_points(sample.clone().map(|item| Bounds::of_item(item).middle()));
@@ -161,38 +103,32 @@ fn bin(items: &mut [Item], price: &Price) -> Option<usize> {
 
     let mut bins = [[Group::default(); BINS]; 3];
     for item in sample {
-        let bounds = Bounds::of_item(item);
-        // Adding 2²³ leaves the nearest whole number in the low bits.
-        let place = (bounds.middle() - spread.min) * per_width - 0.4999 + 12_582_912.0;
+        let place = (Bounds::of_item(item).middle() - spread.min) * per_width - 0.4999 + ROUNDER;
         for (bins, place) in bins.iter_mut().zip(place.to_array()) {
-            bins[place.to_bits() as usize % BINS].add(&Group { bounds, count: 1 });
+            bins[place.to_bits() as usize % BINS].add(&Group::of(item));
         }
     }
 
-    let (mut least, mut best) = (f32::INFINITY, None);
-    for (axis, bins) in bins.iter().enumerate() {
-        let (cost, cut) = price.best_cut::<BINS>(bins.get(..used)?.iter().copied());
-        if cost < least {
-            (least, best) = (cost, Some((axis, cut)));
-        }
-    }
-    let (axis, cut) = best?;
+    let group = |axis: usize, place: usize| bins[axis % 3][place % BINS];
+    let (axis, cut) = sah.best_cut::<BINS>(used, group, None)?;
     let border = along(spread.min + width * cut as f32, axis);
     Some(partition(items, |item| middle_along(item, axis) < border))
 }
 
-/// Moves the items that are below a border to the front, with no branch to mispredict.
+/// Moves the items that are below a border to the front, with no branch to mispredict. The first
+/// is taken out, and the gap that it leaves moves along, which spares a copy for each of the others.
 fn partition<T: Copy>(items: &mut [T], is_below: impl Fn(&T) -> bool) -> usize {
-    let items = core::cell::Cell::from_mut(items).as_slice_of_cells();
-    let mut cut = 0;
-    for place in items {
-        let item = place.get();
-        if let Some(first_above) = items.get(cut) {
-            place.set(first_above.replace(item));
-        }
-        cut += usize::from(is_below(&item));
+    let Some(&first) = items.first() else { return 0 };
+    let (mut cut, last) = (0, items.len() - 1);
+    for gap in 0..last {
+        let (next, first_above) = (gap + 1, cut.min(gap));
+        cut += usize::from(is_below(&items[next]));
+        items[gap] = items[first_above];
+        items[first_above] = items[next];
     }
-    cut
+    items[last] = items[cut.min(last)];
+    items[cut.min(last)] = first;
+    cut + usize::from(is_below(&first))
 }
 
 #[inline(always)]

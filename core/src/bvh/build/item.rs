@@ -66,8 +66,42 @@ impl Bounds {
     }
 }
 
-/// Something to put in a tree: its lowest corner, its id, its highest corner, and a spare word.
+/// Something to put in a tree: its lowest corner, its id, its highest corner, and its [`Labels`] or
+/// zero.
 pub(crate) type Item = [u32; 8];
+
+/// A number below 64 for each corner of a triangle. Within a group of neighbours, corners have the
+/// same number if they are one vertex. So leaves can be tried without another look at the mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct Labels(pub(crate) [u8; 3]);
+
+impl Labels {
+    /// The most triangles in a group.
+    pub(crate) const GROUP: usize = 16;
+
+    #[inline(always)]
+    pub(crate) fn of(item: &Item) -> Option<Self> {
+        let [a, b, c, is_set] = item[7].to_le_bytes();
+        (is_set != 0).then_some(Self([a & 63, b & 63, c & 63]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(self, item: &mut Item) {
+        let [a, b, c] = self.0;
+        item[7] = u32::from_le_bytes([a, b, c, 1]);
+    }
+
+    /// How many of the first items fit in a leaf. None do that have no labels.
+    #[inline(always)]
+    pub(super) fn fitting<'a>(items: impl Iterator<Item = &'a Item>) -> usize {
+        let (mut vertices, mut count) = (0_u64, 0);
+        for Self([a, b, c]) in items.take(8).map_while(Self::of) {
+            vertices |= 1 << a | 1 << b | 1 << c;
+            count += usize::from(vertices.count_ones() <= 8);
+        }
+        count
+    }
+}
 
 /// A node of the binary hierarchy, kept at the position where it divides its items.
 pub(super) type Fork = [u32; 3];

@@ -10,14 +10,16 @@ mod divide;
 mod item;
 mod linear;
 pub(crate) mod morton;
+mod sah;
 
 pub(crate) use collapse::{Emitter, count, emit};
 pub(crate) use divide::divide_at;
-pub(crate) use item::{Bounds, Item, Workspace};
+pub(crate) use item::{Bounds, Item, Labels, Workspace};
 pub(crate) use linear::{LinearWorkspace, Note, Primitives, RunEmitter};
 
 use self::collapse::Costs;
 use self::item::Fork;
+use self::sah::{Sah, Work};
 
 /// Runs two jobs, on two threads if it likes, and returns when both are done.
 pub type Join = fn(&mut (dyn FnMut() + Send), &mut (dyn FnMut() + Send));
@@ -32,13 +34,20 @@ pub(crate) fn in_turn(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut(
 pub(crate) const TASK_SIZE: usize = 4096;
 
 pub(crate) struct Builder<'a> {
-    /// Whether two to eight items may share a leaf.
-    pub(crate) fit_in_leaf: &'a (dyn Fn(&[Item]) -> bool + Sync),
-    /// How many items a leaf is expected to hold. If that is all eight, the leaves are filled.
-    pub(crate) items_per_leaf: u32,
+    /// `None` for one item to a leaf.
+    pub(crate) clusters: Option<Clusters<'a>>,
     pub(crate) join: Join,
     /// Is told each number of items that have found their leaves.
     pub(crate) progress: &'a (dyn Fn(usize) + Sync),
+}
+
+/// For leaves of up to eight items, which have up to eight vertices between them.
+#[derive(Clone, Copy)]
+pub(crate) struct Clusters<'a> {
+    /// Gives [`Labels`] to a group of up to [`Labels::GROUP`] items.
+    pub(crate) label: &'a (dyn Fn(&mut [Item]) + Sync),
+    /// Whether any eight fit, so that the leaves can be filled.
+    pub(crate) always_fit: bool,
 }
 
 /// What a parent needs to know of a finished subtree.
@@ -54,8 +63,7 @@ struct Subtree {
 
 impl Builder<'static> {
     /// For trees with one item to a leaf.
-    pub(crate) const SINGLE: Self =
-        Self { fit_in_leaf: &|_| false, items_per_leaf: 1, join: in_turn, progress: &|_| () };
+    pub(crate) const SINGLE: Self = Self { clusters: None, join: in_turn, progress: &|_| () };
 }
 
 impl Builder<'_> {
@@ -76,16 +84,27 @@ impl Builder<'_> {
     /// `room` is the height that the subtree may have. It also bounds the recursion.
     fn subtree(&self, items: &mut [Item], forks: &mut [Fork], room: u32, scale: f32) -> Subtree {
         let count = items.len();
-        if count <= 1 || room == 0 || (count <= 8 && (self.fit_in_leaf)(items)) {
+        if let Some(clusters) = self.clusters
+            && count <= Labels::GROUP
+            && items.first().is_some_and(|item| Labels::of(item).is_none())
+        {
+            (clusters.label)(items);
+        }
+        if count <= 1 || room == 0 || (count <= 8 && Labels::fitting(items.iter()) == count) {
             return Subtree { bounds: Bounds::of(items), ..Subtree::default() };
         }
         let height_if_balanced = usize::BITS - (count - 1).leading_zeros();
         let cut = if height_if_balanced >= room {
             divide::in_half(items)
-        } else if self.items_per_leaf == 8 && (9..=512).contains(&count) {
+        } else if self.clusters.is_some_and(|it| it.always_fit) && (9..=512).contains(&count) {
             divide::in_eights(items)
         } else {
-            divide::by_area(items, self.items_per_leaf, scale)
+            let work = match self.clusters {
+                None => Work::PerItem,
+                Some(_) if count <= 64 => Work::PerLeaf,
+                Some(_) => Work::Sublinear,
+            };
+            divide::by_area(items, &Sah { work, scale })
         };
 
         let [left, right] = self.both_sides(items, forks, cut, room - 1, scale).unwrap_or_default();

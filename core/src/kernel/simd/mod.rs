@@ -1,7 +1,11 @@
 //! The hot path: a ray against eight boxes or eight triangles at once, written once over [`Lanes`].
 
 mod boxes;
+mod packet;
 mod triangles;
+
+pub use self::packet::PACKET;
+pub(crate) use self::packet::{Packet, PacketIntersections};
 
 use self::boxes::{ConeTest, SlabTest, reciprocal};
 use self::triangles::TriangleTest;
@@ -20,22 +24,21 @@ impl<L: Lanes> RayKernel for L {
     }
 
     #[inline(always)]
-    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, found: impl Intersections) {
+    fn intersect(self, tree: &impl TriangleTree, ray: &AlignedRay, mut found: impl Intersections) {
         let reciprocal = reciprocal(ray.direction);
         let mut boxes = SlabTest::new(self, ray, reciprocal, tree.unpadded_size(), found.start());
         boxes.is_ordered = found.is_ordered();
-        let end = found.end();
-        let mut triangles = TriangleTest::new(self, ray, reciprocal, found);
+        let triangles = TriangleTest::new(self, ray, reciprocal);
         traverse(
             tree,
             &boxes,
-            end,
+            found.end(),
             #[inline(always)]
             |address| {
                 if let Some(leaf) = tree.leaf(address) {
-                    triangles.intersect(&leaf);
+                    triangles.intersect(&leaf, &mut found);
                 }
-                triangles.found.end()
+                found.end()
             },
         );
     }

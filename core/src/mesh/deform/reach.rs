@@ -1,5 +1,7 @@
 //! How far each joint and morph target reaches within a region.
 
+use glam::Vec4;
+
 use crate::bytes::{Encoded, encode_struct};
 use crate::mesh::compact::{self, CELLS, Face};
 
@@ -18,6 +20,16 @@ encode_struct!(Reach { low: [u16; 3], index: u16, high: [u16; 3], least: u16 });
 impl Reach {
     /// The `least` of a joint that alone moves the region.
     pub(crate) const WHOLE: u32 = 1 << 15;
+
+    /// The low corner and the index of an encoded one, then the high corner and the least weight.
+    #[inline(always)]
+    pub(crate) fn as_floats(bytes: &[u8; Self::LEN]) -> [Vec4; 2] {
+        let number = |nth: usize| f32::from(u16::read(bytes, 2 * nth));
+        let four = |first| {
+            Vec4::new(number(first), number(first + 1), number(first + 2), number(first + 3))
+        };
+        [four(0), four(4)]
+    }
 }
 
 /// A joint's reach in half the bytes. Its box is in the cells of the node that has the region's slot.
@@ -88,10 +100,15 @@ impl<'a> Joints<'a> {
         (0..self.len()).map(move |place| self.index(place))
     }
 
-    /// The reaches of a list that is not packed.
+    /// The encoded reaches of a list that is not packed.
+    #[inline(always)]
+    pub(crate) fn unpacked(self) -> &'a [[u8; Reach::LEN]] {
+        self.bytes.as_chunks().0
+    }
+
     #[inline(always)]
     pub(crate) fn reaches(self) -> impl Iterator<Item = Reach> {
-        self.bytes.as_chunks::<{ Reach::LEN }>().0.iter().map(|reach| Reach::read(reach, 0))
+        self.unpacked().iter().map(|reach| Reach::read(reach, 0))
     }
 
     /// The reaches of a slot's packed list. A lone joint's is written out in `room`.

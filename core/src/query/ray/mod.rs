@@ -1,11 +1,13 @@
 //! Ray queries: closest, any and all.
 //!
 //! A [`Search`] is the ray's visitor. With SIMD it takes the traversal that every query takes,
-//! compiled for each back end and each collector. Without, it takes [`small_stack`].
+//! compiled for each back end, and on the fastest for each collector. Without, it takes [`small_stack`].
 
+mod packet;
 mod search;
 mod small_stack;
 
+pub(super) use self::packet::closest_together;
 use self::search::Search;
 use super::collector::{All, Any, Closest, Collector};
 use super::hit::Hit;
@@ -14,7 +16,7 @@ use super::options::Query;
 use super::scope::Scope;
 use super::traverse::Descent;
 use crate::kernel::{Kernel, Scalar};
-use crate::simd::{Backend, Job, Lanes};
+use crate::simd::{Backend, Job, Lanes, on};
 
 // These take a query that has been clipped. They are not generic, so the kernels are compiled here
 // and not in the caller's crate. Without SIMD, inlining leaves out the code for other scopes.
@@ -44,9 +46,22 @@ fn cast<C: Collector>(
     collector: impl FnOnce() -> C,
 ) -> C::Output {
     let cast = Cast { scope, query, collector };
-    match (query.rules.kernel, Backend::known_best()) {
-        (None, Some(best)) if cfg!(simd) => best.run(cast),
+    match (query.rules.kernel, Backend::known_fastest()) {
+        (None, Some(lanes)) if cfg!(simd) => on(lanes, cast),
         _ => cast.choose_kernel(),
+    }
+}
+
+/// One copy of the path serves all the collectors here, which spares code and compile
+/// time.
+fn cast_on_slower(
+    backend: Backend,
+    scope: &Scope<'_>,
+    query: &Query<'_>,
+    collector: &mut dyn Collector,
+) {
+    if cfg!(simd) {
+        backend.run_on_slower(Cast { scope, query, collector: move || collector });
     }
 }
 
@@ -61,10 +76,17 @@ impl<'a, C: Collector, F: FnOnce() -> C> Cast<'a, F> {
     #[cfg_attr(simd, inline(never))]
     #[cfg_attr(not(simd), inline(always))]
     fn choose_kernel(self) -> C::Output {
-        match self.query.rules.kernel.unwrap_or_else(Kernel::best).backend() {
-            Some(backend) => backend.run(self),
-            None => self.with(Scalar, |search, scope| small_stack::visit(search, scope)),
+        let backend = self.query.rules.kernel.unwrap_or_else(Kernel::best).backend();
+        let Some(backend) = backend.filter(|_| cfg!(simd)) else {
+            return self.with(Scalar, |search, scope| small_stack::visit(search, scope));
+        };
+        if let Some(lanes) = backend.as_fastest() {
+            return on(lanes, self);
         }
+        let Self { scope, query, collector } = self;
+        let collector = &mut collector();
+        cast_on_slower(backend, scope, query, collector);
+        collector.finish(scope, &query.shape)
     }
 
     #[inline(always)]

@@ -6,8 +6,10 @@ use crate::geometry::float::{ROUNDING, magnitude};
 use crate::geometry::{AlignedRay, Intersection, Ray, Solid, Sphere, Transform};
 use crate::kernel::{Intersections, RayKernel};
 use crate::mesh::{Surface, compact, fast};
+use crate::model::Posed;
 use crate::query::candidate::{Candidate, Normal, SPHERE};
 use crate::query::collector::Collector;
+use crate::query::hit::Hit;
 use crate::query::options::Query;
 use crate::query::scope::{Space, Target};
 use crate::query::traverse::Visitor;
@@ -39,7 +41,10 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let Query { shape: ray, rules } = self.query;
         let candidate = Candidate::new(target, ray, id, intersection, normal);
         if (intersection.front || !rules.cull_back)
-            && rules.filter.is_none_or(|filter| candidate.with_hit(target.model, ray, filter))
+            && rules.filter.is_none_or(|filter| match self.collector.keeps_hits() {
+                false if cfg!(not(small_stack)) => ask(filter, candidate, target.model, ray),
+                _ => candidate.with_hit(target.model, ray, filter),
+            })
             && let Some(end) = self.collector.add(&candidate, target.model, ray)
         {
             self.end = end;
@@ -52,11 +57,16 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let Some(part) = &target.part() else { return };
         let ray = Ray { end: self.end, ..*self.ray() };
         let margin = ROUNDING * magnitude(ray.origin());
-        let met = part.spheres().filter_map(|Sphere { center, radius }| {
+        let mut nearest: Option<(f32, Vec3)> = None;
+        part.placed_spheres().for_each_near(&ray, |Sphere { center, radius }| {
             let padded = Sphere { center, radius: radius + margin + ROUNDING * magnitude(center) };
-            Some((padded.intersect(&ray)?, center))
+            if let Some(distance) = padded.intersect(&ray)
+                && nearest.is_none_or(|(least, _)| distance.to_bits() < least.to_bits())
+            {
+                nearest = Some((distance, center));
+            }
         });
-        if let Some((distance, center)) = met.min_by_key(|(distance, _)| distance.to_bits())
+        if let Some((distance, center)) = nearest
             && !part.has_vanished()
         {
             self.add_in_world(target, distance, ray.at(distance) - center);
@@ -79,6 +89,12 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let target = Target { space: Space::World, ..target };
         self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
     }
+}
+
+/// For a search that makes no hit otherwise, and is quicker without the code for one.
+#[inline(never)]
+fn ask(filter: &dyn Fn(&Hit) -> bool, candidate: Candidate, model: &Posed<'_>, ray: &Ray) -> bool {
+    candidate.with_hit(model, ray, filter)
 }
 
 impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
@@ -182,7 +198,12 @@ impl<K, C: Collector + ?Sized, M: Fn() -> bool> Intersections for OnPart<'_, '_,
 
     #[inline(always)]
     fn is_ordered(&self) -> bool {
-        self.search.collector.is_ordered()
+        self.search.collector.keeps_hits()
+    }
+
+    #[inline(always)]
+    fn needs_normal(&self) -> bool {
+        self.search.collector.keeps_hits() || self.search.query.rules.filter.is_some()
     }
 
     #[inline(always)]

@@ -3,14 +3,15 @@
 
 use glam::Vec3;
 
-use super::bounds::{ScreenBounds, rounding};
+use super::bounds::ScreenBounds;
 use super::nearest::{ByOffset, steps};
+use super::rounding::rounding;
 use super::sight::{Visibility, tolerance};
 use super::sighted::Sighted;
 use super::triangles::PartView;
 use super::view::ScreenTest;
 use super::visitor::ScreenQuery;
-use crate::geometry::float::sqrt;
+use crate::geometry::float::{magnitude, sqrt};
 use crate::geometry::{Circle, Triangle};
 use crate::mesh::details::CircleRecord;
 use crate::model::PartDetails;
@@ -92,7 +93,16 @@ impl Centers<'_> {
         let order = |hit: &Hit| (steps(hit.offset), hit.order());
         let tolerance =
             tolerance(part.part, rounding(part.part)) + Circle::TOLERANCE * circle.radius;
-        let wins = self.best.is_none_or(|(best, _)| order(&hit) < order(&best))
+        // Which of two circles about one centre is the nearer would be a matter of rounding.
+        let beats = |(best, other): (Hit, Circle)| {
+            let is_concentric = magnitude(other.center - circle.center)
+                <= tolerance + Circle::TOLERANCE * other.radius;
+            match is_concentric && (circle.radius - other.radius).abs() > tolerance {
+                true => circle.radius < other.radius,
+                false => order(&hit) < order(&best),
+            }
+        };
+        let wins = self.best.is_none_or(beats)
             && view.rules.planes.iter().all(|plane| plane.distance_to(hit.point) >= 0.0)
             && view.rules.admit(&hit)
             && sight.sees(&hit, position, tolerance);

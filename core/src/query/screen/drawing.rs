@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use glam::{Mat3, Vec3, Vec4};
 
-use super::bounds::rounding;
-use super::scan::{Fragment, Outline, Rectangle, Scan, Spans, Vertex};
+use super::rounding::rounding;
+use super::scan::{Fragment, Rectangle, Scan, ScreenTriangle, Spans, Vertex};
 use super::triangles::{PartView, ProjectedLeaf, ProjectedTriangle};
 use super::view::View;
 use super::visitor::ScreenQuery;
@@ -38,7 +38,11 @@ pub(super) trait Canvas {
     fn occludes(&self, pixels: &[Range<u32>; 2], depth: u32) -> bool;
 
     /// `None` if the triangle's depths would be too inaccurate that way.
-    fn prepare(&self, triangle: &ProjectedTriangle, outline: &Outline) -> Option<Self::Fill>;
+    fn prepare(
+        &self,
+        triangle: &ProjectedTriangle,
+        on_screen: &ScreenTriangle,
+    ) -> Option<Self::Fill>;
 
     /// Draws some columns of a row, which it covers.
     fn fill(
@@ -161,17 +165,17 @@ impl<C: Canvas> Drawing<'_, C> {
     ) -> Option<()> {
         let mut takes_all = part.view.rules.filter.is_none();
         if let Some(culled) = self.culls_clockwise {
-            let is_clockwise = scan.outline.as_ref().and_then(Outline::is_clockwise);
+            let is_clockwise = scan.on_screen.as_ref().and_then(ScreenTriangle::is_clockwise);
             (is_clockwise != Some(culled != triangle.is_mirrored)).then_some(())?;
             takes_all &= is_clockwise.is_some();
         }
         if !part.section.is_empty() {
             takes_all &= is_uncut(part, triangle)?;
         }
-        (part.is_solid || !part.is_degenerate(triangle) || part.seals(triangle)).then_some(())?;
+        (part.has_area || !part.is_degenerate(triangle) || part.seals(triangle)).then_some(())?;
 
-        let outline = scan.outline.as_ref().filter(|_| takes_all);
-        let fill = outline.and_then(|outline| self.canvas.prepare(triangle, outline));
+        let on_screen = scan.on_screen.as_ref().filter(|_| takes_all);
+        let fill = on_screen.and_then(|on_screen| self.canvas.prepare(triangle, on_screen));
         scan.for_each_span(&mut Painter {
             canvas: self.canvas,
             part,

@@ -1,5 +1,7 @@
 //! Selecting the triangles, vertices or faces in a region.
 
+use glam::Vec3;
+
 use super::polygon::{Polygon, side_from};
 use super::region::Region;
 use super::select::for_each_part;
@@ -23,23 +25,38 @@ pub enum Element {
     Face,
 }
 
+/// An element that was selected.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Selected {
+    /// As its [`Element`] says.
+    pub index: u32,
+    /// For a vertex, where it is in the world.
+    pub position: Option<Vec3>,
+}
+
 pub(in crate::query) fn select_elements<'w>(
     world: &World<'w>,
     query: &Query<'_, Region<'_>>,
     element: Element,
-    found: &mut dyn FnMut(InstanceId, &Part<'w>, u32),
+    found: &mut dyn FnMut(InstanceId, &Part<'w>, Selected),
 ) -> Result<()> {
     const NO_DETAILS: Error =
         Error::Unsupported("details: bake it with `Baker::details` or `--details`");
     let (region, mut result) = (&query.shape, Ok(()));
     for_each_part(world, query, &mut |part| {
         let search = Search { region, part, visible: Visible::new(world, region, part) };
-        let found = &mut |index| found(part.instance, part.part, index);
+        let mut found =
+            |index, position| found(part.instance, part.part, Selected { index, position });
         match (element, PartDetails::new(part.part)) {
             _ if part.has_only_spheres() => {}
-            (Element::Triangle, _) => search.triangles(found),
-            (Element::Vertex, Some(details)) => search.vertices(&details, found),
-            (Element::Face, Some(details)) => search.faces(&details, found),
+            (Element::Triangle, _) => search.triangles(&mut |index| found(index, None)),
+            (Element::Vertex, Some(details)) => {
+                search.vertices(&details, &mut |index, at| found(index, Some(at)));
+            }
+            (Element::Face, Some(details)) => {
+                search.faces(&details, &mut |index| found(index, None));
+            }
             (Element::Vertex | Element::Face, None) => result = Err(NO_DETAILS),
         }
     });
@@ -85,7 +102,7 @@ impl Search<'_, '_> {
         });
     }
 
-    fn vertices(&self, details: &PartDetails<'_>, found: &mut dyn FnMut(u32)) {
+    fn vertices(&self, details: &PartDetails<'_>, found: &mut dyn FnMut(u32, Vec3)) {
         self.once_each(&mut |triangle, open| {
             let (record, polygon) =
                 (details.triangle(triangle.id)?, Polygon::new(self.part, triangle, &[])?);
@@ -101,7 +118,7 @@ impl Search<'_, '_> {
                         .as_ref()
                         .is_none_or(|it| it.has_point(triangle, weights, position))
                     {
-                        found(vertex);
+                        found(vertex, self.part.in_world(triangle).corners[corner % 3]);
                     }
                 }
             }

@@ -72,7 +72,7 @@ impl<'a> Fingertip<'a> {
     /// Prefers what is on one of these layers, and has a visible edge within the radius, to anything
     /// else under the centre: a gizmo's handle or a wire, to the surface behind it.
     #[must_use]
-    pub fn prefer(self, layers: u32) -> Self {
+    pub fn prefer_layers(self, layers: u32) -> Self {
         Self { first: Some(with_preferences), preferred_layers: layers, ..self }
     }
 

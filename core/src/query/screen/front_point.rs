@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::bounds::{ScreenBounds, rounding};
+use super::bounds::ScreenBounds;
 use super::nearest::{ByOffset, Features, Nearest};
 use super::polygon::Polygon;
+use super::rounding::rounding;
 use super::sight::{Visibility, tolerance};
 use super::sighted::Sighted;
 use super::triangles::{PartView, ProjectedTriangle};

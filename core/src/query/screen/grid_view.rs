@@ -246,7 +246,7 @@ pub(super) struct Candidate {
 impl Candidate {
     /// Of those that may tie, the one that would win is tried first.
     #[inline(always)]
-    fn turn(&self) -> (i16, u32) {
+    fn sort_key(&self) -> (i16, u32) {
         (self.offset >> 4, self.id)
     }
 }
@@ -309,7 +309,7 @@ impl<'a> Nearby<'a> {
             let mut candidate =
                 Candidate { leaf: address, id: leaf.id(lane), lane: lane as u8, offset };
             for other in self.candidates.iter_mut() {
-                if candidate.turn() > other.turn() {
+                if candidate.sort_key() > other.sort_key() {
                     core::mem::swap(&mut candidate, other);
                 }
             }

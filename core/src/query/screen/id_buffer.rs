@@ -6,11 +6,11 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::rounding;
 use super::coverage::weights_at;
 use super::drawing::{Canvas, DepthTolerance};
 use super::raster::Raster;
-use super::scan::{Fragment, Gradient, Outline};
+use super::rounding::rounding;
+use super::scan::{Fragment, Gradient, ScreenTriangle};
 use super::spheres;
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::View;
@@ -25,6 +25,7 @@ use crate::query::ray;
 use crate::query::scope::Scope;
 use crate::scene::storage::Storage;
 use crate::scene::{InstanceId, Scene, World};
+use crate::simd::{Baseline, Lanes};
 
 /// One pixel of an [`IdBuffer`]: 20 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -247,18 +248,24 @@ impl Canvas for Ids<'_> {
     fn occludes(&self, [columns, rows]: &[Range<u32>; 2], depth: u32) -> bool {
         let depth = f32::from_bits(depth);
         let limit = depth - 3.0 * (self.test.tolerance.shared + DepthTolerance::SHARE * depth);
-        rows.clone().all(|y| {
-            let pixels = self.pixels.get(self.window.indices(y, columns)).unwrap_or_default();
-            pixels.iter().all(|pixel| pixel.depth() < limit)
-        })
+        let row = |y| self.pixels.get(self.window.indices(y, columns)).unwrap_or_default();
+        if cfg!(simd) {
+            // They are seldom in the cache, and whatever is not occluded is drawn next.
+            rows.clone().take(16).for_each(|y| prefetch(row(y)));
+        }
+        rows.clone().all(|y| row(y).iter().all(|pixel| pixel.depth() < limit))
     }
 
     #[inline(always)]
-    fn prepare(&self, triangle: &ProjectedTriangle, outline: &Outline) -> Option<[Gradient; 2]> {
+    fn prepare(
+        &self,
+        triangle: &ProjectedTriangle,
+        on_screen: &ScreenTriangle,
+    ) -> Option<[Gradient; 2]> {
         let [a, b, c] = triangle.corners;
         let scales = [1.0 / a.w(), 1.0 / b.w(), 1.0 / c.w()];
         let depths = [a.depth() * scales[0], b.depth() * scales[1], c.depth() * scales[2]];
-        let (depth, scale) = (outline.gradient(depths), outline.gradient(scales));
+        let (depth, scale) = (on_screen.gradient(depths), on_screen.gradient(scales));
         let farthest = max(max(a.depth(), b.depth()), c.depth());
         let error_bound = depth.error_bound + farthest * scale.error_bound;
         let nearest = min(min(a.depth(), b.depth()), c.depth());
@@ -304,6 +311,16 @@ impl Canvas for Ids<'_> {
     }
 }
 
+/// For a short row.
+#[inline]
+fn prefetch(pixels: &[IdPixel]) {
+    let Range { start, end } = pixels.as_ptr_range();
+    let first = start.cast::<u8>();
+    for address in [first, first.wrapping_add(64), end.wrapping_sub(1).cast()] {
+        Baseline.prefetch(address);
+    }
+}
+
 /// Which of two surfaces is in front at a pixel. Within the tolerance, a ray decides.
 struct DepthTest<'a> {
     world: &'a World<'a>,
@@ -316,7 +333,8 @@ impl DepthTest<'_> {
     fn passes(&self, new: &IdPixel, old: &IdPixel, x: u32, y: u32) -> bool {
         let gap = (new.depth() - old.depth()).abs() - DepthTolerance::SHARE * new.depth();
         if gap <= self.tolerance.shared {
-            self.by_ray(new, old, center(x, y), gap).unwrap_or(new < old)
+            // A copy, so that only this path needs the pixel in memory.
+            self.by_ray(&{ *new }, old, center(x, y), gap).unwrap_or(new < old)
         } else {
             new.inverted_depth > old.inverted_depth
         }

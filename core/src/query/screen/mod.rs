@@ -1,8 +1,10 @@
 //! Queries that work on the picture, where a ray is not enough.
 
+mod block;
 mod bounds;
 mod brush;
 mod centers;
+mod clipping;
 mod coverage;
 #[cfg(feature = "embedded-graphics")]
 mod display;
@@ -17,12 +19,14 @@ pub mod id_color;
 mod nearest;
 mod occluded_edges;
 mod occluder;
+mod offsets;
 mod outline;
 #[cfg(feature = "draw")]
 mod picture;
 mod polygon;
 mod raster;
 mod region;
+mod rounding;
 mod samples;
 mod scan;
 mod section;
@@ -45,8 +49,8 @@ mod window;
 pub use display::DrawError;
 #[cfg(feature = "embedded-graphics")]
 pub(super) use display::draw_to;
-pub use elements::Element;
 pub(super) use elements::select_elements;
+pub use elements::{Element, Selected};
 pub use fingertip::Fingertip;
 pub(super) use fingertip::{snap, touch, touch_all};
 pub use id_buffer::{IdBuffer, IdPixel};

@@ -4,16 +4,18 @@ use core::cmp::Ordering;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::bounds::{ScreenBounds, rounding};
+use super::bounds::ScreenBounds;
 use super::grid_view::{Candidate, GridView, Nearby, reach_of};
+use super::offsets::Offsets;
 use super::polygon::{Polygon, Segment};
+use super::rounding::rounding;
 use super::sight::{Visibility, tolerance};
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::ScreenTest;
 use super::visitor::ScreenQuery;
 use crate::geometry::Aabb;
-use crate::geometry::float::{magnitude, min, sqrt};
-use crate::mesh::compact;
+use crate::geometry::float::{ROUNDING, magnitude, min, sqrt};
+use crate::mesh::{Cluster, compact};
 use crate::model::PartId;
 use crate::query::hit::{Hit, Side};
 
@@ -295,10 +297,27 @@ impl<'w> ScreenQuery<'w> for Nearest<'_> {
 impl Nearest<'_> {
     #[cfg_attr(small_stack, inline(never))]
     fn visit_in_floats(&mut self, part: &PartView<'_, '_>) {
-        part.for_each_triangle(self.begin_part(part), self.limit, |triangle| {
+        let test = self.begin_part(part);
+        if cfg!(simd) && !part.has_only_spheres() && !part.is_thin() {
+            return part
+                .for_each_cluster(test, self.limit, |at, leaf| self.try_leaf(part, at, leaf));
+        }
+        part.for_each_triangle(test, self.limit, |triangle| {
             self.try_triangle(part, triangle);
             self.limit
         });
+    }
+
+    /// Returns the limit.
+    #[inline(always)]
+    fn try_leaf(&mut self, part: &PartView<'_, '_>, address: u32, cluster: &Cluster) -> f32 {
+        if let Some(mut offsets) = Offsets::new(part.projector, cluster, self.limit) {
+            let leaf = &part.leaf(address, cluster);
+            while let Some(lane) = offsets.next(self.limit) {
+                self.try_triangle(part, &leaf.triangle(lane));
+            }
+        }
+        self.limit
     }
 
     #[inline(never)]
@@ -308,7 +327,7 @@ impl Nearest<'_> {
         // If every outline counts, integers can find how near the winner is before any is tried.
         let all_count = self.features == Features::Outlines
             && self.disc.borders.is_empty()
-            && (is_whole && part.is_solid && rules.admit_all());
+            && (is_whole && part.has_area && rules.admit_all());
         let (test, mut nearby) =
             (self.begin_part(part), Nearby::new(view, reach_of(self.limit), all_count));
         let is_occluded =
@@ -358,7 +377,10 @@ impl ScreenTest for ByOffset<'_> {
 
     #[inline(always)]
     fn wants(&self, [a, b, c]: [Vec2; 3], limit: f32) -> bool {
-        squared_offset(a.min(b).min(c), a.max(b).max(c)) <= limit
+        // A point of a side is rounded at the size of its ends, and may fall outside their box.
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let margin = ROUNDING * (high - low);
+        squared_offset(low - margin, high + margin) <= limit
     }
 }
 

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::drawing::{Canvas, DepthTolerance};
 use super::raster::Raster;
-use super::scan::{Fragment, Gradient, Outline};
+use super::scan::{Fragment, Gradient, ScreenTriangle};
 use super::shading::Shading;
 use super::spheres;
 use super::triangles::{PartView, ProjectedTriangle};
@@ -227,14 +227,14 @@ impl<P: Copy + PartialEq, E: Fn([u8; 3]) -> P> Canvas for Picture<'_, P, E> {
     }
 
     #[inline(always)]
-    fn prepare(&self, triangle: &ProjectedTriangle, outline: &Outline) -> Option<Fill<P>> {
+    fn prepare(&self, triangle: &ProjectedTriangle, on_screen: &ScreenTriangle) -> Option<Fill<P>> {
         let [a, b, c] = triangle.corners;
         let values = [self.measure(a), self.measure(b), self.measure(c)];
         // They are positive, so their bits are in order.
         let [a, b, c] = [values[0].to_bits(), values[1].to_bits(), values[2].to_bits()];
         let least = f32::from_bits(a.min(b).min(c));
         let share = self.tolerance_at((a ^ self.flip).min(b ^ self.flip).min(c ^ self.flip));
-        let depths = outline.gradient(values);
+        let depths = on_screen.gradient(values);
         let fill = Fill { depths, tolerance: in_steps(share), pixel: None };
         (depths.error_bound <= min(share, 0.25) * least).then_some(fill)
     }

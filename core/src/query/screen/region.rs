@@ -59,7 +59,7 @@ impl<'a> Region<'a> {
         ))
     }
 
-    /// A circle, as for a brush. Its radius is in the cursor's units.
+    /// A circle, as for a brush. Its radius is in screen pixels, as a fingertip's is.
     ///
     /// # Errors
     /// If the centre is not finite, or the radius is negative or not finite.
@@ -67,11 +67,9 @@ impl<'a> Region<'a> {
         let center = center.into();
         require(center.is_finite(), "the centre of the circle is not finite")?;
         require(radius >= 0.0 && radius.is_finite(), "the radius is negative or not finite")?;
-        Ok(Self::new(
-            camera,
-            (center - radius, center + radius),
-            Shape::Circle(Brush { center, radius }),
-        ))
+        let scale = camera.input().pixels_per_unit();
+        let extent = (center - radius / scale, center + radius / scale);
+        Ok(Self::new(camera, extent, Shape::Circle(Brush { center, radius, scale })))
     }
 
     fn new(camera: &'a Camera, (min, max): (Vec2, Vec2), shape: Shape<'a>) -> Self {

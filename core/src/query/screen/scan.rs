@@ -64,7 +64,7 @@ pub(super) struct Scan<'a> {
     columns: Range<u32>,
     rows: Range<u32>,
     /// Unless the near or the far plane cuts it, or it reaches beyond the guard band.
-    pub(super) outline: Option<Outline>,
+    pub(super) on_screen: Option<ScreenTriangle>,
 }
 
 impl<'a> Scan<'a> {
@@ -82,7 +82,7 @@ impl<'a> Scan<'a> {
             return Some(Self::of_vertices(window, corners, [a, b, c], pixels));
         }
         let [columns, rows] = pixels_anywhere(window, corners, before_far)?;
-        Some(Self { window, corners, before_far, columns, rows, outline: None })
+        Some(Self { window, corners, before_far, columns, rows, on_screen: None })
     }
 
     /// For corners that are all vertices, given the pixels of their rectangle.
@@ -93,14 +93,14 @@ impl<'a> Scan<'a> {
         vertices: [&Vertex; 3],
         [columns, rows]: [Range<u32>; 2],
     ) -> Self {
-        let outline = Some(Outline::new(vertices));
-        Self { window, corners, before_far: Vec3::ZERO, columns, rows, outline }
+        let on_screen = Some(ScreenTriangle::new(vertices));
+        Self { window, corners, before_far: Vec3::ZERO, columns, rows, on_screen }
     }
 
     /// Gives every pixel that may be covered, from the top down and from left to right.
     #[inline(always)]
     pub(super) fn for_each_span(&self, spans: &mut impl Spans) {
-        let Some(Outline { top, middle, bottom, error_bound, .. }) = self.outline else {
+        let Some(ScreenTriangle { top, middle, bottom, error_bound, .. }) = self.on_screen else {
             return self.for_each_row(spans);
         };
         let (long, mut y) = (Edge::new(top, bottom, error_bound), self.rows.start);
@@ -145,9 +145,10 @@ impl<'a> Scan<'a> {
     #[inline(never)]
     fn near_corner(&self, y: u32, spans: &mut impl Spans) {
         let row = y as f32 + 0.5;
-        let misses =
-            |it: &Outline| row < it.top.y - it.error_bound || row > it.bottom.y + it.error_bound;
-        if !self.outline.as_ref().is_some_and(misses) {
+        let misses = |it: &ScreenTriangle| {
+            row < it.top.y - it.error_bound || row > it.bottom.y + it.error_bound
+        };
+        if !self.on_screen.as_ref().is_some_and(misses) {
             spans.doubtful(y, self.columns.clone());
         }
     }
@@ -196,7 +197,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// The pixels that a triangle with no [`Outline`] may cover.
+/// The pixels that a triangle with no [`ScreenTriangle`] may cover.
 #[inline(never)]
 fn pixels_anywhere(
     window: &Window,
@@ -223,7 +224,7 @@ pub(super) struct Vertex {
     size: u32,
 }
 
-/// Within the guard band, the error bound of an [`Outline`] is less than one such unit.
+/// Within the guard band, the error bound of a [`ScreenTriangle`] is less than one such unit.
 const SUBPIXELS: u32 = 5;
 
 impl Vertex {
@@ -271,7 +272,7 @@ impl Rectangle {
 
 /// A triangle on the screen, with its corners from the top down.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct ScreenTriangle {
     top: Vec2,
     middle: Vec2,
     bottom: Vec2,
@@ -281,7 +282,7 @@ pub(super) struct Outline {
     error_bound: f32,
 }
 
-impl Outline {
+impl ScreenTriangle {
     #[inline(always)]
     fn new([a, b, c]: [&Vertex; 3]) -> Self {
         let error_bound = ROUNDING * (f32::from_bits(a.size.max(b.size).max(c.size)) + 1.0);

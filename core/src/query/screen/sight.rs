@@ -11,9 +11,9 @@ use core::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
 
-use super::bounds::rounding;
 use super::occluder::Occluder;
 use super::polygon::Polygon;
+use super::rounding::rounding;
 use super::samples::Sampler;
 use super::triangles::{PartView, ProjectedTriangle};
 use super::view::View;

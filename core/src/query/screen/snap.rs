@@ -52,7 +52,7 @@ pub struct Snapped {
     /// The two corners of the hit's triangle, from 0 to 2, between which the edge runs. A vertex has
     /// the same one twice. They are indices into [`Details::vertices`](crate::Details::vertices) and
     /// [`Details::corners`](crate::Details::corners).
-    pub corners: [usize; 2],
+    pub edge: [usize; 2],
     /// For a centre, its circle in the world. For a crease or a midpoint, the circle that its chain
     /// lies on, if there is one.
     pub circle: Option<Circle>,
@@ -78,11 +78,11 @@ impl Snap {
 
 impl Snapped {
     fn at_vertex(kind: Snap, hit: Hit) -> Self {
-        Self { kind, hit, corners: [hit.barycentric.max_position(); 2], circle: None }
+        Self { kind, hit, edge: [hit.barycentric.max_position(); 2], circle: None }
     }
 
     fn on_side(kind: Snap, hit: Hit, nth: usize) -> Self {
-        Self { kind, hit, corners: [nth, (nth + 1) % 3], circle: None }
+        Self { kind, hit, edge: [nth, (nth + 1) % 3], circle: None }
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a, 'w> Trial<'a, 'w> {
         part: &'a PartView<'a, 'w>,
         crossing: bool,
     ) -> Self {
-        let boxes_decide = part.is_solid && part.view.rules.admit_all();
+        let boxes_decide = part.has_area && part.view.rules.admit_all();
         let (inside, outside) = (Cell::new(false), Cell::new(false));
         Self { outline, part, crossing, samples: false, boxes_decide, inside, outside }
     }

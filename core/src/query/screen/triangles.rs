@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::bounds::{
-    Clipping, EVERYWHERE, ScreenBounds, is_between_planes, rounding_within, section_of,
-};
+use super::bounds::{EVERYWHERE, ScreenBounds, is_between_planes};
+use super::clipping::{Clipping, section_of};
+use super::rounding::rounding_within;
 use super::section::Section;
 use super::view::{Projected, ScreenTest, View};
 use super::{solids, spheres};
@@ -31,7 +31,7 @@ pub(super) struct PartView<'a, 'w> {
     surface: Option<&'a Surface<'a>>,
     /// Whether nothing can have made its triangles degenerate since they were baked. Lines and
     /// points have no area to lose.
-    pub(super) is_solid: bool,
+    pub(super) has_area: bool,
     pub(super) section: Section<'a>,
 }
 
@@ -93,12 +93,12 @@ impl<'a, 'w> PartView<'a, 'w> {
         (instance, part): (InstanceId, &'a Part<'w>),
         surface: &'a Surface<'a>,
     ) -> Self {
-        let is_solid = part.mesh().is_thin()
+        let has_area = part.mesh().is_thin()
             || !(part.deforms()
                 || part.transform_in_model().is_singular()
                 || part.model.to_world.is_singular());
         let section = Section::new(view.rules.planes);
-        Self { view, instance, part, projector, surface: Some(surface), is_solid, section }
+        Self { view, instance, part, projector, surface: Some(surface), has_area, section }
     }
 
     /// A part that has only spheres. The triangles that stand for them are in the world.
@@ -108,7 +108,7 @@ impl<'a, 'w> PartView<'a, 'w> {
         (instance, part): (InstanceId, &'a Part<'w>),
     ) -> Self {
         let (projector, section) = (&view.projector, Section::new(view.rules.planes));
-        Self { view, instance, part, projector, surface: None, is_solid: false, section }
+        Self { view, instance, part, projector, surface: None, has_area: false, section }
     }
 
     #[inline(always)]
@@ -164,14 +164,25 @@ impl<'a, 'w> PartView<'a, 'w> {
     pub(super) fn for_each_leaf(
         &self,
         test: impl ScreenTest,
-        mut limit: f32,
+        limit: f32,
         mut visit: impl FnMut(&ProjectedLeaf<'_>) -> f32,
+    ) {
+        self.for_each_cluster(test, limit, |address, cluster| visit(&self.leaf(address, cluster)));
+    }
+
+    /// The same before they are projected, each with its address.
+    #[inline(always)]
+    pub(super) fn for_each_cluster(
+        &self,
+        test: impl ScreenTest,
+        mut limit: f32,
+        mut visit: impl FnMut(u32, &Cluster) -> f32,
     ) {
         let (Some(surface), clipping) = (self.surface, self.clipping()) else { return };
         let boxes = Projected { projector: self.projector, clipping: clipping.as_ref(), test };
         traverse(surface, &boxes, limit, |address| {
             if !test.is_settled() {
-                limit = visit(&self.leaf(address, &surface.cluster(address)));
+                limit = visit(address, &surface.cluster(address));
             }
             limit
         });
@@ -264,13 +275,13 @@ impl<'a, 'w> PartView<'a, 'w> {
     }
 
     #[inline(always)]
-    fn leaf<'c>(&self, address: u32, cluster: &'c Cluster) -> ProjectedLeaf<'c> {
+    pub(super) fn leaf<'c>(&self, address: u32, cluster: &'c Cluster) -> ProjectedLeaf<'c> {
         let vertices = core::array::from_fn(|nth| self.projector.project(cluster.vertex(nth)));
         ProjectedLeaf { address, cluster, vertices }
     }
 
     pub(super) fn is_degenerate(&self, triangle: &ProjectedTriangle) -> bool {
-        !self.is_solid && (!CAN_MOVE || self.in_world(triangle).is_degenerate())
+        !self.has_area && (!CAN_MOVE || self.in_world(triangle).is_degenerate())
     }
 
     /// As [`Surface::seals`].
@@ -335,7 +346,7 @@ impl<'a, 'w> PartView<'a, 'w> {
     #[cfg_attr(small_stack, inline(never))]
     pub(super) fn normal(&self, triangle: &ProjectedTriangle) -> Option<Vec3> {
         let part = Some(self.part).filter(|_| !self.is_thin())?;
-        normalize(if self.is_solid || !CAN_MOVE {
+        normalize(if self.has_area || !CAN_MOVE {
             Space::Mesh.normal_in_world(&part.model, part.id().0, triangle.local.perpendicular())
         } else {
             let is_mirrored = Space::World.mirrors(part) != triangle.is_mirrored;

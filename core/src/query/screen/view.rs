@@ -4,12 +4,13 @@ use core::ops::Range;
 
 use glam::Vec2;
 
-use super::bounds::{Clipping, Extent, ScreenBounds, rank_boxes};
-use crate::bvh::{BoxTest, Node, Ranks};
+use super::bounds::{Extent, ScreenBounds, rank_boxes};
+use super::clipping::Clipping;
+use crate::bvh::{BoxTest, Link, Node, Ranks, Tree};
 use crate::camera::{Camera, InputTransform, Projector};
-use crate::geometry::float::length;
 use crate::geometry::{Aabb, Ray};
 use crate::query::options::{Query, Rules};
+use crate::simd::Baseline;
 
 /// How a query on the screen judges what it sees.
 pub(super) trait ScreenTest: Copy {
@@ -75,6 +76,11 @@ impl<T: ScreenTest> BoxTest for Projected<'_, T> {
         });
         if test.is_settled() { 0 } else { wanted }
     }
+
+    #[inline(always)]
+    fn prefetch(&self, tree: &impl Tree, link: Link) {
+        tree.prefetch(Baseline, link);
+    }
 }
 
 /// A camera and the rules of a query.
@@ -91,9 +97,10 @@ impl<'a> View<'a> {
     /// A view whose picture is in the cursor's coordinates.
     pub(super) fn of_cursor(camera: &'a Camera, rules: &'a Rules<'a>) -> Self {
         let input = camera.input();
-        let pixels = |axis| length(input.0.transform_vector2(axis).extend(0.0));
-        let pixels_per_unit = Vec2::new(pixels(Vec2::X), pixels(Vec2::Y));
-        Self { pixels_per_unit, ..Self::new(camera, rules, &input.inverse()) }
+        Self {
+            pixels_per_unit: input.pixels_per_unit(),
+            ..Self::new(camera, rules, &input.inverse())
+        }
     }
 
     /// `picture` shifts screen pixels to the coordinates that the query works in.

@@ -4,11 +4,11 @@ use core::ops::{ControlFlow, Range};
 
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use super::bounds::rounding;
 use super::id_buffer::IdWindow;
 use super::outline::Outline;
 use super::polygon::Polygon;
 use super::region::Region;
+use super::rounding::rounding;
 use super::samples::Sampler;
 use super::scan::Scan;
 use super::sight::{first_before, tolerance, tolerance_at};

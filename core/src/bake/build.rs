@@ -3,14 +3,11 @@
 use super::workbench::{Workbench, set_bits};
 use super::{Baker, Source, fit};
 use crate::bvh::MAX_DEPTH;
-use crate::bvh::build::{Builder, Workspace};
+use crate::bvh::build::{Builder, Clusters, Workspace};
 use crate::format::Span;
 use crate::geometry::float::{length, max};
 use crate::geometry::{Aabb, Sphere};
 use crate::mesh::{Layout, Topology};
-
-/// A leaf of a closed mesh holds about this many triangles before it runs out of vertices.
-const TRIANGLES_PER_LEAF: u32 = 6;
 
 /// Builds the tree, and meanwhile finds the bounding sphere.
 pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
@@ -33,19 +30,19 @@ pub(super) fn build(baker: &Baker<'_>, mut bench: Workbench<'_>) {
         return bench.update(|record| record.spheres = one_sphere);
     }
     let source = bench.source(baker);
-    let (mut kept, mut outline) = (0, None);
+    let (mut kept, mut whole) = (0, None);
     let (tree, used) = (&mut *bench.tree, &*bench.used);
     (baker.join)(&mut || kept = build_tree(baker, &source, tree), &mut || {
-        outline = (!source.data.is_dynamic()).then(|| Outline::of(&source, used)).flatten();
+        whole = (!source.data.is_dynamic()).then(|| MeshBounds::of(&source, used)).flatten();
     });
     *bench.kept = kept as u32;
     if source.data.is_dynamic() {
         return bench.update(|record| record.spheres = one_sphere);
     }
 
-    let outline = outline.filter(|_| kept > 0);
-    bench.update(|record| record.bounds = outline.map_or(Aabb::EMPTY, |outline| outline.bounds));
-    if let Some(Outline { bounds, sphere, rounding_error }) = outline {
+    let whole = whole.filter(|_| kept > 0);
+    bench.update(|record| record.bounds = whole.map_or(Aabb::EMPTY, |whole| whole.bounds));
+    if let Some(MeshBounds { bounds, sphere, rounding_error }) = whole {
         bench.update(|record| {
             record.unpadded_size = match record.layout() {
                 Some(Layout::Fast) => 0.0,
@@ -68,28 +65,22 @@ fn build_tree(baker: &Baker<'_>, source: &Source<'_>, words: &mut [u32]) -> usiz
         (baker.progress)(triangles);
         return kept;
     }
-    let builder = Builder {
-        fit_in_leaf: &|items| source.weld(items).is_some(),
-        items_per_leaf: match source.data.topology {
-            Topology::Triangles | Topology::Lines => TRIANGLES_PER_LEAF,
-            Topology::Points => 8,
-        },
-        join: baker.join,
-        progress: baker.progress,
-    };
+    let always_fit = source.data.topology == Topology::Points;
+    let clusters = Clusters { label: &|items| source.label(items), always_fit };
+    let builder = Builder { clusters: Some(clusters), join: baker.join, progress: baker.progress };
     builder.build(&mut workspace, MAX_DEPTH);
     (baker.progress)(triangles - kept);
     kept
 }
 
 #[derive(Clone, Copy)]
-struct Outline {
+struct MeshBounds {
     bounds: Aabb,
     sphere: Sphere,
     rounding_error: f32,
 }
 
-impl Outline {
+impl MeshBounds {
     fn of(source: &Source<'_>, used: &[u32]) -> Option<Self> {
         let positions = set_bits(used).map(|vertex| source.position(vertex));
         let error = |vertex| length(source.position(vertex) - source.data.position(vertex));

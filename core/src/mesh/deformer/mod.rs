@@ -5,6 +5,8 @@
 //! weight that each joint has in the box, and only the rest is free to go anywhere. See Kavan and
 //! Žára, "Fast collision detection for skeletally deformable models" (2005).
 
+mod batch;
+
 use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::cluster::Cluster;
