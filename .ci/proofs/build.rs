@@ -5,24 +5,15 @@ use std::{env, error::Error, fs};
 
 use raypick_core::glam::{Affine3, Vec3};
 use raypick_core::{Baker, Layout, MeshData, NodeData, NodeId, Shape, Topology};
-use raypick_testkit::{Limb, Mesh, bake};
+use raypick_testkit::{Mesh, bake};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = env::var("OUT_DIR")?;
-    let (blob, cube, limb) = (Mesh::blob(400), Mesh::cube(), Limb::new(3, 10, 8));
-    let meshes = [blob.data(), cube.data()];
     let child = |name, at: [f32; 3], size: [f32; 3]| {
         let place = Affine3::from_translation(at.into()) * Affine3::from_scale(size.into());
         NodeData::new(name).parent(NodeId(0)).mesh(1).transform(place)
     };
-    let nodes = [
-        NodeData::new("blob").mesh(0),
-        child("mirrored", [1.3, 0.0, 0.0], [-0.4, 0.3, 0.5]),
-        child("flat", [0.0, 1.3, 0.0], [0.6, 0.4, 0.0]),
-    ];
-    let bulge: Vec<_> = limb.mesh.positions.iter().map(|p| p.with_y(0.0)).map(Vec3::into).collect();
-    let targets = [&bulge[..]];
-    let (arc, dots) = (Mesh::washer(9), Mesh::icosphere(1));
+    let (arc, cube, dots) = (Mesh::washer(9), Mesh::cube(), Mesh::icosphere(1));
     let normals: Vec<_> = arc.positions.iter().map(Vec3::to_array).collect();
     let uvs: Vec<_> = arc.positions.iter().map(|p| [p.x, p.y]).collect();
     let detailed = [
@@ -32,11 +23,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
 
     for (name, layout) in [("fast", Layout::Fast), ("compact", Layout::Compact)] {
-        let rigid = bake(Baker::new(&meshes).nodes(&nodes).layout(layout).spheres(4))?;
-        fs::write(format!("{out}/rigid-{name}.rpk"), rigid.as_bytes())?;
-        let morphing = limb.data().morph_targets(&targets);
-        let limb = limb.with_baker_of(morphing, |baker| bake(baker.layout(layout).spheres(4)))?;
-        fs::write(format!("{out}/limb-{name}.rpk"), limb.as_bytes())?;
         let detailed = bake(Baker::new(&detailed).layout(layout).details())?;
         fs::write(format!("{out}/detailed-{name}.rpk"), detailed.as_bytes())?;
     }
@@ -45,7 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         Shape::Cuboid { half_size: Vec3::new(3.0, 2.0, 1.0) },
         Shape::Capsule { half_height: 3.0, radius: 1.0 },
     ];
-    let nodes = [NodeData::new("ball").mesh(0), nodes[1].clone(), nodes[2].clone().mesh(2)];
+    let nodes = [
+        NodeData::new("ball").mesh(0),
+        child("mirrored", [1.3, 0.0, 0.0], [-0.4, 0.3, 0.5]),
+        child("flat", [0.0, 1.3, 0.0], [0.6, 0.4, 0.0]).mesh(2),
+    ];
     let shapes = bake(Baker::new(&shapes.map(MeshData::shape)).nodes(&nodes))?;
     fs::write(format!("{out}/shapes.rpk"), shapes.as_bytes())?;
     fs::write(format!("{out}/blob.rpk"), bake(Baker::new(&[Mesh::blob(5000).data()]))?.as_bytes())?;

@@ -5,7 +5,7 @@ use raypick::glam::Affine3;
 use raypick::{Baker, Hit, Kernel, Layout, Query, Scene};
 use raypick_testkit::Mesh;
 
-use crate::inputs::{blob, cycle, random_rays};
+use crate::inputs::{blob, camera_on, cycle, random_rays};
 
 pub(crate) fn run(criterion: &mut Criterion) {
     by_size(criterion);
@@ -55,4 +55,19 @@ fn by_query(criterion: &mut Criterion) {
     }
     group.throughput(Throughput::Elements(rays.len() as u64));
     group.bench_function("batch", |b| b.iter(|| raypick::pick_many(&scene, &rays)));
+
+    let (camera, one_thread) = (
+        camera_on(&mesh.bounds()),
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap(),
+    );
+    let pixels =
+        (0..600_u16).flat_map(|y| (0..960_u16).map(move |x| [x, y].map(|it| f32::from(it) + 0.5)));
+    let rows: Vec<_> = pixels.map(|pixel| camera.ray(pixel)).collect();
+    group.throughput(Throughput::Elements(rows.len() as u64));
+    group.bench_function("rows of pixels, one by one", |b| {
+        b.iter(|| rows.iter().map(|ray| scene.pick(*ray)).collect::<Vec<_>>());
+    });
+    group.bench_function("rows of pixels, as a batch on one thread", |b| {
+        b.iter(|| one_thread.install(|| raypick::pick_many(&scene, &rows)));
+    });
 }

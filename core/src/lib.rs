@@ -31,7 +31,7 @@
 //!
 //! # Features
 //!
-//! All but the last two are on by default. Firmware can leave out what it does not use; a model that
+//! All but the last three are on by default. Firmware can leave out what it does not use; a model that
 //! needs a missing feature is refused by name.
 //!
 //! | Feature | What it brings |

@@ -25,7 +25,7 @@ pub(crate) fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
         "A further cast",
         "Refitting wins from",
     ];
-    let (mut table, mut worst) = (Table::new("A new pose and a pick: µs", head), None);
+    let (mut table, mut worst) = (Table::new("A new pose and a pick: µs", head), [0.0_f64; 2]);
     for skin in skins {
         let (one, many) = (time(skin, 1)?, time(skin, MANY)?);
         let [pick, cast] = [0, 1].map(|nth| (many[nth] - one[nth]) / (MANY - 1) as f64);
@@ -38,11 +38,12 @@ pub(crate) fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
             format!("{cast:.2}"),
             if pick > cast { format!("{break_even} picks a pose") } else { "never".into() },
         ]);
-        worst = Some(f64::max(one[0] / one[1], worst.unwrap_or(0.0)));
+        worst = [worst[0].max(one[0] / one[1]), worst[1].max(pick / cast)];
     }
-    if let Some(worst) = worst {
+    if !skins.is_empty() {
         table.print();
-        report.ratio("skinned_vs_refit", worst);
+        report.ratio("skinned_vs_refit", worst[0]);
+        report.ratio("skinned_pick_vs_parry", worst[1]);
     }
     Ok(())
 }

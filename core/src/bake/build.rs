@@ -66,7 +66,11 @@ fn build_tree(baker: &Baker<'_>, source: &Source<'_>, words: &mut [u32]) -> usiz
         return kept;
     }
     let always_fit = source.data.topology == Topology::Points;
-    let clusters = Clusters { label: &|items| source.label(items), always_fit };
+    let clusters = Clusters {
+        label: &|items| source.label(items),
+        always_fit,
+        saves_space: source.rounding.is_some(),
+    };
     let builder = Builder { clusters: Some(clusters), join: baker.join, progress: baker.progress };
     builder.build(&mut workspace, MAX_DEPTH);
     (baker.progress)(triangles - kept);

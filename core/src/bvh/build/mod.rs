@@ -48,6 +48,8 @@ pub(crate) struct Clusters<'a> {
     pub(crate) label: &'a (dyn Fn(&mut [Item]) + Sync),
     /// Whether any eight fit, so that the leaves can be filled.
     pub(crate) always_fit: bool,
+    /// Whether few leaves matter as much as quick rays, all the way up.
+    pub(crate) saves_space: bool,
 }
 
 /// What a parent needs to know of a finished subtree.
@@ -101,7 +103,7 @@ impl Builder<'_> {
         } else {
             let work = match self.clusters {
                 None => Work::PerItem,
-                Some(_) if count <= 64 => Work::PerLeaf,
+                Some(clusters) if clusters.saves_space || count <= 64 => Work::PerLeaf,
                 Some(_) => Work::Sublinear,
             };
             divide::by_area(items, &Sah { work, scale })
