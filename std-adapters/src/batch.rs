@@ -13,12 +13,11 @@ use raypick_core::{Hit, PACKET, Query, Ray, Scene, Storage};
 /// For rules, or another kind of query, map over the rays with rayon yourself: queries take
 /// `&Scene`.
 pub fn pick_many<S: Storage + Sync>(scene: &Scene<S>, rays: &[Ray]) -> Vec<Option<Hit>> {
-    let (packets, rest) = rays.as_chunks::<PACKET>();
-    // With room for the rest, so that adding it moves nothing.
-    let mut hits = Vec::with_capacity(packets.len() + 1);
-    hits.par_extend(packets.par_iter().with_min_len(16).map(|rays| scene.pick_packet(rays)));
-    let mut hits = hits.into_flattened();
-    hits.extend(rest.iter().map(|ray| scene.pick(*ray)));
+    let mut hits: Vec<_> = rayon::iter::repeat_n(None, rays.len()).collect();
+    let ((packets, rest), (places, last)) = (rays.as_chunks::<PACKET>(), hits.as_chunks_mut());
+    let packets = packets.par_iter().zip(places).with_min_len(16);
+    packets.for_each(|(rays, hits)| scene.pick_packet(rays, hits));
+    last.iter_mut().zip(rest).for_each(|(hit, ray)| *hit = scene.pick(*ray));
     hits
 }
 

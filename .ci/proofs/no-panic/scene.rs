@@ -86,7 +86,7 @@ fn scene<S: Storage>() {
 
         Scene::pick(&Scene<S>, Query);
         Scene::pick_any(&Scene<S>, Query);
-        Scene::pick_packet(&Scene<S>, _);
+        Scene::pick_packet(&Scene<S>, _, _);
         Scene::is_side_drawn(&Scene<S>, _);
         Scene::pick_all(&Scene<S>, Query, _);
         Scene::pick_cap(&Scene<S>, Query);

@@ -119,7 +119,18 @@ mod deferred {
             ray: &Ray,
             then: impl FnOnce(&Hit) -> T,
         ) -> T {
-            then(&self.hit(model, ray))
+            /// It takes a copy, so that only this path needs the candidate in memory. Inlined, it
+            /// makes a filter a little quicker, and every pick without one slower.
+            #[inline(never)]
+            fn call<T>(
+                it: Candidate,
+                model: &Posed<'_>,
+                ray: &Ray,
+                then: impl FnOnce(&Hit) -> T,
+            ) -> T {
+                then(&it.hit(model, ray))
+            }
+            call(*self, model, ray, then)
         }
 
         #[inline(always)]

@@ -95,8 +95,7 @@ pub(super) struct All<'a, 'b>(pub(super) &'a mut Hits<'b>);
 impl Collector for All<'_, '_> {
     type Output = ();
 
-    #[cfg_attr(not(small_stack), inline(never))]
-    #[cfg_attr(small_stack, inline)]
+    #[inline]
     fn add(&mut self, candidate: &Candidate, model: &Posed<'_>, ray: &Ray) -> Option<f32> {
         candidate.with_hit(model, ray, |hit| self.0.insert_intersection(hit));
         self.0.overflowed().then(|| self.0.farthest(Hit::order).map_or(STOP, |last| last.distance))

@@ -50,16 +50,18 @@ impl<S: Storage> Scene<S> {
         )
     }
 
-    /// The closest hit of each ray, which is quicker if they run close together. This serves
-    /// `raypick::pick_many`, and is not a stable API.
+    /// Writes the closest hit of each ray that has one, which is quicker if they run close together.
+    /// `hits` must start as `None`. This serves `raypick::pick_many`, and is not a stable API.
     #[doc(hidden)]
-    pub fn pick_packet(&self, rays: &[Ray; PACKET]) -> [Option<Hit>; PACKET] {
-        let mut hits = [None; PACKET];
-        let together = |scope: &Scope<'_>| ray::closest_together(scope, rays, &mut hits);
+    pub fn pick_packet(&self, rays: &[Ray; PACKET], hits: &mut [Option<Hit>; PACKET]) {
+        let together = |scope: &Scope<'_>| ray::closest_together(scope, rays, hits);
         if self.in_scope(&Query::new(Ray::EMPTY), together).is_none() {
-            hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = self.pick(*ray));
+            for (place, ray) in hits.iter_mut().zip(rays) {
+                if let Some(hit) = self.pick(*ray) {
+                    *place = Some(hit);
+                }
+            }
         }
-        hits
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds.

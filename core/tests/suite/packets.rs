@@ -9,7 +9,8 @@ fn compare(mesh: &Mesh, place: Affine3, packets: impl Iterator<Item = [Ray; PACK
     let (model, mut scene) = (bake(Baker::new(&[mesh.data()])).unwrap(), FixedScene::<1>::new());
     scene.insert(Model::from_bytes(model.as_bytes()).unwrap(), place).unwrap();
     let hits_of = |rays: [Ray; PACKET]| {
-        let hits = scene.pick_packet(&rays);
+        let mut hits = [None; PACKET];
+        scene.pick_packet(&rays, &mut hits);
         assert_eq!(hits, rays.map(|ray| scene.pick(ray)), "{rays:?}");
         hits.iter().flatten().count()
     };

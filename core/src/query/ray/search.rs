@@ -6,10 +6,8 @@ use crate::geometry::float::{ROUNDING, magnitude};
 use crate::geometry::{AlignedRay, Intersection, Ray, Solid, Sphere, Transform};
 use crate::kernel::{Intersections, RayKernel};
 use crate::mesh::{Surface, compact, fast};
-use crate::model::Posed;
 use crate::query::candidate::{Candidate, Normal, SPHERE};
 use crate::query::collector::Collector;
-use crate::query::hit::Hit;
 use crate::query::options::Query;
 use crate::query::scope::{Space, Target};
 use crate::query::traverse::Visitor;
@@ -41,10 +39,7 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let Query { shape: ray, rules } = self.query;
         let candidate = Candidate::new(target, ray, id, intersection, normal);
         if (intersection.front || !rules.cull_back)
-            && rules.filter.is_none_or(|filter| match self.collector.keeps_hits() {
-                false if cfg!(not(small_stack)) => ask(filter, candidate, target.model, ray),
-                _ => candidate.with_hit(target.model, ray, filter),
-            })
+            && rules.filter.is_none_or(|filter| candidate.with_hit(target.model, ray, filter))
             && let Some(end) = self.collector.add(&candidate, target.model, ray)
         {
             self.end = end;
@@ -89,12 +84,6 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let target = Target { space: Space::World, ..target };
         self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
     }
-}
-
-/// For a search that makes no hit otherwise, and is quicker without the code for one.
-#[inline(never)]
-fn ask(filter: &dyn Fn(&Hit) -> bool, candidate: Candidate, model: &Posed<'_>, ray: &Ray) -> bool {
-    candidate.with_hit(model, ray, filter)
 }
 
 impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {

@@ -31,6 +31,13 @@ pub(super) fn steps(offset: f32) -> u32 {
     (offset / STEP + 0.5) as u32
 }
 
+/// The square of the greatest offset that ties with a hit's.
+#[inline(always)]
+fn tie_limit(hit: &Hit) -> f32 {
+    let offset = (steps(hit.offset) as f32 + 0.501) * STEP;
+    offset * offset
+}
+
 /// What touches are sorted by: offset, distance, and then the rule for ties. Two that are one point
 /// but for rounding tie in distance. Direct hits come first, and tie only as a ray's do.
 pub(super) struct Order {
@@ -142,6 +149,22 @@ impl<'a> Nearest<'a> {
         ByOffset { sight: self.sight, tolerance: self.tolerance, radius: self.disc.radius }
     }
 
+    /// Searches ever larger discs, until one settles it. A traversal finishes a box before it takes
+    /// the next, and each occluded point on its way costs a ray, so it must not look far too soon.
+    #[inline(always)]
+    pub(super) fn widening(&mut self, mut search: impl FnMut(&mut Self)) {
+        let shares: &[f32] = if cfg!(simd) { &[1.0 / 64.0, 1.0 / 8.0, 1.0] } else { &[1.0] };
+        for share in shares {
+            let (whole, reached) = (self.limit, self.disc.radius * self.disc.radius * share);
+            self.limit = min(reached, whole);
+            search(self);
+            self.limit = self.best.map_or(whole, |best| min(tie_limit(&best), whole));
+            if self.limit <= reached {
+                return;
+            }
+        }
+    }
+
     fn note_occluded(&mut self, squared: f32) {
         self.least_occluded = steps(sqrt(squared)).min(self.least_occluded);
     }
@@ -207,9 +230,8 @@ impl<'a> Nearest<'a> {
         }
         let rounding = rounding();
         if self.sight.is_none_or(|it| it.sees(hit, position, tolerance(part.part, rounding))) {
-            let tie = (steps(hit.offset) as f32 + 0.501) * STEP;
             (self.best, self.rounding) = (Some(*hit), rounding);
-            self.limit = min(tie * tie, self.limit);
+            self.limit = min(tie_limit(hit), self.limit);
         } else {
             self.note_occluded(squared);
         }

@@ -57,7 +57,7 @@ impl Sighted<'_> {
                 }
             });
         }
-        view.show(world, &mut Among { parts, search: &mut nearest });
+        nearest.widening(|search| view.show(world, &mut Among { parts, search }));
         if let Some(search) =
             &mut sides.and_then(|sides| OccludedEdges::new(&mut nearest, sight, sides))
         {
