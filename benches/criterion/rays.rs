@@ -1,8 +1,10 @@
 //! A ray against one mesh.
 
+use std::hint::black_box;
+
 use criterion::{BenchmarkId, Criterion, Throughput};
 use raypick::glam::Affine3;
-use raypick::{Baker, Hit, Kernel, Layout, Query, Scene};
+use raypick::{Baker, Hit, Kernel, Layout, Query, Ray, Scene};
 use raypick_testkit::Mesh;
 
 use crate::inputs::{blob, camera_on, cycle, random_rays};
@@ -64,10 +66,14 @@ fn by_query(criterion: &mut Criterion) {
         (0..600_u16).flat_map(|y| (0..960_u16).map(move |x| [x, y].map(|it| f32::from(it) + 0.5)));
     let rows: Vec<_> = pixels.map(|pixel| camera.ray(pixel)).collect();
     group.throughput(Throughput::Elements(rows.len() as u64));
+    // A row at a time, so that the system's cost of fresh pages stays out of it.
+    let by_row = |cast: &(dyn Fn(&[Ray]) -> Vec<Option<Hit>> + Sync)| {
+        one_thread.install(|| rows.chunks(960).for_each(|row| drop(black_box(cast(row)))));
+    };
     group.bench_function("rows of pixels, one by one", |b| {
-        b.iter(|| rows.iter().map(|ray| scene.pick(*ray)).collect::<Vec<_>>());
+        b.iter(|| by_row(&|rays| rays.iter().map(|ray| scene.pick(*ray)).collect()));
     });
-    group.bench_function("rows of pixels, as a batch on one thread", |b| {
-        b.iter(|| one_thread.install(|| raypick::pick_many(&scene, &rows)));
+    group.bench_function("rows of pixels, as batches on one thread", |b| {
+        b.iter(|| by_row(&|rays| raypick::pick_many(&scene, rays)));
     });
 }
