@@ -1,5 +1,7 @@
 //! Dividing items in two. Each function reorders them and returns where the second group starts.
 
+use core::cell::Cell;
+
 use glam::Vec3A;
 
 use super::sah::{Group, ROUNDER, Sah};
@@ -118,17 +120,21 @@ fn bin(items: &mut [Item], sah: &Sah) -> Option<usize> {
 /// Moves the items that are below a border to the front, with no branch to mispredict. The first
 /// is taken out, and the gap that it leaves moves along, which spares a copy for each of the others.
 fn partition<T: Copy>(items: &mut [T], is_below: impl Fn(&T) -> bool) -> usize {
-    let Some(&first) = items.first() else { return 0 };
-    let (mut cut, last) = (0, items.len() - 1);
-    for gap in 0..last {
-        let (next, first_above) = (gap + 1, cut.min(gap));
-        cut += usize::from(is_below(&items[next]));
-        items[gap] = items[first_above];
-        items[first_above] = items[next];
+    let items = Cell::from_mut(items).as_slice_of_cells();
+    let Some((first, rest)) = items.split_first() else { return 0 };
+    let (taken, mut gap, mut cut) = (Cell::new(first.get()), first, 0);
+    let mut place = |next: &Cell<T>, gap: &Cell<T>| {
+        if let Some(first_above) = items.get(cut) {
+            cut += usize::from(is_below(&next.get()));
+            gap.set(first_above.get());
+            first_above.set(next.get());
+        }
+    };
+    for next in rest {
+        place(next, core::mem::replace(&mut gap, next));
     }
-    items[last] = items[cut.min(last)];
-    items[cut.min(last)] = first;
-    cut + usize::from(is_below(&first))
+    place(&taken, gap);
+    cut
 }
 
 #[inline(always)]
