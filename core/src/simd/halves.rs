@@ -49,8 +49,11 @@ fn join([a, b, c, d]: [f32; 4], [e, f, g, h]: [f32; 4]) -> [f32; 8] {
 /// The first or the second four words of a row, each changed by `change`.
 #[inline(always)]
 fn four_words<T>(row: &Row, half: usize, change: impl Fn(u32) -> T) -> [T; 4] {
-    let word = |lane: usize| row.as_chunks().0.get(4 * half + lane).copied().unwrap_or_default();
-    core::array::from_fn(|lane| change(u32::from_le_bytes(word(lane))))
+    let word = |lane: usize| {
+        let at = (16 * half + 4 * lane) & 28;
+        change(u32::from_le_bytes([row[at], row[at | 1], row[at | 2], row[at | 3]]))
+    };
+    [word(0), word(1), word(2), word(3)]
 }
 
 /// Methods of [`Lanes`] that apply a method of [`Half`] to each half.

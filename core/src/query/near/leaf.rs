@@ -80,12 +80,18 @@ pub(super) fn squared_distances<L: Lanes>(
     fn sum<R: Real>([x, y, z]: Points<R>, row: Vec3, translation: f32, origin: f32) -> R {
         x * row.x + y * row.y + z * row.z + translation - origin
     }
-    let (rows, vertices) = (frame.to_world.matrix3.transpose(), vertices(lanes, leaf));
-    let (translation, origin) = (frame.to_world.translation, ball.origin);
-    let x = sum(vertices, rows.x_axis, translation.x, origin.x);
-    let y = sum(vertices, rows.y_axis, translation.y, origin.y);
-    let z = sum(vertices, rows.z_axis, translation.z, origin.z);
-    SquaredDistance::of(at_corners([x, y, z], triangles))
+    // It is long, and has three callers.
+    lanes.out_of_line(
+        #[inline(always)]
+        || {
+            let (rows, vertices) = (frame.to_world.matrix3.transpose(), vertices(lanes, leaf));
+            let (translation, origin) = (frame.to_world.translation, ball.origin);
+            let x = sum(vertices, rows.x_axis, translation.x, origin.x);
+            let y = sum(vertices, rows.y_axis, translation.y, origin.y);
+            let z = sum(vertices, rows.z_axis, translation.z, origin.z);
+            SquaredDistance::of(at_corners([x, y, z], triangles))
+        },
+    )
 }
 
 #[inline(always)]

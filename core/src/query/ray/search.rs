@@ -6,6 +6,7 @@ use crate::geometry::float::{ROUNDING, magnitude};
 use crate::geometry::{AlignedRay, Intersection, Ray, Solid, Sphere, Transform};
 use crate::kernel::{Intersections, RayKernel};
 use crate::mesh::{Surface, compact, fast};
+use crate::model::Part;
 use crate::query::candidate::{Candidate, Normal, SPHERE};
 use crate::query::collector::Collector;
 use crate::query::options::Query;
@@ -50,20 +51,8 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
     #[inline(never)]
     fn add_spheres(&mut self, target: Target<'_, '_>) {
         let Some(part) = &target.part() else { return };
-        let ray = Ray { end: self.end, ..*self.ray() };
-        let margin = ROUNDING * magnitude(ray.origin());
-        let mut nearest: Option<(f32, Vec3)> = None;
-        part.placed_spheres().for_each_near(&ray, |Sphere { center, radius }| {
-            let padded = Sphere { center, radius: radius + margin + ROUNDING * magnitude(center) };
-            if let Some(distance) = padded.intersect(&ray)
-                && nearest.is_none_or(|(least, _)| distance.to_bits() < least.to_bits())
-            {
-                nearest = Some((distance, center));
-            }
-        });
-        if let Some((distance, center)) = nearest
-            && !part.has_vanished()
-        {
+        let ray = &Ray { end: self.end, ..*self.ray() };
+        if let Some((distance, center)) = nearest_sphere(part, ray) {
             self.add_in_world(target, distance, ray.at(distance) - center);
         }
     }
@@ -84,6 +73,22 @@ impl<'a, K, C: Collector + ?Sized> Search<'a, K, C> {
         let target = Target { space: Space::World, ..target };
         self.add(&target, SPHERE, &intersection, &Normal::new(&target, normal.into()));
     }
+}
+
+/// The distance to the first of a part's spheres that a ray hits, and its centre.
+#[cfg_attr(simd, inline(never))]
+fn nearest_sphere(part: &Part<'_>, ray: &Ray) -> Option<(f32, Vec3)> {
+    let margin = ROUNDING * magnitude(ray.origin());
+    let mut nearest: Option<(f32, Vec3)> = None;
+    part.placed_spheres().for_each_near(ray, |Sphere { center, radius }| {
+        let padded = Sphere { center, radius: radius + margin + ROUNDING * magnitude(center) };
+        if let Some(distance) = padded.intersect(ray)
+            && nearest.is_none_or(|(least, _)| distance.to_bits() < least.to_bits())
+        {
+            nearest = Some((distance, center));
+        }
+    });
+    nearest.filter(|_| !part.has_vanished())
 }
 
 impl<'w, K: RayKernel, C: Collector + ?Sized> Visitor<'w> for Search<'_, K, C> {
