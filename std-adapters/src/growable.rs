@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use raypick_core::storage::{NODE_BYTES, Rebuild, SCRATCH_WORDS, Slot, Slots, Storage};
+use raypick_core::storage::{BoxCache, NODE_BYTES, Rebuild, SCRATCH_WORDS, Slot, Slots, Storage};
 
 use crate::bytes::{Aligned, Bytes};
+use crate::skin_cache::SkinCache;
 
 /// The storage of a [`Scene`](crate::Scene).
 #[derive(Clone)]
@@ -13,13 +14,16 @@ pub struct Growable {
     nodes: Aligned,
     /// Kept from one rebuild to the next, since fresh pages are slow to touch.
     scratch: Vec<u32>,
+    /// Boxed, so that an empty scene has no interior mutability and can be a constant.
+    skins: Option<Box<SkinCache>>,
 }
 
 impl Storage for Growable {
     type Bytes = Bytes;
     type PoseBuffer = Box<[u8]>;
 
-    const EMPTY: Self = Self { slots: Vec::new(), nodes: Aligned::EMPTY, scratch: Vec::new() };
+    const EMPTY: Self =
+        Self { slots: Vec::new(), nodes: Aligned::EMPTY, scratch: Vec::new(), skins: None };
     const CAPACITY: usize = usize::MAX;
 
     #[inline]
@@ -29,10 +33,14 @@ impl Storage for Growable {
 
     #[inline]
     fn contents_mut(&mut self) -> (&mut Slots<Self>, &mut [u8]) {
+        if let Some(skins) = &mut self.skins {
+            skins.clear();
+        }
         (&mut self.slots, &mut self.nodes)
     }
 
     fn grow(&mut self) -> bool {
+        self.skins.get_or_insert_default();
         self.slots.push(Slot::NEW);
         let needed = self.slots.len() * NODE_BYTES;
         if self.nodes.len() < needed {
@@ -44,6 +52,11 @@ impl Storage for Growable {
     fn with_scratch(&mut self, work: Rebuild<'_, Self>) {
         self.scratch.resize(self.slots.len() * SCRATCH_WORDS, 0);
         work(&mut self.slots, &mut self.nodes, &mut self.scratch);
+    }
+
+    #[inline]
+    fn box_cache(&self) -> Option<&dyn BoxCache> {
+        Some(self.skins.as_deref()?)
     }
 
     fn new_pose_buffer(len: usize) -> Option<Box<[u8]>> {

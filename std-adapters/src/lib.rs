@@ -32,6 +32,7 @@ mod joints;
 mod load;
 mod names;
 mod save;
+mod skin_cache;
 
 pub use animation::Clip;
 pub use bake::{bake, from_triangles};

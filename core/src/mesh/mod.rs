@@ -24,7 +24,8 @@ mod validate;
 mod vertex_map;
 
 pub(crate) use cluster::{Cluster, Corners, Leaf, TriangleTree};
-pub(crate) use deformer::{Deformer, MeshPose};
+pub use deformer::{BoxCache, NodeBoxes, NodeKey};
+pub(crate) use deformer::{Deformer, MeshPose, OptionalCache};
 pub(crate) use dynamic::DynamicMesh;
 pub(crate) use geometry::Geometry;
 pub(crate) use grid::Grid;

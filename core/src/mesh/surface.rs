@@ -201,8 +201,7 @@ impl Node for SurfaceNode<'_> {
             (None, None) => stored.boxes(lanes),
             (Some(deformer), None) if deformer.can_batch() => {
                 let first = deformer.region_of(surface.tree.layout(), ChildSlot::new(address, 0));
-                let (rows, valid) = deformer.bounds_of_eight(lanes, first);
-                Boxes::from_rows(lanes, &rows, valid)
+                deformer.bounds_of_eight(lanes, first)
             }
             _ => Boxes::gather(lanes, self),
         }

@@ -132,7 +132,7 @@ impl<B: AsRef<[u8]>> Model<B> {
         buffer: Option<&'a [u8]>,
         to_world: Transform<'a>,
     ) -> Posed<'a> {
-        Posed { file: self.file(), buffer, to_world, only_mesh: self.only_mesh }
+        Posed { buffer, to_world, only_mesh: self.only_mesh, ..Posed::at_rest(self.file()) }
     }
 }
 

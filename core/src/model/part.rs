@@ -271,7 +271,7 @@ impl<'a> Part<'a> {
     fn deformer(&self) -> Option<Deformer<'a>> {
         self.deforms().then_some(())?;
         let pose = self.record().share(self.model.file, self.model.whole_pose().deformation())?;
-        Some(Deformer::new(self.mesh(), pose))
+        Some(Deformer::new(self.mesh(), pose).with_cache(self.model.cache))
     }
 }
 

@@ -9,8 +9,8 @@ use crate::bytes::Encoded;
 use crate::error::Result;
 use crate::format::{File, Section};
 use crate::geometry::{Aabb, Cover, Transform};
-use crate::mesh::Mesh;
 use crate::mesh::fast::{self, Bookmark};
+use crate::mesh::{BoxCache, Mesh, OptionalCache};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Posed<'a> {
@@ -20,11 +20,18 @@ pub(crate) struct Posed<'a> {
     pub(crate) to_world: Transform<'a>,
     /// That of its only part, if that is rigid, in the fast layout, and at rest in model space.
     pub(super) only_mesh: Bookmark,
+    pub(super) cache: OptionalCache<'a>,
 }
 
 impl<'a> Posed<'a> {
     pub(super) fn at_rest(file: File<'a>) -> Self {
-        Self { file, buffer: None, to_world: Transform::IDENTITY, only_mesh: Bookmark::NONE }
+        let (to_world, cache) = (Transform::IDENTITY, OptionalCache::NONE);
+        Self { file, buffer: None, to_world, only_mesh: Bookmark::NONE, cache }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_cache(self, cache: Option<&'a dyn BoxCache>) -> Self {
+        Self { cache: OptionalCache::new(cache), ..self }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 pub use super::deep::DeepTree;
 pub use super::slots::Slot;
 use crate::bvh::build::Workspace;
+pub use crate::mesh::{BoxCache, NodeBoxes, NodeKey};
 
 /// With this many bytes for each slot, the tree always fits.
 pub const NODE_BYTES: usize = super::tree::NODE_LEN;
@@ -66,6 +67,12 @@ pub trait Storage: Sized {
     #[inline(always)]
     fn deep_tree(&self) -> Option<DeepTree<Self>> {
         const { if Self::CAPACITY > SMALL_CAPACITY { Some(DeepTree::LINKED) } else { None } }
+    }
+    /// Where queries may keep the boxes of skins. [`Self::contents_mut`] must empty it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn box_cache(&self) -> Option<&dyn BoxCache> {
+        None
     }
     /// A pose buffer, if this storage can make one.
     #[doc(hidden)]

@@ -26,7 +26,8 @@ impl<S: Storage> Instances for Scene<S> {
     fn get(&self, index: u32, layers: u32) -> Option<(InstanceId, Posed<'_>)> {
         let slot = self.storage.contents().0.get(index as usize)?;
         let occupant = slot.occupant.as_ref().filter(|it| it.is_found_on(layers))?;
-        Some((InstanceId { index, generation: slot.generation }, occupant.posed()))
+        let model = occupant.posed().with_cache(self.storage.box_cache());
+        Some((InstanceId { index, generation: slot.generation }, model))
     }
 }
 

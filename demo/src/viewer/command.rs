@@ -57,7 +57,8 @@ impl Viewer {
             Switch::Brush => _ = self.switches.remove(&Switch::Lasso),
             Switch::Section if is_on => {
                 let bounds = Aabb::from_points(self.stage.visible_points());
-                self.section = Some(Section::facing(&self.camera()?, &bounds)?);
+                let section = self.camera().and_then(|camera| Section::facing(&camera, &bounds));
+                self.section = Some(section.inspect_err(|_| _ = self.switches.remove(&switch))?);
             }
             Switch::Section => self.section = None,
             _ => {}

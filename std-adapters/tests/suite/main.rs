@@ -9,7 +9,9 @@ mod names;
 mod rough;
 mod save;
 mod scene;
+mod skins;
 mod threads;
+mod vertices;
 
 use raypick::{Model, Ray};
 use raypick_testkit::Mesh;
@@ -22,4 +24,3 @@ fn model_of(mesh: &Mesh) -> Model {
 fn down(x: f32, y: f32) -> Ray {
     Ray::new([x, y, 10.0], [0.0, 0.0, -1.0]).unwrap()
 }
-mod vertices;

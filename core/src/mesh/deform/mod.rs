@@ -126,7 +126,7 @@ impl<'a> Region<'a> {
 /// A mesh's regions.
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
-    bytes: &'a [u8],
+    pub(super) bytes: &'a [u8],
     /// The region of the tree's first slot.
     pub(super) first_slot: usize,
     offset_len: u8,

@@ -5,7 +5,8 @@
 
 use glam::{Affine3, Vec4};
 
-use super::{Deformer, Scale};
+use super::{Deformer, NodeBoxes, Scale};
+use crate::bvh::Boxes;
 use crate::bytes::{Encoded, record};
 use crate::geometry::float::ROUNDING;
 use crate::geometry::points::{minus, mul_add, plus, transform_box};
@@ -13,14 +14,16 @@ use crate::geometry::{Points, Real};
 use crate::mesh::deform::Reach;
 use crate::simd::{F32x8, Job, Lanes, on};
 
-/// The low x, y and z of eight boxes, then the high ones, and a bit for each that there is.
-pub(in crate::mesh) type Rows = ([[f32; 8]; 6], u32);
-
 impl Deformer<'_> {
     /// For the eight regions from `first` on, if it has a skin and is not packed.
     #[inline(always)]
-    pub(in crate::mesh) fn bounds_of_eight(&self, lanes: impl Lanes, first: usize) -> Rows {
-        on(lanes, Batch { deformer: self, first })
+    pub(in crate::mesh) fn bounds_of_eight<L: Lanes>(&self, lanes: L, first: usize) -> Boxes<L> {
+        let compute = || on(lanes, Batch { deformer: self, first });
+        let (rows, valid) = match self.cached(first, &compute) {
+            Some(boxes) => boxes,
+            None => &compute(),
+        };
+        Boxes::from_rows(lanes, rows, *valid)
     }
 
     #[inline(always)]
@@ -35,10 +38,10 @@ struct Batch<'a> {
 }
 
 impl Job for Batch<'_> {
-    type Output = Rows;
+    type Output = NodeBoxes;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> Rows {
+    fn run<L: Lanes>(self, lanes: L) -> NodeBoxes {
         let Self { deformer, first } = self;
         let (mut joints, mut rounds, mut valid) = ([&[[0; Reach::LEN]][..]; 8], 0, 0);
         let Scale { origin, margin, .. } = deformer.positions;

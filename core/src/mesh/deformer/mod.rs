@@ -6,9 +6,12 @@
 //! Žára, "Fast collision detection for skeletally deformable models" (2005).
 
 mod batch;
+mod cache;
 
 use glam::{Affine3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
+pub(crate) use self::cache::OptionalCache;
+pub use self::cache::{BoxCache, NodeBoxes, NodeKey};
 use super::cluster::Cluster;
 use super::compact;
 use super::deform::{FIRST_SPHERE, Influence, PackedReach, Reach, Region, Table, WHOLE};
@@ -35,6 +38,7 @@ pub(crate) struct Deformer<'a> {
     weights: &'a [u8],
     positions: Scale,
     offsets: Scale,
+    cache: OptionalCache<'a>,
 }
 
 /// A box by its centre and half its size. `Vec3A` is used only lane by lane, which gives the same
@@ -99,6 +103,7 @@ impl<'a> Deformer<'a> {
             weights,
             positions: Scale::new(record.grid),
             offsets: Scale::new(record.offset_grid),
+            cache: OptionalCache::NONE,
         }
     }
 
