@@ -51,18 +51,18 @@ impl Viewer {
     }
 
     fn toggle(&mut self, switch: Switch) -> Result {
-        let is_on = self.switches.insert(switch) || !self.switches.remove(&switch);
+        let is_on = !self.switches.contains(&switch);
         match switch {
             Switch::Lasso => _ = self.switches.remove(&Switch::Brush),
             Switch::Brush => _ = self.switches.remove(&Switch::Lasso),
             Switch::Section if is_on => {
                 let bounds = Aabb::from_points(self.stage.visible_points());
-                let section = self.camera().and_then(|camera| Section::facing(&camera, &bounds));
-                self.section = Some(section.inspect_err(|_| _ = self.switches.remove(&switch))?);
+                self.section = Some(Section::facing(&self.camera()?, &bounds)?);
             }
             Switch::Section => self.section = None,
             _ => {}
         }
+        _ = if is_on { self.switches.insert(switch) } else { self.switches.remove(&switch) };
         Ok(())
     }
 
