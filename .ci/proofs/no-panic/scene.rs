@@ -1,7 +1,7 @@
 //! Scenes, both those that need only a root and those with a deep tree.
 
 use raypick_core::glam::{Mat4, Vec3};
-use raypick_core::storage::{Slot, Storage};
+use raypick_core::storage::{NodeKey, Slot, Storage};
 use raypick_core::{
     Edit, Fingertip, Fixed, IdBuffer, InstanceId, Part, Pose, Query, Raster, Region, Result, Scene,
 };
@@ -39,6 +39,7 @@ fn scene<S: Storage>() {
         Scene::new() => core::convert::identity::<Scene<S>>;
         Scene::with_storage(S);
         Slot::seeded(_) => core::convert::identity::<Slot<S::Bytes, S::PoseBuffer>>;
+        NodeKey::hash(_);
         Scene::edit(_, fn(&mut Edit<'_, S>));
         Scene::insert(&mut Scene<S>, _, Mat4);
         Scene::remove(&mut Scene<S>, _);
