@@ -27,7 +27,7 @@ pub(crate) fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
     ];
     let (mut table, mut worst) = (Table::new("A new pose and a pick: µs", head), [0.0_f64; 2]);
     for skin in skins {
-        let (one, many) = (time(skin, 1)?, time(skin, MANY)?);
+        let [one, many] = time(skin)?;
         let [pick, cast] = [0, 1].map(|nth| (many[nth] - one[nth]) / (MANY - 1) as f64);
         let break_even = 1.0 + ((one[1] - one[0]) / (pick - cast)).ceil();
         table.row([
@@ -48,11 +48,11 @@ pub(crate) fn run(skins: &[Skin], report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Microseconds for a pose and `picks` picks: raypick's, then the peer's.
-fn time(skin: &Skin, picks: usize) -> Result<[f64; 2]> {
-    let (mut scene, mut skinning) = (Scene::new(), skin.skinning.clone());
-    let id = scene.insert(skin.model.clone(), Affine3::IDENTITY)?;
-    let mut random = Random(11);
+/// A pose's local transforms, and the rays that are cast at it.
+type Frame<'a> = (&'a [Affine3], Vec<Ray>);
+
+fn frames(skin: &Skin, picks: usize) -> Result<Vec<Frame<'_>>> {
+    let (mut skinning, mut random) = (skin.skinning.clone(), Random(11));
     let mut frames = Vec::new();
     for pose in skin.poses.iter().cycle().take(VISITS * skin.poses.len()) {
         // Aimed at the surface, since a miss would cost raypick next to nothing.
@@ -65,16 +65,27 @@ fn time(skin: &Skin, picks: usize) -> Result<[f64; 2]> {
                 triangles[random.below(triangles.len())].map(|index| vertices[index as usize]);
             Ray::new(origin, (a + b + c) / 3.0 - origin)
         };
-        frames.push((pose, (0..picks).map(&mut aim).collect::<Result<Vec<_>, _>>()?));
+        frames.push((&pose[..], (0..picks).map(&mut aim).collect::<Result<Vec<_>, _>>()?));
     }
+    Ok(frames)
+}
 
+/// Microseconds for a pose and one pick, then for a pose and [`MANY`]: raypick's, then the peer's.
+/// All four take turns, since they are subtracted from each other.
+fn time(skin: &Skin) -> Result<[[f64; 2]; 2]> {
+    let (mut scene, mut skinning) = (Scene::new(), skin.skinning.clone());
+    let id = scene.insert(skin.model.clone(), Affine3::IDENTITY)?;
     let mut mesh = parry::mesh(&skinning.mesh)?;
-    let mut found = [(); 2].map(|()| vec![None; frames.len() * picks]);
-    let seconds = clock::race(2, 1, |contender, _| {
-        let work = frames.iter().zip(found[contender].chunks_mut(picks));
+    let sets = [frames(skin, 1)?, frames(skin, MANY)?];
+    let blank = |frames: &[Frame<'_>]| frames.iter().map(|it| vec![None; it.1.len()]).collect();
+    let mut found: [Vec<Vec<_>>; 4] = [0, 0, 1, 1].map(|set| blank(&sets[set]));
+
+    let seconds = clock::race(4, VISITS, |contender, visit| {
+        let work = sets[contender / 2].iter().zip(&mut found[contender]);
+        let work = work.skip(visit * skin.poses.len()).take(skin.poses.len());
         clock::on_thread(|| {
             for ((locals, rays), found) in work {
-                if contender == 0 {
+                if contender % 2 == 0 {
                     let mut nodes = (0..).map(NodeId).zip(locals.iter());
                     let posed = scene.pose(id, |pose| {
                         nodes.try_for_each(|(node, local)| pose.set_local(node, *local))
@@ -91,6 +102,9 @@ fn time(skin: &Skin, picks: usize) -> Result<[f64; 2]> {
             }
         })
     });
-    agree("parry3d", &found[0], &found[1], TOLERANCE * skin.model.bounds().size().length())?;
-    Ok([0, 1].map(|nth| 1e6 * seconds[nth] / frames.len() as f64))
+    let tolerance = TOLERANCE * skin.model.bounds().size().length();
+    for pair in found.chunks(2) {
+        agree("parry3d", &pair[0].concat(), &pair[1].concat(), tolerance)?;
+    }
+    Ok([[0, 1], [2, 3]].map(|pair| pair.map(|nth| 1e6 * seconds[nth] / sets[0].len() as f64)))
 }
